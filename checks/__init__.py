@@ -1,0 +1,1 @@
+"""Checks against reference data that is not part of the project. Run with `pytest checks`."""

@@ -1,0 +1,79 @@
+"""The `fastchain` program: picks a command, and turns errors into messages and exit statuses."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from fastchain.errors import FastchainError, UnsoundStepError, unknown
+from fastchain.version import VERSION
+
+# Each is a module of this package with `configure(parser)` and `run(arguments) -> exit status`.
+COMMANDS = {
+    "grade": "rate puzzles: one row out for each row in",
+    "stats": "technique frequencies and the rating distribution",
+    "coverage": "what each technique adds",
+    "explain": "the solve path of one puzzle, step by step",
+    "find": "every step of one technique at one position",
+    "plot": "the bilocation/bivalue plot of a position, as SVG",
+    "generate": "new puzzles, one a line",
+    "techniques": "the catalogue and a ladder's rungs",
+    "serate": "rate with Sudoku Explainer's own flags and output",
+}
+_EXIT = "Exit status: 0 all rows fine, 1 finished with faulty rows, 2 could not run."
+INTERRUPTED = 130
+
+
+def _overview() -> argparse.ArgumentParser:
+    listing = "\n".join(f"  {name:<12}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="fastchain",
+        usage="fastchain COMMAND [options]",
+        description=f"Grades Sudoku puzzles by solving them as people do.\n\ncommands:\n{listing}",
+        epilog=f"'fastchain COMMAND --help' describes a command.\n{_EXIT}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"fastchain {VERSION}")
+    return parser
+
+
+def _run(words: list[str]) -> int:
+    if not words or words[0].startswith("-"):
+        _overview().parse_args(words[:1])
+        _overview().print_help(sys.stderr)
+        return 2
+    if words[0] not in COMMANDS:
+        raise FastchainError(unknown("command", words[0], COMMANDS))
+    summary = COMMANDS[words[0]]
+    parser = argparse.ArgumentParser(
+        prog=f"fastchain {words[0]}",
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        allow_abbrev=False,  # or a later option could change what an abbreviation means
+    )
+    command = importlib.import_module(f"fastchain.cli.{words[0]}")
+    command.configure(parser)
+    status = command.run(parser.parse_intermixed_args(words[1:]))
+    sys.stdout.flush()
+    return status
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    # numpy's BLAS would start a busy thread for each core, and nothing here uses it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        return _run(list(sys.argv[1:] if words is None else words))
+    except BrokenPipeError:  # the reader has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        print("fastchain: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except UnsoundStepError as error:
+        print(f"fastchain: unsound step: {error}", file=sys.stderr)
+    except FastchainError as error:
+        print(f"fastchain: {error}", file=sys.stderr)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"fastchain: {place}{error.strerror or error}", file=sys.stderr)
+    return 2

@@ -1,0 +1,84 @@
+"""Options that mean the same in every command."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fastchain.filters import Filter
+    from fastchain.grader import Grader
+    from fastchain.ladders.ladder import Ladder
+
+POSITION_HELP = "a puzzle of 81 characters, 729 characters of candidates, or a HoDoKu library line"
+
+
+def add_max_links(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
+    parser.add_argument(
+        "--max-links", type=int, metavar="N", help="the longest loop or chain (default 24)"
+    )
+
+
+def add_ladder(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("the ladder")
+    group.add_argument(
+        "--ladder",
+        default="standard",
+        metavar="NAME|FILE",
+        help="core, standard (the default), full, se, or a TOML file",
+    )
+    group.add_argument(
+        "--only",
+        action="append",
+        metavar="NAMES",
+        help="keep the singles and these techniques or families, separated by commas",
+    )
+    group.add_argument(
+        "--without", action="append", metavar="NAMES", help="leave out these; wins over --only"
+    )
+    add_max_links(group)
+    group.add_argument(
+        "--max-rating", type=float, metavar="R", help="give up on a puzzle once it is over R"
+    )
+
+
+def add_threads(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
+
+
+def add_filters(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group("filters (only puzzles that pass them all are written)")
+    group.add_argument("--min-rating", type=float, metavar="R", help="rated R or more")
+    group.add_argument(
+        "--band",
+        action="append",
+        metavar="BANDS",
+        help="in one of these: easy, medium, hard, expert, extreme",
+    )
+    group.add_argument(
+        "--uses", action="append", metavar="NAMES", help="each technique or family is on the path"
+    )
+    group.add_argument(
+        "--needs",
+        action="append",
+        metavar="NAMES",
+        help="without each, the rating rises or the puzzle is stuck",
+    )
+    return group
+
+
+def ladder(arguments: argparse.Namespace) -> "Ladder":
+    from fastchain.ladders.files import load
+
+    a = arguments
+    return load(a.ladder).narrowed(a.only, a.without, a.max_links, a.max_rating)
+
+
+def grader(arguments: argparse.Namespace) -> "Grader":
+    from fastchain.grader import Grader
+
+    return Grader(ladder(arguments), threads=arguments.threads)
+
+
+def puzzle_filter(arguments: argparse.Namespace, on: "Grader") -> "Filter":
+    from fastchain.filters import Filter
+
+    return Filter(on, arguments.min_rating, arguments.band, arguments.uses, arguments.needs)

@@ -1,0 +1,155 @@
+"""Kernels that set up, change and question a position (see POSITION in `records.py`)."""
+
+from fastchain.core.geometry import (
+    ALL_CELLS,
+    ALL_DIGITS,
+    CELL,
+    CELL_AT,
+    HOUSE_MASKS,
+    NO_CELLS,
+    PEERS,
+    SPOT_BITS,
+)
+from fastchain.core.jit import inline, kernel
+from fastchain.core.layout import Cells, View
+from fastchain.core.vectors import count, lowest, members, sizes, spread, which
+from fastchain.core.views import clear, store, view_as
+
+
+@kernel
+def set_up(position: View, marks: View, placed: Cells, given: Cells) -> None:
+    """Load pencil marks. Each `placed` cell holds one digit, which is cleared from its peers."""
+    clear(position)
+    position.given = given
+    position.open = ALL_CELLS & ~placed
+    for cell in members(placed):
+        position.placed[lowest(marks[cell])] |= CELL[cell]
+    vacant = view_as(position.vacant, HOUSE_MASKS)
+    for cell in members(position.open):
+        vacant |= SPOT_BITS[cell]
+    store(position.vacant, vacant)
+    for digit in range(9):
+        places = position.open
+        for cell in members(position.placed[digit]):
+            places &= ~PEERS[cell]
+        spots = view_as(position.spots[digit], HOUSE_MASKS)
+        for cell in members(places):
+            if marks[cell] >> digit & 1:
+                position.cells[cell] |= 1 << digit
+                spots |= SPOT_BITS[cell]
+            else:
+                places ^= CELL[cell]
+        store(position.spots[digit], spots)
+        position.places[digit] = places
+
+
+@kernel
+def read_row(givens: View, marks: View, out: View) -> tuple[Cells, bool]:
+    """Write a row as pencil marks; return its givens, and whether `marks` was the source."""
+    any_marks = 0
+    for cell in range(81):
+        any_marks |= marks[cell]
+    given = NO_CELLS
+    for cell in range(81):
+        if any_marks:
+            out[cell] = marks[cell]
+        else:
+            out[cell] = 1 << (givens[cell] - 1) if givens[cell] else ALL_DIGITS
+        if count(out[cell]) == 1:
+            given |= CELL[cell]
+    return given, any_marks != 0
+
+
+@kernel
+def write_marks(position: View, out: View) -> None:
+    """The position as pencil marks, with one candidate in each placed cell."""
+    for cell in range(81):
+        out[cell] = position.cells[cell]
+    for digit in range(9):
+        for cell in members(position.placed[digit]):
+            out[cell] = 1 << digit
+
+
+@kernel
+def apply(position: View, remove: View, place: View) -> tuple[int, int]:
+    """Make eliminations and placements, all at once.
+
+    Returns how many candidates went, other than those placed, and what changed: the set of
+    houses, with the set of digits from bit 32 up.
+    """
+    filled = NO_CELLS
+    for digit in range(9):
+        filled |= place[digit]
+    position.open &= ~filled
+    vacant = view_as(position.vacant, HOUSE_MASKS)
+    touched = spread(vacant, 0)
+    removed, digits = -count(filled), 0
+    for digit in range(9):
+        gone = remove[digit] | filled
+        for cell in members(place[digit]):
+            gone |= PEERS[cell]
+            vacant &= ~SPOT_BITS[cell]
+        gone &= position.places[digit]
+        if gone:
+            position.placed[digit] |= place[digit]
+            position.places[digit] ^= gone
+            spots = spread(vacant, 0)
+            for cell in members(gone):
+                position.cells[cell] ^= 1 << digit
+                spots |= SPOT_BITS[cell]
+                removed += 1
+            store(position.spots[digit], view_as(position.spots[digit], HOUSE_MASKS) ^ spots)
+            touched |= spots
+            digits |= 1 << digit
+    store(position.vacant, vacant)
+    return removed, which(touched) | digits << 32
+
+
+@inline
+def houses_of_size(masks: View, size: int) -> int:
+    """The houses that have exactly `size` spots in `position.spots[digit]` or `.vacant`."""
+    vector = view_as(masks, HOUSE_MASKS)
+    return ~which(sizes(vector) ^ spread(vector, size)) & 0x7FFFFFF
+
+
+@inline
+def cells_of_size(position: View, size: int) -> Cells:
+    """The open cells with exactly `size` candidates, for a size up to 4."""
+    one = two = three = four = five = NO_CELLS
+    for digit in range(9):
+        places = position.places[digit]
+        five |= four & places
+        four |= three & places
+        three |= two & places
+        two |= one & places
+        one |= places
+    if size <= 2:
+        return one & ~two if size == 1 else two & ~three
+    return three & ~four if size == 3 else four & ~five
+
+
+@kernel
+def cells_at(house: int, spots: int) -> Cells:
+    """The cells at some spots of a house."""
+    cells = NO_CELLS
+    for spot in members(spots):
+        cells |= CELL[CELL_AT[house][spot]]
+    return cells
+
+
+@kernel
+def seeing_all(cells: Cells) -> Cells:
+    """The cells that are peers of every one of these."""
+    seeing = ALL_CELLS
+    for cell in members(cells):
+        seeing &= PEERS[cell]
+    return seeing
+
+
+@kernel
+def seeing_any(cells: Cells) -> Cells:
+    """The cells that are peers of at least one of these."""
+    seeing = NO_CELLS
+    for cell in members(cells):
+        seeing |= PEERS[cell]
+    return seeing

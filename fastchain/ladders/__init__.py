@@ -1,0 +1,1 @@
+"""The ladders, as data, and the drivers that climb them."""

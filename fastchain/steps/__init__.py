@@ -1,0 +1,1 @@
+"""Steps: deductions with the patterns that prove them."""

@@ -1,0 +1,1 @@
+"""The finders, one module for each family, and the catalogue that names them."""
