@@ -3,73 +3,92 @@
 A template is one way to lay a digit out over the whole grid. Reasoning about a digit alone can
 remove only candidates that are in no template, and place only by removing such candidates. Most
 digits have none, so fish, colors and X-Cycles ask here first and skip them.
+
+No template is ever listed. In a band, a template picks one of three columns in each of three
+boxes: one of 27 *picks*, numbered in base 3 with a figure for each box, so a set of picks is 27
+bits. A band allows a pick if its rows can be dealt out to the boxes to suit, and three picks make
+a template if they differ in every figure.
 """
 
-from fastchain.core.geometry import NO_CELLS
-from fastchain.core.jit import kernel
+from fastchain.core.geometry import NO_CELLS, bit_set
+from fastchain.core.jit import inline, kernel
 from fastchain.core.layout import CELLS, I64, Cells, View, array, record, table
-from fastchain.core.vectors import cells_from, lowest, members
-from fastchain.core.views import clear, local, view_as
+from fastchain.core.vectors import bits_from, cells_from, members
+from fastchain.core.views import local, view_as
 
 _MEMO = record(places=array(CELLS, 9), placed=array(CELLS, 9), targets=array(CELLS, 9))
-# [column]: the column itself, then from bit 9 the other columns of its box
-_TAKES = table(I64, [1 << column | 7 << column // 3 * 3 + 9 for column in range(9)])
-_SAME_BAND = table(I64, [0x1FF if row % 3 == 0 else 0x3FFFF for row in range(10)])
+_BAND = record(
+    fits=array(I64, 3, 3),  # [row][box]: the picks whose column in that box is free in that row
+    rest=array(I64, 3, 3),  # [row][box]: the picks that the other rows and boxes allow
+    turned=array(I64, 8),  # the band's picks, with each figure turned up or down by one
+)
+# [box][a set of its columns]: the picks that use one of them
+_PICKS = table(
+    I64,
+    [
+        [bit_set(p for p in range(27) if columns >> p // 3**box % 3 & 1) for columns in range(8)]
+        for box in range(3)
+    ],
+)
+
+
+@inline
+def _turn(picks: int, box: int) -> int:
+    """Move each pick on to the next column of a box, and from the last to the first."""
+    step = 1 if box == 0 else 3 if box == 1 else 9
+    return (picks & _PICKS[box][0b011]) << step | (picks & _PICKS[box][0b100]) >> 2 * step
+
+
+@inline
+def _read_band(cells: int, band: View) -> None:
+    fits = band.fits
+    for row in range(3):
+        for box in range(3):
+            fits[row][box] = _PICKS[box][cells >> 9 * row + 3 * box & 7]
+    picks = 0
+    for row in range(3):
+        upper, lower = fits[(row + 1) % 3], fits[(row + 2) % 3]
+        for box in range(3):
+            left, right = (box + 1) % 3, (box + 2) % 3
+            band.rest[row][box] = upper[left] & lower[right] | upper[right] & lower[left]
+    for box in range(3):
+        picks |= fits[0][box] & band.rest[0][box]
+    band.turned[0] = picks
+    for box in range(3):
+        for way in range(1 << box):
+            band.turned[way] = _turn(band.turned[way], box)
+            band.turned[way | 1 << box] = _turn(band.turned[way], box)
 
 
 @kernel
-def _lay_out(rows: View, chosen: View) -> bool:
-    """Choose a column in each row, with none twice and no two in a box."""
-    taken, untried = local(I64, 10), local(I64, 10)
-    row = taken[0] = 0
-    columns = rows[0]
-    while True:
-        while not columns:
-            if row == 0:
-                return False
-            row -= 1
-            columns = untried[row]
-        chosen[row], untried[row] = columns & -columns, columns & (columns - 1)
-        if row == 8:
-            return True
-        blocked = (taken[row] | _TAKES[lowest(columns)]) & _SAME_BAND[row + 1]
-        row += 1
-        taken[row] = blocked
-        columns = rows[row] & ~(blocked | blocked >> 9)
-
-
-@kernel
-def _in_no_template(position: View, digit: int) -> Cells:
-    rows, covered, chosen = local(I64, 9), local(I64, 9), local(I64, 9)
-    clear(covered)
-    for row in range(9):
-        rows[row] = position.spots[digit][row]
-    for cell in members(position.placed[digit]):
-        rows[cell // 9] = covered[cell // 9] = 1 << cell % 9
-    targets = NO_CELLS
-    for row in range(9):
-        columns = rows[row]
-        while columns & ~covered[row]:
-            rows[row] = columns & ~covered[row]
-            if not _lay_out(rows, chosen):
-                targets |= cells_from(rows[row], 9 * row)
-                columns &= covered[row]
-                break
-            for other in range(9):
-                covered[other] |= chosen[other]
-        rows[row] = columns
-    return targets
+def in_templates(cells: Cells) -> Cells:
+    """Those of the cells that are in some template made of these cells alone."""
+    bands = local(_BAND, 3)
+    for index in range(3):
+        _read_band(bits_from(cells, 27 * index), bands[index])
+    usable = NO_CELLS
+    for index in range(3):
+        second, third = bands[(index + 1) % 3], bands[(index + 2) % 3]
+        picks = spots = 0
+        for way in range(8):
+            picks |= second.turned[way] & third.turned[7 - way]
+        for row in range(3):
+            for box in range(3):
+                allowed = picks & bands[index].rest[row][box]
+                for column in range(3):
+                    spots |= (allowed & _PICKS[box][1 << column] != 0) << 9 * row + 3 * box + column
+        usable |= cells_from(spots, 27 * index)
+    return cells & usable
 
 
 @kernel
 def targets(position: View, found: View, digit: int) -> Cells:
     """The digit's candidates that are in no template. Worked out once for each change."""
     memo = view_as(found.templates, _MEMO)
-    if memo.places[digit] != position.places[digit] or memo.placed[digit] != position.placed[digit]:
-        memo.places[digit], memo.placed[digit] = position.places[digit], position.placed[digit]
-        memo.targets[digit] = (
-            _in_no_template(position, digit) if position.places[digit] else NO_CELLS
-        )
+    places, placed = position.places[digit], position.placed[digit]
+    if memo.places[digit] != places or memo.placed[digit] != placed:
+        memo.places[digit], memo.placed[digit] = places, placed
+        memo.targets[digit] = places & ~in_templates(places | placed) if places else NO_CELLS
     return memo.targets[digit]
 
 
@@ -78,6 +97,5 @@ def promising_digits(position: View, found: View) -> int:
     """The digits that changed since this rung last ran, and have a candidate in no template."""
     digits = 0
     for digit in members(found.changed_digits):
-        if targets(position, found, digit):
-            digits |= 1 << digit
+        digits |= bool(targets(position, found, digit)) << digit
     return digits

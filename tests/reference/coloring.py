@@ -1,0 +1,53 @@
+"""Simple Colors and Multi-Colors."""
+
+from itertools import permutations, product
+
+from tests.reference.grid import DIGITS, HOUSES, PEERS
+from tests.reference.registry import reference
+
+
+def clusters(pairs):
+    """Each connected part of some pairs, as (color, opposite color), in both orders."""
+    links = {link for pair in pairs for link in permutations(pair)}
+    found = set()
+    for start in {first for first, _ in links}:
+        if any(start in color for color, _ in found):
+            continue
+        color, opposite, size = {start}, set(), 0
+        while size < (size := len(color) + len(opposite)):
+            opposite |= {second for first, second in links if first in color}
+            color |= {second for first, second in links if first in opposite}
+        found |= set(permutations([frozenset(color), frozenset(opposite)]))
+    return found
+
+
+def conjugate_pairs(grid, digit):
+    return [places for house in HOUSES if len(places := grid.places(digit, house)) == 2]
+
+
+def seen_by(cells):
+    return frozenset().union(*(PEERS[cell] for cell in cells))
+
+
+@reference("simple-colors")
+def simple_colors(grid):
+    removed = set()
+    for digit in DIGITS:
+        for color, opposite in clusters(conjugate_pairs(grid, digit)):
+            removed |= grid.among([digit], (seen_by(color) & seen_by(opposite)) - color - opposite)
+            if color & seen_by(color):
+                removed |= grid.among([digit], color)
+    return removed
+
+
+@reference("multi-colors")
+def multi_colors(grid):
+    removed = set()
+    for digit in DIGITS:
+        colorings = clusters(conjugate_pairs(grid, digit))
+        for (blue, green), (brown, purple) in product(colorings, repeat=2):
+            if blue not in (brown, purple) and blue & seen_by(brown):
+                removed |= grid.among([digit], seen_by(green) & seen_by(purple))
+                if blue & seen_by(purple):
+                    removed |= grid.among([digit], blue)
+    return removed
