@@ -8,7 +8,7 @@ from fastchain.core.vectors import highest, lowest, members
 
 PARTNERS = array(CELLS, 81)  # [cell]: the cells that take the opposite color
 COLOR = record(cells=CELLS, sees=CELLS)  # `sees`: the peers of any of its cells
-COLORS = array(COLOR, 82)  # a cluster's two colors are neighbours: `color ^ 1` is the opposite
+COLORS = array(COLOR, 2 * 81)  # cluster by cluster, so that `color ^ 1` is the opposite
 
 
 @kernel
@@ -29,8 +29,7 @@ def conjugate_pairs(position: View, digit: int, partners: View) -> Cells:
 def paint(cells: Cells, partners: View, colors: View) -> int:
     """Split cells into clusters of two colors each, and return the number of colors.
 
-    Every cell must have a partner. An odd ring, which no solvable position has, gets both colors
-    throughout.
+    An odd ring, which no solvable position has, gets both colors throughout.
     """
     used = 0
     while cells:

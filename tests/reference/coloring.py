@@ -1,4 +1,4 @@
-"""Simple Colors and Multi-Colors."""
+"""Simple Colors, Multi-Colors and 3D Medusa."""
 
 from itertools import permutations, product
 
@@ -50,4 +50,29 @@ def multi_colors(grid):
                 removed |= grid.among([digit], seen_by(green) & seen_by(purple))
                 if blue & seen_by(purple):
                     removed |= grid.among([digit], blue)
+    return removed
+
+
+def conflict(first, second):
+    """Whether two candidates cannot both be true."""
+    if first[:2] == second[:2]:
+        return first != second
+    return first[2] == second[2] and first[:2] in PEERS[second[:2]]
+
+
+@reference("medusa")
+def medusa(grid):
+    groups = [grid.among(DIGITS, [cell]) for cell in grid.marks]
+    pairs = [group for group in groups if len(group) == 2]
+    pairs += [grid.among([d], pair) for d in DIGITS for pair in conjugate_pairs(grid, d)]
+    colorings = clusters(pairs)
+    excluded = {
+        color: {c for c in grid.candidates if any(conflict(c, colored) for colored in color)}
+        for color, _ in colorings
+    }
+    removed = set()
+    for color, opposite in colorings:
+        removed |= (excluded[color] & excluded[opposite]) - color - opposite
+        if color & excluded[color] or any(cell <= excluded[color] for cell in groups):
+            removed |= color
     return removed

@@ -1,0 +1,28 @@
+"""Conjugate pairs: a digit's only two places in a house, of which exactly one is true."""
+
+from fastchain.core.geometry import ALL_HOUSES, BOX_HOUSES, HOUSE, HOUSES_OF, LINE_HOUSES, bit_set
+from fastchain.core.jit import inline, kernel
+from fastchain.core.layout import I64, Cells, View, table
+from fastchain.core.position import houses_of_size
+from fastchain.core.vectors import highest, lowest, members
+
+HOUSES_AT = table(I64, [bit_set(houses) for houses in HOUSES_OF])  # [cell]: its set of houses
+
+
+@inline
+def shared_houses(cells: Cells) -> int:
+    """The houses that hold every one of these cells."""
+    houses = ALL_HOUSES
+    for cell in members(cells):
+        houses &= HOUSES_AT[cell]
+    return houses
+
+
+@kernel
+def conjugate_houses(position: View, digit: int) -> int:
+    """A house for each conjugate pair: its line, where a line and a box have the same pair."""
+    houses = houses_of_size(position.spots[digit], 2)
+    for line in members(houses & LINE_HOUSES):
+        pair = position.places[digit] & HOUSE[line]
+        houses &= ~(HOUSES_AT[lowest(pair)] & HOUSES_AT[highest(pair)] & BOX_HOUSES)
+    return houses
