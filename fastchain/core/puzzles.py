@@ -101,13 +101,14 @@ def from_texts(texts: Sequence[Any]) -> Puzzles:
     puzzles = Puzzles(np.zeros((len(texts), 81), np.uint8))
     for row, text in enumerate(texts):
         try:
-            _parse_row(puzzles, row, text)
+            parse_row(puzzles, row, text)
         except FastchainError as error:
             puzzles.faults[row] = str(error)
     return puzzles
 
 
-def _parse_row(puzzles: Puzzles, row: int, text: Any) -> None:
+def parse_row(puzzles: Puzzles, row: int, text: Any) -> None:
+    """Fill in one row from its text, or raise the reason why it is malformed."""
     if isinstance(text, bytes):
         text = text.decode("latin-1")
     if not isinstance(text, str):

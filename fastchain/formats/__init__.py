@@ -1,0 +1,6 @@
+"""Readers and writers.
+
+An input is peeled in layers: container, encoding, then a table (lines are a table too), grids or
+records. Each reader yields `Block`s. `scanning` and `printing` are kernels, so Python reaches
+them only through `native`.
+"""

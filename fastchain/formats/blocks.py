@@ -1,0 +1,135 @@
+"""What readers produce: sources, which yield blocks of rows, which hold columns."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from fastchain.core.puzzles import Puzzles
+from fastchain.errors import FastchainError
+from fastchain.formats.layouts import MISSING
+
+BLOCK_ROWS = 8192
+
+
+class NoPuzzlesError(FastchainError):
+    """A text holds nothing like a puzzle. In an archive or a workbook, such a part is skipped."""
+
+
+@dataclass(slots=True)
+class Column:
+    """Text fields as (n, 2) int32 spans of a UTF-8 buffer, which columns may share.
+
+    `typed` has the values themselves where the input has more than text: a list from JSON, or an
+    Arrow array from Parquet.
+    """
+
+    text: np.ndarray
+    spans: np.ndarray
+    typed: Any = None
+
+    @classmethod
+    def of(cls, fields: Iterable[str | None], typed: Any = None) -> "Column":
+        coded = [None if text is None else text.encode(errors="replace") for text in fields]
+        lengths = np.array([MISSING if text is None else len(text) for text in coded], np.int32)
+        ends = lengths.clip(0).cumsum(dtype=np.int32)
+        spans = np.stack([ends - lengths, ends], axis=1)
+        spans[lengths == MISSING] = MISSING
+        return cls(np.frombuffer(b"".join(filter(None, coded)), np.uint8), spans, typed)
+
+    @classmethod
+    def repeated(cls, text: str | None, rows: int) -> "Column":
+        one = cls.of([text])
+        return cls(one.text, np.broadcast_to(one.spans, (rows, 2)))
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def __getitem__(self, row: int) -> str:
+        start, end = self.spans[row].tolist()
+        return str(self.text.data[start:end], "utf-8")
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return self.spans[:, 1] - self.spans[:, 0]
+
+    @property
+    def stride(self) -> int:
+        """Spans from one row to the next."""
+        return self.spans.strides[0] // 8
+
+    def texts(self) -> list[str]:
+        text = self.text.data
+        return [str(text[start:end], "utf-8") for start, end in self.spans.tolist()]
+
+    def values(self) -> list[Any]:
+        """Each field as the input had it, and None where it had none."""
+        if self.typed is not None:
+            return self.typed if isinstance(self.typed, list) else self.typed.to_pylist()
+        there = (self.spans[:, 0] != MISSING).tolist()
+        return [text if flag else None for text, flag in zip(self.texts(), there, strict=True)]
+
+    def take(self, rows: np.ndarray) -> "Column":
+        typed = self.typed
+        if typed is not None:
+            typed = [typed[row] for row in rows] if isinstance(typed, list) else typed.take(rows)
+        return Column(self.text, self.spans[rows], typed)
+
+    def replaced(self, fields: dict[int, str]) -> "Column":
+        """A copy with other text in some rows."""
+        if not fields:
+            return self
+        new, spans = Column.of(fields.values()), self.spans.copy()
+        spans[list(fields)] = new.spans + len(self.text)
+        return Column(np.concatenate([self.text, new.text]), spans)
+
+
+@dataclass(slots=True)
+class Block:
+    """Consecutive rows of one file.
+
+    `originals` has the text of each malformed puzzle, and `leftovers` whatever a row holds that
+    belongs to no column. `expected_rows` estimates the rows of all the inputs together.
+    """
+
+    puzzles: Puzzles
+    lines: np.ndarray
+    columns: dict[str, Column] = field(default_factory=dict)
+    originals: dict[int, str] = field(default_factory=dict)
+    leftovers: dict[int, str] = field(default_factory=dict)
+    file: str = ""
+    expected_rows: int | None = None
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def take(self, rows: np.ndarray) -> "Block":
+        """Some of the rows, by their indices in rising order."""
+        if len(rows) == len(self):
+            return self
+
+        def renumbered(texts: dict[int, str]) -> dict[int, str]:
+            order = enumerate(rows.tolist()) if texts else ()
+            return {new: texts[old] for new, old in order if old in texts}
+
+        return replace(
+            self,
+            puzzles=self.puzzles.take(rows),
+            lines=self.lines[rows],
+            columns={name: column.take(rows) for name, column in self.columns.items()},
+            originals=renumbered(self.originals),
+            leftovers=renumbered(self.leftovers),
+        )
+
+
+@dataclass(slots=True)
+class Source:
+    """A file, a member of an archive or a sheet, whose shape is known and whose rows are unread."""
+
+    columns: Sequence[str]
+    blocks: Iterator[Block]
+    types: dict[str, Any] = field(default_factory=dict)  # Arrow types, from Parquet
+    rows: int | None = None
+    metadata: bytes | None = None  # what fastchain recorded, if it wrote the file
+    name: str = ""

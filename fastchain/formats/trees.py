@@ -1,0 +1,170 @@
+"""Finds the records in a tree of lists and mappings, as JSON and XML give, and makes them rows."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fastchain.errors import FastchainError
+from fastchain.formats import limits
+from fastchain.formats.blocks import BLOCK_ROWS, Block, Column, Source
+from fastchain.formats.fields import (
+    SAMPLE_ROWS,
+    candidates,
+    choose,
+    distinct_names,
+    names_puzzles,
+    read_columns,
+    resembles_puzzle,
+)
+
+_BARE = ""  # the key of a puzzle that stands alone, and so is no column
+_compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
+
+
+@dataclass(slots=True)
+class Record:
+    """A row. If it could not be parsed, `fault` says why and `fields` holds its text."""
+
+    line: int
+    fields: dict[str, Any]
+    fault: str | None = None
+
+    @classmethod
+    def broken(cls, line: int, text: str, fault: str) -> "Record":
+        return cls(line, {_BARE: text}, fault)
+
+
+def as_text(value: Any) -> str | None:
+    """A value as a field of a table."""
+    if value is None or isinstance(value, str):
+        return value
+    return _compact(value) if isinstance(value, bool | list | dict) else str(value)
+
+
+def check_depth(tree: Any) -> None:
+    level = [tree]
+    for _ in range(limits.DEPTH + 1):
+        nested = [node for node in level if isinstance(node, list | dict)]
+        if not nested:
+            return
+        level = [v for node in nested for v in (node.values() if isinstance(node, dict) else node)]
+    raise FastchainError(limits.TOO_DEEP)
+
+
+def _is_puzzle(value: Any) -> bool:
+    """Whether a value was meant as one puzzle: as text, as cells, or as rows of cells."""
+    if isinstance(value, list):
+        if not 8 <= len(value) <= 90 or any(map(_is_puzzle, value)):
+            return False
+        value = _compact(value).replace("null", "0").replace('""', "0")
+    return isinstance(value, str) and resembles_puzzle(value)
+
+
+def flattened(value: Any, prefix: str = "") -> dict[str, Any]:
+    """A record's fields, with nested keys joined by dots."""
+    if not isinstance(value, dict):
+        return {_BARE: value}
+    fields: dict[str, Any] = {}
+    for key, inner in value.items():
+        if isinstance(inner, dict) and inner:
+            fields |= flattened(inner, f"{prefix}{key}.")
+        else:
+            fields[prefix + key] = inner
+    return fields
+
+
+def is_record(value: Any) -> bool:
+    """Whether a value holds a puzzle, and no list of further ones."""
+    values = flattened(value).values()
+    lists = (inner for inner in values if isinstance(inner, list) and not _is_puzzle(inner))
+    return any(map(_is_puzzle, values)) and not any(any(collections(inner)) for inner in lists)
+
+
+def _is_keyed(node: dict) -> bool:
+    """Whether a mapping is from names to records, rather than one record."""
+    if any(map(names_puzzles, node)) or len(node) < 2:
+        return False
+    values = node.values()
+    if all(isinstance(value, dict) for value in values):
+        return sum(map(is_record, values)) > 1
+    return len(node) > 2 and all(map(_is_puzzle, values))
+
+
+def collections(node: Any, path: str = "") -> Iterator[tuple[str, list]]:
+    """Each list of records in a tree, with its path. Faulty records stay among the others."""
+    if isinstance(node, dict):
+        if _is_keyed(node):
+            yield path, [{"key": key} | flattened(value) for key, value in node.items()]
+        elif any(map(_is_puzzle, node.values())) and is_record(node):
+            yield path, [node]
+        else:
+            for key, value in node.items():
+                yield from collections(value, f"{path}.{key}" if path else key)
+    elif _is_puzzle(node):
+        yield path, [node]
+    elif isinstance(node, list):
+        nested = (item for item in node[:SAMPLE_ROWS] if not is_record(item))
+        if any(map(is_record, node)) and not any(any(collections(item)) for item in nested):
+            yield path, node
+        else:
+            for item in node:
+                yield from collections(item, path)
+
+
+def read_tree(tree: Any, column: str | None) -> Source:
+    """The records of a whole document, numbered from 1. `group` tells several lists apart."""
+    check_depth(tree)
+    found = list(collections(tree))
+    found = [(path, items) for path, items in found if "solution" not in path.lower()] or found
+    grouped = len({path for path, _ in found}) > 1
+    rows = (
+        {"group": path} | flattened(item) if grouped else flattened(item)
+        for path, items in found
+        for item in items
+    )
+    records = [Record(number, fields) for number, fields in enumerate(rows, 1)]
+    if tree == []:
+        return Source([], iter(()))
+    source = read_records(records, [records], column)
+    source.rows = len(records)
+    return source
+
+
+def _column(records: Sequence[Record], key: str) -> Column:
+    values = [None if record.fault else record.fields.get(key) for record in records]
+    return Column.of(map(as_text, values), values)
+
+
+def read_records(
+    known: Sequence[Record], batches: Iterable[Sequence[Record]], column: str | None
+) -> Source:
+    """Rows from records. The columns are the keys that the `known` records have."""
+    sound = [record for record in known if not record.fault]
+    keys = list(dict.fromkeys(key for record in sound for key in record.fields))
+    names = distinct_names(keys)
+    found = candidates([_column(sound[:SAMPLE_ROWS], key) for key in keys])
+    puzzle_keys = keys[choose(found, names, column)]
+    kept = {key: name for key, name in zip(keys, names, strict=True) if key != _BARE}
+    blocks = (
+        _block(batch[start : start + BLOCK_ROWS], puzzle_keys, kept)
+        for batch in batches
+        for start in range(0, len(batch), BLOCK_ROWS)
+    )
+    return Source(list(kept.values()), blocks)
+
+
+def _block(records: Sequence[Record], puzzle_keys: list[str], kept: dict[str, str]) -> Block:
+    columns = {key: _column(records, key) for key in {*kept, *puzzle_keys}}
+    lines = np.array([record.line for record in records], np.int64)
+    block = read_columns([columns[key] for key in puzzle_keys], lines)
+    block.columns = {name: columns[key] for key, name in kept.items()}
+    for row, record in enumerate(records):
+        if record.fault:
+            block.puzzles.faults[row], block.originals[row] = record.fault, record.fields[_BARE]
+        elif not record.fields.keys() <= columns.keys():
+            extra = {key: value for key, value in record.fields.items() if key not in columns}
+            block.leftovers[row] = _compact(extra)
+    return block
