@@ -7,28 +7,36 @@ from fastchain.errors import FastchainError, UnsoundStepError
 from fastchain.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from fastchain.canonical import canonical_form
     from fastchain.finding import find
     from fastchain.grader import Grader, grade
     from fastchain.grades import Grades
+    from fastchain.reading import PuzzleFile, read
     from fastchain.steps.step import Step
 
 # Loaded on first use, so that `fastchain --help` imports nothing heavy.
 _HOMES = {
     "Grader": "grader",
     "Grades": "grades",
+    "PuzzleFile": "reading",
     "Step": "steps.step",
+    "canonical_form": "canonical",
     "find": "finding",
     "grade": "grader",
+    "read": "reading",
 }
 __all__ = [
     "FastchainError",
     "Grader",
     "Grades",
+    "PuzzleFile",
     "Step",
     "UnsoundStepError",
     "__version__",
+    "canonical_form",
     "find",
     "grade",
+    "read",
 ]
 
 

@@ -13,11 +13,8 @@ from fastchain.core.records import STATUSES
 from fastchain.errors import FastchainError
 from fastchain.formats.blocks import Block
 from fastchain.formats.inputs import Inputs
+from fastchain.formats.results import FORMAT, LEADING
 from fastchain.techniques.catalogue import CATALOGUE
-
-FORMAT = 1
-# A table of format 1 starts with these columns, after `file` if it has one.
-LEADING = ("line", "puzzle", "clues", "status", "rating", "band", "hardest")
 
 
 @dataclass(slots=True)

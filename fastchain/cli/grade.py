@@ -1,0 +1,110 @@
+"""`fastchain grade`: one row out for each row in."""
+
+import argparse
+import sys
+import time
+from typing import TYPE_CHECKING
+
+from fastchain.cli import inputs, options
+from fastchain.cli.progress import progress_bar
+
+if TYPE_CHECKING:
+    from fastchain.batch import Request
+    from fastchain.resuming import Tally
+
+FORMATS = ("csv", "tsv", "jsonl", "parquet", "csv.gz", "tsv.gz", "jsonl.gz")
+_FILTERS = ("min_rating", "band", "uses", "needs")
+
+
+def _add_output(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="write to FILE, in the format of its extension (default: CSV on standard output)",
+    )
+    group.add_argument("--to", choices=FORMATS, metavar="FORMAT", help=", ".join(FORMATS))
+    group.add_argument(
+        "--format",
+        metavar="TEMPLATE",
+        help="write each row as a line like '{puzzle} ED={rating}/{pearl}/{diamond}'",
+    )
+    for flag, text in (
+        ("--counts", "add a column for each technique, with its rounds"),
+        ("--solution", "add the solution"),
+        ("--canonical", "add the minimal lexicographic form, which all morphs share"),
+        ("--unique", "drop morphs of earlier rows"),
+        ("--resume", "carry on from where the same command stopped; needs -o"),
+    ):
+        group.add_argument(flag, action="store_true", help=text)
+    group.add_argument("--paths", metavar="FILE", help="also write each solve path, as JSON Lines")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    inputs.add_inputs(parser)
+    _add_output(parser)
+    options.add_ladder(parser)
+    options.add_filters(parser).add_argument(
+        "--limit", type=int, metavar="N", help="stop once N rows are written"
+    )
+    options.add_threads(parser)
+    inputs.add_cluster(parser)
+
+
+def _request(a: argparse.Namespace) -> "Request":
+    from fastchain.batch import Request
+
+    shared = ("column", "to", "paths", "counts", "solution", "canonical", "unique", "limit")
+    return Request(
+        a.inputs,
+        options.ladder(a),
+        output=None if a.output == "-" else a.output,
+        template=a.format,
+        filters={name: getattr(a, name) for name in _FILTERS},
+        **{name: getattr(a, name) for name in (*shared, "resume", "cluster", "threads")},
+    )
+
+
+def _say(message: str) -> None:
+    erase_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+    print(f"{erase_bar}fastchain: {message}", file=sys.stderr, flush=True)
+
+
+def _summary(request: "Request", tally: "Tally", seconds: float) -> str:
+    from fastchain.core.records import STATUSES
+    from fastchain.ladders.ladder import BANDS
+
+    def listed(counts: dict[str, int], order: tuple[str, ...]) -> str:
+        return ", ".join(f"{counts[name]:,} {name}" for name in order if name in counts)
+
+    ladder = request.ladder.describe()
+    settings = [f"version {ladder['version']}"]
+    for name, value in ladder["options"].items():
+        words = ",".join(value) if isinstance(value, list) else value
+        settings.append(f"--{name.replace('_', '-')} {words}")
+    rows = f"{tally.read:,} {'row' if tally.read == 1 else 'rows'}"
+    lines = [f"graded {rows} in {seconds:.1f} s on {ladder['name']} ({' '.join(settings)})"]
+    lines += [listed(tally.statuses, STATUSES), listed(tally.bands, BANDS)]
+    if tally.written != tally.read:
+        morphs = f", {tally.morphs:,} dropped as morphs" if request.unique else ""
+        lines.append(f"{tally.written:,} written{morphs}")
+    return "\n  ".join(filter(None, lines))
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from fastchain.batch import Batch
+    from fastchain.core.records import MALFORMED, STATUSES
+
+    request = _request(arguments)
+    batch = Batch(request, _say)
+    started = time.perf_counter()
+    try:
+        with progress_bar() as report:
+            tally = batch.run(report)
+    except (KeyboardInterrupt, OSError):
+        if batch.can_resume:
+            _say(f"{request.output} is unfinished; the same command with --resume carries on")
+        raise
+    _say(_summary(request, tally, time.perf_counter() - started))
+    return int(any(status in tally.statuses for status in STATUSES[MALFORMED:]))
