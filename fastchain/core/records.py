@@ -37,11 +37,12 @@ FINDINGS = record(
     changed_houses=I64,
     clock=I64,  # moves whenever the position does, so that finders can share work
     length=I64,  # set by loop finders: the shortest loop behind this round
+    job=I64,  # the address of the JOB or 0, so that a long search can see it cancelled
     log=I64,  # the address of an array of PATTERN, or 0 when nobody asks for steps
     log_room=I64,
     log_count=I64,  # may pass log_room; the caller then asks again with more room
     templates=array(CELLS, 64),  # kept between calls by techniques/templates.py
-    links=array(CELLS, 1 << 19),  # kept between calls by techniques/links.py
+    links=array(CELLS, 5 << 19),  # kept between calls by loops and nets; see techniques/graph.py
     scratch=array(CELLS, 1 << 21),  # 32 MB for any finder or driver, during one call
 )
 
@@ -75,6 +76,8 @@ RESULT = record(
     diamond=I16,
     status=U8,
     hardest=U8,  # when UNSOUND, the technique at fault
+    pearl_technique=U8,
+    diamond_technique=U8,
     rounds=array(U16, MAX_TECHNIQUES),
     removed=array(U16, MAX_TECHNIQUES),
     solution=array(U8, 81),  # digits from 1
