@@ -7,8 +7,8 @@ from fastchain.core.layout import View
 from fastchain.core.position import cells_of_size, houses_of_size
 from fastchain.core.vectors import count, members, sizes, spread, which
 from fastchain.core.views import local, view_as
-from fastchain.techniques.conjugates import HOUSES_AT
 from fastchain.techniques.deadly import DEADLY, avoid
+from fastchain.techniques.house_sets import HOUSES_AT
 
 
 @inline

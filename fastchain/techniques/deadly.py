@@ -12,7 +12,7 @@ from fastchain.core.position import seeing_all
 from fastchain.core.vectors import count, highest, lowest, members
 from fastchain.core.views import local
 from fastchain.techniques.cell_sets import CELL_SETS, list_sets
-from fastchain.techniques.conjugates import shared_houses
+from fastchain.techniques.house_sets import shared_houses
 
 DEADLY = record(
     roof=CELLS,

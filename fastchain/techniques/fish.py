@@ -8,9 +8,6 @@ A target inside a base and two covers needs no search of its own. Dropping that 
 those covers leaves a smaller fish that removes it too.
 """
 
-from functools import reduce
-from operator import or_
-
 from fastchain.core.findings import conclude, eliminate, finder
 from fastchain.core.geometry import (
     ALL_HOUSES,
@@ -23,23 +20,20 @@ from fastchain.core.geometry import (
     NO_CELLS,
     PEERS,
     ROWS,
-    SPOT_BITS,
 )
 from fastchain.core.jit import inline, kernel
 from fastchain.core.layout import CELLS, I64, Cells, View, record, table
 from fastchain.core.position import seeing_all
 from fastchain.core.vectors import count, has, lowest, members, which
 from fastchain.core.views import local, view_as
-from fastchain.techniques.conjugates import HOUSES_AT
+from fastchain.techniques.house_sets import HOUSES_AT, PEER_SPOTS, as_spots
 from fastchain.techniques.templates import promising_digits, targets
 
 _FINNED, _FRANKEN, _MUTANT = range(3)
 _ROW_HOUSES, _COLUMN_HOUSES = ALL_SPOTS << ROWS, ALL_SPOTS << COLUMNS
 _NO_HOUSE = 27
 # [house]: in every house, the spots that this one shares with it
-_OVERLAP = table(
-    HOUSE_MASKS, [*(reduce(or_, SPOT_BITS.data[list(cells)]) for cells in CELLS_OF), [0] * 32]
-)
+_OVERLAP = table(HOUSE_MASKS, [as_spots(cells) for cells in (*CELLS_OF, ())])
 _HUNT = record(
     caught=CELLS,  # what the fish so far have removed
     digit=I64,
@@ -96,8 +90,7 @@ def _aim(position: View, found: View, hunt: View) -> None:
     spots, size = view_as(position.spots[hunt.digit], HOUSE_MASKS), hunt.size
     houses = which(spots) & ~HOUSES_AT[hunt.target]
     bases, covers = hunt.bases & houses, hunt.covers & houses
-    for house in members(HOUSES_AT[hunt.target]):
-        spots &= ~_OVERLAP[house]
+    spots &= ~PEER_SPOTS[hunt.target]
     for a in members(covers if size > 1 else 1 << _NO_HOUSE):
         for b in members(_next_covers(covers, a, size > 2)):
             left = spots & ~_OVERLAP[a] & ~_OVERLAP[b]

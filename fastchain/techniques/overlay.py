@@ -35,7 +35,7 @@ def template(position: View, found: View, bound: int) -> None:
     usable, needed = local(PLANES), local(PLANES)
     for digit in range(9):
         usable[digit] = position.places[digit] & ~targets(position, found, digit)
-    dropped, taken, contested = True, NO_CELLS, NO_CELLS
+    dropped, taken = True, NO_CELLS
     while dropped:
         dropped, taken, contested = False, NO_CELLS, NO_CELLS
         for digit in range(9):

@@ -6,8 +6,8 @@ from fastchain.core.jit import inline, kernel
 from fastchain.core.layout import CELLS, Cells, View, table
 from fastchain.core.position import cells_of_size, seeing_all
 from fastchain.core.vectors import count, highest, lowest, members
-from fastchain.techniques.conjugates import HOUSES_AT
 from fastchain.techniques.deadly import avoid_pair
+from fastchain.techniques.house_sets import HOUSES_AT
 
 
 def _opposites(cell: int) -> int:

@@ -16,7 +16,7 @@ from fastchain.core.layout import U8, View, record
 from fastchain.core.position import houses_of_size
 from fastchain.core.vectors import count, lowest, members
 from fastchain.core.views import local
-from fastchain.techniques.conjugates import HOUSES_AT, conjugate_houses
+from fastchain.techniques.house_sets import HOUSES_AT, conjugate_houses
 from fastchain.techniques.templates import promising_digits, targets
 
 _SKYSCRAPER, _KITE, _ANY_SHAPE = range(3)

@@ -44,7 +44,8 @@ def _complete(position: View, found: View, line: int, box: int, core: Cells, dig
             if count(core | wings) == room and not line_cells & box_cells:
                 eliminate_digits(position, found, line_digits, HOUSE[line] & ~core & ~line_cells)
                 eliminate_digits(position, found, box_digits, HOUSE[box] & ~core & ~box_cells)
-                conclude(found, digits, core, wings, 1 << line, 1 << box, 0)
+                variant = 1 if box_cells & HOUSE[line] else 0
+                conclude(found, digits, core, wings, 1 << line, 1 << box, variant)
 
 
 @finder
@@ -59,7 +60,8 @@ def sue_de_coq(position: View, found: View, bound: int) -> None:
     the core's remaining digits leave both.
 
     Pattern: `cells` is the core and `digits` its candidates; `others` are both wings; `base` is the
-    line and `cover` the box.
+    line and `cover` the box. A wing cell inside the crossing is the line's if `variant` is 0, and
+    the box's if it is 1.
     """
     cores = local(CELL_SETS)
     for line in range(BOXES):

@@ -7,8 +7,8 @@ from fastchain.core.layout import CELLS, I64, Cells, View, array, record
 from fastchain.core.position import cells_of_size
 from fastchain.core.vectors import count, highest, lowest, members
 from fastchain.core.views import copy, local
-from fastchain.techniques.conjugates import HOUSES_AT
 from fastchain.techniques.deadly import avoid_pair
+from fastchain.techniques.house_sets import HOUSES_AT
 
 # Part of a loop. Its cells have two colors, and a house with one color needs the other too.
 _PART = record(
@@ -16,6 +16,7 @@ _PART = record(
     free=array(CELLS, 2),  # [color]: the cells that could still take it
     houses=array(I64, 2),  # [color]: the houses that have it
     extras=I64,
+    seeing=CELLS,  # the cells that see all of its cells with extras
 )
 _MOST_PARTS = 18 * 8  # a loop has up to 18 cells, and each was one of up to 8 choices
 
@@ -25,7 +26,7 @@ def _loops_through(position: View, found: View, start: int, usable: Cells, floor
     """Report the loops of usable cells through a bivalue one. `floor` has all the bivalue ones."""
     pair, stack, part = position.cells[start], local(_PART, _MOST_PARTS), local(_PART)
     first = stack[0]
-    first.cells, first.extras = CELL[start], 0
+    first.cells, first.extras, first.seeing = CELL[start], 0, position.open
     first.free[0], first.free[1] = usable & ~PEERS[start], usable
     first.houses[0], first.houses[1] = HOUSES_AT[start], 0
     waiting = 1
@@ -46,7 +47,10 @@ def _loops_through(position: View, found: View, start: int, usable: Cells, floor
             longer.free[color] &= ~PEERS[cell]
             longer.houses[color] |= HOUSES_AT[cell]
             longer.extras |= position.cells[cell] & ~pair
-            waiting += (count(longer.cells & ~floor) <= 2) | (count(longer.extras) == 1)
+            longer.seeing &= PEERS[cell] if position.cells[cell] != pair else position.open
+            waiting += count(longer.cells & ~floor) <= 2 or (
+                count(longer.extras) == 1 and bool(longer.seeing)
+            )
 
 
 @finder
@@ -66,7 +70,9 @@ def unique_loop(position: View, found: View, bound: int) -> None:
     bivalue, done = cells_of_size(position, 2), NO_CELLS
     for start in members(bivalue):
         pair = position.cells[start]
-        usable = position.places[lowest(pair)] & position.places[highest(pair)] & ~done
-        if count(usable) >= 6 and count(usable & bivalue) >= 2:
+        both = position.places[lowest(pair)] & position.places[highest(pair)]
+        usable = both & ~done
+        # Two digits cannot fill more than 18 cells, and more would hold too many loops to list.
+        if count(usable) >= 6 and count(usable & bivalue) >= 2 and count(both & bivalue) <= 18:
             _loops_through(position, found, start, usable, bivalue)
         done |= CELL[start]

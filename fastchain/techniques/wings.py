@@ -1,14 +1,17 @@
 """Wings: a few cells with few candidates, one of which must hold a certain digit."""
 
 from fastchain.core.findings import conclude, eliminate, eliminate_digits, finder
-from fastchain.core.geometry import ALL_DIGITS, CELL, HOUSE, NO_CELLS, PEERS
+from fastchain.core.geometry import ALL_CELLS, ALL_DIGITS, CELL, HOUSE, HOUSE_MASKS, NO_CELLS, PEERS
 from fastchain.core.jit import inline, kernel
-from fastchain.core.layout import Cells, View
-from fastchain.core.position import cells_of_size, seeing_all
-from fastchain.core.vectors import count, highest, lowest, members
-from fastchain.core.views import local
+from fastchain.core.layout import U8, U16, Cells, View, array, record
+from fastchain.core.position import cells_of_size, houses_of_size
+from fastchain.core.vectors import count, has, highest, lowest, members, which
+from fastchain.core.views import local, view_as
 from fastchain.techniques.clusters import COLORS, PARTNERS, paint
-from fastchain.techniques.conjugates import HOUSES_AT, conjugate_houses
+from fastchain.techniques.house_sets import HOUSES_AT, PEER_SPOTS, conjugate_houses
+
+_TRIO = record(cells=array(U8, 3), digits=U16)
+_MOST_TRIOS = 27 * 84  # each choice of three cells in each house
 
 
 @finder
@@ -63,6 +66,16 @@ def _twins(position: View, bivalue: Cells, cell: int) -> Cells:
     return bivalue & position.places[lowest(xy)] & position.places[highest(xy)]
 
 
+@inline
+def _bridging_houses(position: View, digit: int, first: int, second: int) -> int:
+    """The houses of the digit's conjugate pairs that run from a peer of one cell to the other's."""
+    spots = view_as(position.spots[digit], HOUSE_MASKS)
+    houses = houses_of_size(position.spots[digit], 2)
+    houses &= which(spots & PEER_SPOTS[first]) & which(spots & PEER_SPOTS[second])
+    houses &= ~which(spots & ~PEER_SPOTS[first] & ~PEER_SPOTS[second])
+    return houses & conjugate_houses(position, digit) if houses else 0
+
+
 @finder
 def w_wing(position: View, found: View, bound: int) -> None:
     """Two cells that do not see each other have the same two candidates, xy. Some house has just
@@ -82,12 +95,10 @@ def w_wing(position: View, found: View, bound: int) -> None:
                 if not seeing_both & position.places[y]:
                     continue
                 x = lowest(position.cells[first] ^ 1 << y)
-                for house in members(conjugate_houses(position, x)):
+                for house in members(_bridging_houses(position, x, first, second)):
+                    eliminate(position, found, y, seeing_both)
                     link = position.places[x] & HOUSE[house]
-                    near, far = link & PEERS[first], link & PEERS[second]
-                    if near | far == link and near and far:
-                        eliminate(position, found, y, seeing_both)
-                        conclude(found, 1 << x, link, pincers, 1 << house, 0, 0)
+                    conclude(found, 1 << x, link, pincers, 1 << house, 0, 0)
 
 
 @finder
@@ -116,21 +127,31 @@ def remote_pair(position: View, found: View, bound: int) -> None:
                 conclude(found, xy, color.cells, opposite.cells, 0, 0, 0)
 
 
+@inline
+def _seeing_each(position: View, digit: int, trio: View) -> Cells:
+    """A digit's places that see each of its places in the trio."""
+    seeing = position.places[digit]
+    for index in range(3):
+        cell = trio.cells[index]
+        seeing &= PEERS[cell] if position.cells[cell] >> digit & 1 else ALL_CELLS
+    return seeing
+
+
 @kernel
-def _attach_pincer(position: View, found: View, bivalue: Cells, trio: Cells, wxyz: int) -> None:
-    """Complete a WXYZ-Wing on three cells of a house that have four digits between them."""
-    pincers = NO_CELLS
-    for digit in members(wxyz):
-        places = position.places[digit]
-        pincers |= places & seeing_all(trio & places)
-    for digit in members(ALL_DIGITS & ~wxyz):
+def _attach_pincers(position: View, found: View, bivalue: Cells, trio: View) -> None:
+    """Complete the WXYZ-Wings on three cells of a house that have four digits between them."""
+    cells = CELL[trio.cells[0]] | CELL[trio.cells[1]] | CELL[trio.cells[2]]
+    pincers, linked = bivalue & ~cells, NO_CELLS
+    for digit in members(ALL_DIGITS & ~trio.digits):
         pincers &= ~position.places[digit]
-    for pincer in members(pincers & bivalue & ~trio):
+    for digit in members(trio.digits):
+        linked |= _seeing_each(position, digit, trio)
+    for pincer in members(pincers & linked):
         for x in members(position.cells[pincer]):
-            if not trio & position.places[x] & ~PEERS[pincer]:
+            if has(_seeing_each(position, x, trio), pincer):
                 z = lowest(position.cells[pincer] ^ 1 << x)
-                eliminate(position, found, z, PEERS[pincer] & seeing_all(trio & position.places[z]))
-                conclude(found, 1 << z, trio, CELL[pincer], 0, 0, 0)
+                eliminate(position, found, z, PEERS[pincer] & _seeing_each(position, z, trio))
+                conclude(found, 1 << z, cells, CELL[pincer], 0, 0, 0)
 
 
 @finder
@@ -143,7 +164,7 @@ def wxyz_wing(position: View, found: View, bound: int) -> None:
 
     Pattern: `digits` is z, `cells` the three cells, `others` the pincer.
     """
-    bivalue = cells_of_size(position, 2)
+    trios, listed = local(_TRIO, _MOST_TRIOS), 0
     small = NO_CELLS
     for size in range(1, 5):
         small |= cells_of_size(position, size)
@@ -153,11 +174,13 @@ def wxyz_wing(position: View, found: View, bound: int) -> None:
         for second in members(later):
             later ^= CELL[second]
             held = position.cells[first] | position.cells[second]
-            if count(held) > 4:
-                continue
             houses = HOUSES_AT[first] & HOUSES_AT[second]
-            for third in members(later & (HOUSE[lowest(houses)] | HOUSE[highest(houses)])):
-                wxyz = held | position.cells[third]
-                if count(wxyz) == 4:
-                    trio = CELL[first] | CELL[second] | CELL[third]
-                    _attach_pincer(position, found, bivalue, trio, wxyz)
+            thirds = later & (HOUSE[lowest(houses)] | HOUSE[highest(houses)])
+            for third in members(thirds if count(held) <= 4 else NO_CELLS):
+                trio = trios[listed]
+                trio.cells[0], trio.cells[1], trio.cells[2] = first, second, third
+                trio.digits = held | position.cells[third]
+                listed += count(trio.digits) == 4
+    bivalue = cells_of_size(position, 2)
+    for index in range(listed):
+        _attach_pincers(position, found, bivalue, trios[index])

@@ -1,12 +1,31 @@
-"""Conjugate pairs: a digit's only two places in a house, of which exactly one is true."""
+"""Questions whose answer is a set of houses, and the tables for asking all houses at once."""
 
-from fastchain.core.geometry import ALL_HOUSES, BOX_HOUSES, HOUSE, HOUSES_OF, LINE_HOUSES, bit_set
+from collections.abc import Iterable
+
+from fastchain.core.geometry import (
+    ALL_HOUSES,
+    BOX_HOUSES,
+    HOUSE,
+    HOUSE_MASKS,
+    HOUSES_OF,
+    LINE_HOUSES,
+    PEERS_OF,
+    SPOT_BITS,
+    bit_set,
+)
 from fastchain.core.jit import inline, kernel
 from fastchain.core.layout import I64, Cells, View, table
 from fastchain.core.position import houses_of_size
 from fastchain.core.vectors import highest, lowest, members
 
+
+def as_spots(cells: Iterable[int]) -> list[int]:
+    """Some cells as HOUSE_MASKS: in each house, the spots that they take."""
+    return SPOT_BITS.data[list(cells)].sum(axis=0).tolist()
+
+
 HOUSES_AT = table(I64, [bit_set(houses) for houses in HOUSES_OF])  # [cell]: its set of houses
+PEER_SPOTS = table(HOUSE_MASKS, [as_spots(peers) for peers in PEERS_OF])  # [cell]
 
 
 @inline
