@@ -1,6 +1,7 @@
 """The step record, which every ladder and technique shares."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,14 @@ from fastchain.core.layout import unpack
 from fastchain.core.notation import Position
 
 Candidate = tuple[int, int, int]  # row, column, digit, each from 1
+
+
+class Literal(NamedTuple):
+    """A claim: `digit` (from 0) is in one of `cells` (a bit set), or if not `on`, in none."""
+
+    digit: int
+    cells: int
+    on: bool
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,7 @@ class Step:
     pattern: Pattern = Pattern()
     round: int | None = None
     rating: float | None = None
+    chains: tuple[tuple[Literal, ...], ...] = ()
 
     def __str__(self) -> str:
         effects = [f"r{row}c{column}={digit}" for row, column, digit in self.placements]
