@@ -8,14 +8,24 @@ from fastchain.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from fastchain.canonical import canonical_form
+    from fastchain.covering import Coverage, coverage
     from fastchain.finding import find
+    from fastchain.generating.generator import generate
     from fastchain.grader import Grader, grade
     from fastchain.grades import Grades
+    from fastchain.listing import techniques
     from fastchain.reading import PuzzleFile, read
     from fastchain.steps.step import Step
+    from fastchain.tally import Stats, stats
 
 # Loaded on first use, so that `fastchain --help` imports nothing heavy.
 _HOMES = {
+    "Coverage": "covering",
+    "Stats": "tally",
+    "coverage": "covering",
+    "generate": "generating.generator",
+    "stats": "tally",
+    "techniques": "listing",
     "Grader": "grader",
     "Grades": "grades",
     "PuzzleFile": "reading",
@@ -26,17 +36,23 @@ _HOMES = {
     "read": "reading",
 }
 __all__ = [
+    "Coverage",
     "FastchainError",
     "Grader",
     "Grades",
     "PuzzleFile",
+    "Stats",
     "Step",
     "UnsoundStepError",
     "__version__",
     "canonical_form",
+    "coverage",
     "find",
+    "generate",
     "grade",
     "read",
+    "stats",
+    "techniques",
 ]
 
 

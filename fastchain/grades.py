@@ -117,9 +117,12 @@ class Grades:
     def note(self) -> np.ndarray:
         """Why a row is faulty."""
         notes = np.full(len(self), "", object)
-        for row in np.flatnonzero(self._faulty).tolist():
-            notes[row] = self._note(row)
+        for row, note in self._faults().items():
+            notes[row] = note
         return notes.astype(str)
+
+    def _faults(self) -> dict[int, str]:
+        return {row: self._note(row) for row in np.flatnonzero(self._faulty).tolist()}
 
     def _note(self, row: int) -> str:
         status, givens = self._results["status"][row], self._puzzles.givens[row]

@@ -4,10 +4,10 @@ import argparse
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from fastchain.filters import Filter
     from fastchain.grader import Grader
     from fastchain.ladders.ladder import Ladder
 
+FILTERS = ("min_rating", "band", "uses", "needs")
 POSITION_HELP = "a puzzle of 81 characters, 729 characters of candidates, or a HoDoKu library line"
 
 
@@ -65,6 +65,23 @@ def add_filters(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     return group
 
 
+def add_output(parser: argparse.ArgumentParser, **forms: str) -> None:
+    """`-o FILE`, and a flag for each other form of output, given as name=help."""
+    group = parser.add_argument_group("output")
+    choice = group.add_mutually_exclusive_group() if forms else group
+    for name, text in forms.items():
+        choice.add_argument(f"--{name}", action="store_true", help=text)
+    group.add_argument("-o", "--output", metavar="FILE", help="write to FILE, not standard output")
+
+
+def write_output(arguments: argparse.Namespace, text: str) -> None:
+    """Write a command's whole output. A file is replaced only once the new one is complete."""
+    from fastchain.cli.output import opened
+
+    with opened(arguments.output, getattr(arguments, "inputs", ())) as write:
+        write(text if text.endswith("\n") or not text else text + "\n")
+
+
 def ladder(arguments: argparse.Namespace) -> "Ladder":
     from fastchain.ladders.files import load
 
@@ -76,9 +93,3 @@ def grader(arguments: argparse.Namespace) -> "Grader":
     from fastchain.grader import Grader
 
     return Grader(ladder(arguments), threads=arguments.threads)
-
-
-def puzzle_filter(arguments: argparse.Namespace, on: "Grader") -> "Filter":
-    from fastchain.filters import Filter
-
-    return Filter(on, arguments.min_rating, arguments.band, arguments.uses, arguments.needs)

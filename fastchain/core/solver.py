@@ -7,8 +7,8 @@ is 27 such words, index 3 * digit + band, followed by the unsolved cells of each
 from itertools import permutations
 
 from fastchain.core.jit import inline, kernel
-from fastchain.core.layout import U8, U16, U32, View, array, record, table, vector
-from fastchain.core.vectors import count, lowest, members, which
+from fastchain.core.layout import U8, U16, U32, Cells, View, array, record, table, vector
+from fastchain.core.vectors import bits_from, count, lowest, members, which
 from fastchain.core.views import clear, copy, local, view_as
 
 _BAND = (1 << 27) - 1
@@ -112,6 +112,27 @@ def load_state(state: View, marks: View) -> None:
     for cell in range(81):
         if count(marks[cell]) == 1:
             state[3 * lowest(marks[cell]) + cell // 27] &= ~_BAND_PEERS[cell % 27]
+
+
+@kernel
+def load_givens(state: View, digits: View, given: Cells) -> None:
+    """Set a STATE from some cells of a grid of digits from 1."""
+    clear(state)
+    for band in range(3):
+        cells = bits_from(given, 27 * band) & _BAND
+        state[_UNSOLVED + band] = _BAND
+        for digit in range(9):
+            state[3 * digit + band] = _BAND ^ cells
+        for cell in members(cells):
+            state[3 * digits[27 * band + cell] - 3 + band] |= 1 << cell
+        for cell in members(cells):
+            state[3 * digits[27 * band + cell] - 3 + band] &= ~_BAND_PEERS[cell]
+
+
+@inline
+def forbid(state: View, cell: int, digit: int) -> None:
+    """Take a digit, from 1, out of a cell of a STATE."""
+    state[3 * digit - 3 + cell // 27] &= ~(1 << cell % 27)
 
 
 @kernel

@@ -95,6 +95,15 @@ class Ladder:
         return list(dict.fromkeys(kept))
 
 
+def ladder_title(described: dict[str, Any]) -> str:
+    """A ladder's name, version and options in words, from `Ladder.describe`."""
+    settings = [f"version {described['version']}"]
+    for name, value in described["options"].items():
+        words = ",".join(value) if isinstance(value, list) else value
+        settings.append(f"--{name.replace('_', '-')} {words}")
+    return f"{described['name']} ({' '.join(settings)})"
+
+
 def tenths(rating: float, what: str) -> float:
     """A rating that the user gave, in tenths."""
     if isinstance(rating, bool) or not isinstance(rating, numbers.Real) or not rating >= 0:

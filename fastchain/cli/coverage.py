@@ -1,0 +1,82 @@
+"""`fastchain coverage`: what each technique adds."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import TYPE_CHECKING
+
+from fastchain.cli import options, surveying
+from fastchain.cli.progress import progress_bar
+
+if TYPE_CHECKING:
+    from fastchain.covering import Coverage, Surveyor
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    surveying.configure(parser)
+    group = parser.add_argument_group("coverage")
+    group.add_argument(
+        "--base",
+        default="basics",
+        metavar="NAMES",
+        help="what each technique is added to, besides the singles (default: basics)",
+    )
+    group.add_argument(
+        "--stuck",
+        metavar="FILE",
+        help="write the positions where the ladder, as narrowed by --only or --without, ran out",
+    )
+
+
+def _survey(
+    given: str,
+    surveyor: "Surveyor",
+    a: argparse.Namespace,
+    reader: surveying.Reader,
+    write_stuck: Callable[[str], None],
+) -> "Coverage":
+    total = surveyor.empty()
+    blocks = reader.blocks(given, 2048 if surveyor.grader.ladder.by_rounds else 256)
+    if a.cluster:
+        from fastchain.cluster import cluster_map
+
+        parts = cluster_map(a.cluster, surveyor.survey, blocks, a.threads)
+    else:
+        parts = ((surveyor.survey(puzzles), block) for puzzles, block in blocks)
+    with progress_bar() as report:
+        for (part, faults), block in parts:
+            write_stuck("".join(f"{position}\n" for position in part.stuck))
+            part.stuck.clear()
+            total._add(part)
+            reader.complain(block, faults)
+            report(total.rows, block.expected_rows)
+    return total
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from fastchain.cli.output import opened
+    from fastchain.covering import Surveyor
+    from fastchain.ladders.files import load
+    from fastchain.report import tables
+
+    a = arguments
+    reader = surveying.Reader(a)
+    surveyor = Surveyor(load(a.ladder), options.ladder(a), a.base, 1 if a.cluster else a.threads)
+    with opened(a.stuck, a.inputs) if a.stuck else nullcontext(lambda text: None) as write_stuck:
+        parts = [(given, _survey(given, surveyor, a, reader, write_stuck)) for given in a.inputs]
+    total = surveyor.empty()
+    for _, part in parts:
+        total._add(part)
+    if a.stuck and total.statuses["solved"] == total.valid:
+        hint = "the ladder solved every puzzle; narrow it with --only or --without"
+        print(f"fastchain: {a.stuck} is empty, as {hint}", file=sys.stderr)
+    if a.html:
+        from fastchain.report.pages import coverage_page
+
+        text = coverage_page(dict(parts), total.examples)
+    else:
+        text = json.dumps(total.to_dict(), indent=2) if a.json else tables.coverage_text(total)
+    options.write_output(a, text)
+    return reader.finish()

@@ -1,0 +1,31 @@
+"""Text output for the commands that do not write a table of grades."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+
+from fastchain.errors import FastchainError
+from fastchain.formats.sinks import Sink
+
+
+def check_not_input(path: str | None, inputs: Iterable[str]) -> None:
+    for given in inputs if path and os.path.isfile(path) else ():
+        if os.path.isfile(given) and os.path.samefile(given, str(path)):
+            raise FastchainError(f"{path} is an input, and would be overwritten")
+
+
+@contextmanager
+def opened(path: str | None, inputs: Iterable[str] = ()) -> Iterator[Callable[[str], None]]:
+    """Yields `write(text)`, to a file that takes its name once complete, or to standard output."""
+    check_not_input(path, inputs)
+    with closing(Sink(None if path == "-" else path, (path or "").endswith(".gz"))) as sink:
+        try:
+            sink.rewind(sink.mark)
+            yield lambda text: sink.write(text.encode(errors="replace"))
+            sink.finish()
+            if sink.partial:
+                sink.publish(sink.partial)
+        except BaseException:
+            if sink.partial:
+                sink.partial.unlink(missing_ok=True)
+            raise

@@ -1,0 +1,80 @@
+"""`fastchain stats`: technique frequencies and the rating distribution."""
+
+import argparse
+import json
+from functools import partial
+from typing import TYPE_CHECKING
+
+from fastchain.cli import options, surveying
+from fastchain.cli.progress import progress_bar
+
+if TYPE_CHECKING:
+    from fastchain.tally import Stats
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    surveying.configure(parser)
+    parser.epilog = (
+        "A file from 'fastchain grade --counts' is counted as it stands,"
+        " unless an option of the ladder asks for it to be graded again."
+    )
+    parser.set_defaults(ladder=None)
+
+
+def _graded_again(given: str, a: argparse.Namespace, reader: surveying.Reader) -> "Stats":
+    from fastchain import tally
+    from fastchain.grader import Grader
+
+    grader = Grader(options.ladder(a), threads=1 if a.cluster else a.threads)
+    total, expected = tally.empty(grader), None
+    with progress_bar() as report:
+        if a.cluster:
+            from fastchain.cluster import cluster_map
+
+            work, rows = (
+                partial(tally.tally_block, grader),
+                2048 if grader.ladder.by_rounds else 256,
+            )
+            parts = cluster_map(a.cluster, work, reader.blocks(given, rows), a.threads)
+        else:
+            stream = grader._stream(reader.blocks(given), lambda n: report(n, expected), True)
+            parts = (
+                ((tally.of_grades(grades), grades._faults()), block) for grades, block in stream
+            )
+        for (part, faults), block in parts:
+            total._add(part)
+            reader.complain(block, faults)
+            expected = block.expected_rows
+            if a.cluster:
+                report(total.rows, expected)
+    return total
+
+
+def _collect(given: str, a: argparse.Namespace, reader: surveying.Reader, again: bool) -> "Stats":
+    from fastchain import tally
+    from fastchain.formats.graded import read_graded
+
+    blocks = None if again else read_graded(given)
+    if blocks is None:
+        return _graded_again(given, a, reader)
+    return tally.total_of(tally.of_graded_block(block) for block in blocks)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from fastchain.report import tables
+    from fastchain.tally import total_of
+
+    a = arguments
+    asked = (a.ladder, a.only, a.without, a.max_links, a.max_rating, a.column)
+    again, a.ladder = any(option is not None for option in asked), a.ladder or "standard"
+    reader = surveying.Reader(a)
+    parts = [(given, _collect(given, a, reader, again)) for given in a.inputs]
+    total = total_of(part for _, part in parts)
+    if a.html:
+        from fastchain.report.pages import stats_page
+
+        text = stats_page(dict(parts))
+    else:
+        text = json.dumps(total.to_dict(), indent=2) if a.json else tables.stats_text(total)
+    options.write_output(a, text)
+    return reader.finish() or int(total.valid < total.rows)

@@ -1,0 +1,63 @@
+"""What `stats` and `coverage` share: they read every row, and name the faulty ones."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from fastchain.cli import inputs, options
+
+if TYPE_CHECKING:
+    from fastchain.core.puzzles import Puzzles
+    from fastchain.formats.blocks import Block
+
+_MOST_FAULTS = 20
+
+
+def configure(parser: argparse.ArgumentParser, **forms: str) -> None:
+    inputs.add_inputs(parser)
+    options.add_output(
+        parser,
+        json="JSON instead of tables",
+        html="one self-contained page of charts, with several inputs side by side",
+        **forms,
+    )
+    options.add_ladder(parser)
+    options.add_threads(parser)
+    inputs.add_cluster(parser)
+
+
+class Reader:
+    """Reads the inputs one at a time, and reports the first few faulty rows."""
+
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        from fastchain.cli.output import check_not_input
+        from fastchain.formats.inputs import Inputs
+
+        check_not_input(arguments.output, arguments.inputs)
+        Inputs(arguments.inputs)  # a missing file is named before any work is done
+        self._column = arguments.column
+        self.faults = 0
+
+    def blocks(self, given: str, rows: int | None = None) -> Iterator[tuple["Puzzles", "Block"]]:
+        import numpy as np
+
+        from fastchain.formats.inputs import read_blocks
+
+        for block in read_blocks([given], self._column):
+            for start in range(0, len(block), rows or len(block)):
+                part = block.take(np.arange(len(block))[start : start + rows]) if rows else block
+                yield part.puzzles, part
+
+    def complain(self, block: "Block", faults: dict[int, str]) -> None:
+        for row, note in faults.items():
+            self.faults += 1
+            if self.faults <= _MOST_FAULTS:
+                print(f"fastchain: {block.file}:{block.lines[row]}: {note}", file=sys.stderr)
+
+    def finish(self) -> int:
+        """The exit status."""
+        if self.faults > _MOST_FAULTS:
+            more = self.faults - _MOST_FAULTS
+            print(f"fastchain: and {more:,} more faulty rows; grade lists all", file=sys.stderr)
+        return int(self.faults > 0)

@@ -1,0 +1,1 @@
+"""Makes puzzles: at random, or by searching towards a request."""

@@ -1,0 +1,184 @@
+"""Kernels that make a puzzle with one solution, afresh or by changing a few clues of another.
+
+Each row has its own random state, so what it becomes does not depend on which thread makes it.
+"""
+
+from fastchain.core.geometry import ALL_CELLS, BOXES, CELL, CELL_AT, HOUSE, NO_CELLS, PEERS
+from fastchain.core.jit import entry, kernel
+from fastchain.core.layout import I64, Cells, View, array, record
+from fastchain.core.records import GRID, GRIDS
+from fastchain.core.solver import STATE, forbid, load_givens, search
+from fastchain.core.vectors import count, members
+from fastchain.core.views import clear, copy, fetch_add, local, view_as
+from fastchain.generating.order import ORDER
+
+_SEEDS = array(I64, 0)
+_DRAFT = record(random=I64, digits=GRID, solution=GRID)  # `solution` is the last one found
+_MANY = 4000  # solutions; counting further tells a search for a pattern nothing
+_PATIENCE = 400_000  # solutions that one try at a pattern may count
+
+
+@kernel
+def _below(draft: View, limit: int) -> int:
+    """A random number under `limit`, by xorshift."""
+    state = draft.random ^ draft.random << 13
+    state ^= state >> 7 & (1 << 57) - 1
+    draft.random = state = state ^ state << 17
+    return (state >> 20 & 0x7FFFFFFF) * limit >> 31
+
+
+@kernel
+def _any_of(draft: View, cells: Cells) -> int:
+    skip = _below(draft, count(cells))
+    for cell in members(cells):
+        if not skip:
+            return cell
+        skip -= 1
+    return 0
+
+
+@kernel
+def _solutions(draft: View, given: Cells, enough: int) -> int:
+    state = local(STATE)
+    load_givens(state, draft.digits, given)
+    return search(state, enough, draft.solution)
+
+
+@kernel
+def _digits_seen(draft: View, given: Cells, cell: int) -> int:
+    seen = 0
+    for peer in members(given & PEERS[cell]):
+        seen |= 1 << draft.digits[peer] - 1
+    return seen
+
+
+@kernel
+def _try_digit(draft: View, given: Cells, cell: int) -> bool:
+    """Write a random digit in a cell, one that no given peer holds, if there is one."""
+    free = ~_digits_seen(draft, given, cell) & 0x1FF
+    skip = _below(draft, count(free))
+    for digit in members(free):
+        if not skip:
+            draft.digits[cell] = digit + 1
+        skip -= 1
+    return free != 0
+
+
+@kernel
+def _random_grid(draft: View) -> None:
+    given = NO_CELLS
+    for box in range(BOXES, 27, 4):  # the diagonal boxes can be filled in any way
+        for spot in range(9):
+            _try_digit(draft, given & HOUSE[box], CELL_AT[box][spot])
+            given |= CELL[CELL_AT[box][spot]]
+    for _ in range(20):
+        cell = _any_of(draft, ALL_CELLS & ~given)
+        if _try_digit(draft, given, cell) and _solutions(draft, given | CELL[cell], 1):
+            given |= CELL[cell]
+    _solutions(draft, given, 1)
+    copy(draft.digits, draft.solution)
+
+
+@kernel
+def _can_differ(draft: View, given: Cells, cells: Cells) -> bool:
+    """Whether the givens allow a solution that differs from the full grid in one of the cells."""
+    state = local(STATE)
+    for cell in members(cells):
+        if count(_digits_seen(draft, given, cell)) < 8:
+            load_givens(state, draft.digits, given)
+            forbid(state, cell, draft.digits[cell])
+            if search(state, 1, draft.solution):
+                return True
+    return False
+
+
+@kernel
+def _minimised(order: View, draft: View, given: Cells) -> Cells:
+    """Drop, in random order, each orbit that one solution does not need; then pad if too few."""
+    untried = given
+    while untried:
+        orbit = order.orbits[_any_of(draft, untried)]
+        untried &= ~orbit
+        if not _can_differ(draft, given & ~orbit, orbit):
+            given &= ~orbit
+    if count(given) < order.fewest:
+        wanted = order.fewest + _below(draft, order.most - order.fewest + 1)
+        untried = ALL_CELLS & ~given
+        while untried:
+            orbit = order.orbits[_any_of(draft, untried)]
+            untried &= ~orbit
+            if count(given | orbit) <= wanted:
+                given |= orbit
+    return given
+
+
+@kernel
+def _neighbour(order: View, draft: View, given: Cells) -> Cells:
+    """Take out a clue or two, and put in others that leave one solution, perhaps another one."""
+    for _ in range(1 + _below(draft, 2)):
+        given &= ~order.orbits[_any_of(draft, given)]
+    for _ in range(30):  # a single new clue keeps the most of the parent's character
+        cell = _any_of(draft, ALL_CELLS & ~given)
+        if _try_digit(draft, given, cell) and _solutions(draft, given | CELL[cell], 2) == 1:
+            copy(draft.digits, draft.solution)
+            return given | order.orbits[cell]
+    _solutions(draft, given, 1)
+    copy(draft.digits, draft.solution)
+    while _solutions(draft, given, 2) > 1:
+        given |= order.orbits[_any_of(draft, ALL_CELLS & ~given)]
+    return given
+
+
+@kernel
+def _fit_pattern(order: View, draft: View) -> Cells:
+    """Change clues of the pattern, mostly towards fewer solutions, until there is one."""
+    given, kept = order.pattern, local(GRID)
+    solutions, patience = _MANY, _PATIENCE
+    while patience > 0 and not order.cancelled:
+        copy(kept, draft.digits)
+        changed = NO_CELLS
+        for _ in range(1 + _below(draft, 3)):
+            changed |= CELL[_any_of(draft, given)]
+        for cell in members(changed):
+            changed ^= CELL[cell]
+            _try_digit(draft, given & ~changed, cell)
+        differs = False
+        for cell in members(given):
+            differs |= kept[cell] != draft.digits[cell]
+        allowed = min(_MANY, solutions + _below(draft, 2 + solutions // 2) * _below(draft, 2))
+        now = _solutions(draft, given, min(_MANY, allowed + 1)) if differs else 0
+        patience -= now + 10
+        if now == 1:
+            return given
+        if 0 < now <= allowed:
+            solutions = now
+        else:
+            copy(draft.digits, kept)
+    return NO_CELLS
+
+
+@entry(ORDER)
+def make(order: View) -> None:
+    """Make rows of an order until none is left to claim."""
+    draft = local(_DRAFT)
+    while not order.cancelled:
+        row = fetch_add(order, 0, 1)
+        if row >= order.count:
+            break
+        grid = view_as(order.grids, GRIDS)[row]
+        draft.random = view_as(order.seeds, _SEEDS)[row] | 1
+        copy(draft.digits, grid)
+        given = NO_CELLS
+        for cell in range(81):
+            given |= CELL[cell] if grid[cell] else NO_CELLS
+        if not given:
+            _random_grid(draft)
+        if order.pattern:
+            given = _fit_pattern(order, draft)
+        else:
+            given = _minimised(
+                order, draft, _neighbour(order, draft, given) if given else ALL_CELLS
+            )
+        clear(grid)
+        for cell in members(given):
+            grid[cell] = draft.digits[cell]

@@ -1,0 +1,88 @@
+"""Where a generated puzzle's clues may stand: symmetry, number and pattern."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from fastchain.core.geometry import CELLS_OF, bit_set, house_name
+from fastchain.errors import FastchainError, unknown
+
+Move = Callable[[int, int], tuple[int, int]]
+_TURN: Move = lambda row, column: (column, 8 - row)  # noqa: E731
+_MIRROR: Move = lambda row, column: (row, 8 - column)  # noqa: E731
+SYMMETRIES: dict[str, tuple[Move, ...]] = {
+    "none": (),
+    "rotate180": (lambda row, column: (8 - row, 8 - column),),
+    "rotate90": (_TURN,),
+    "mirror": (_MIRROR,),
+    "flip": (lambda row, column: (8 - row, column),),
+    "diagonal": (lambda row, column: (column, row),),
+    "anti-diagonal": (lambda row, column: (8 - column, 8 - row),),
+    "dihedral": (_TURN, _MIRROR),
+}
+FEWEST_CLUES = 17
+Clues = int | tuple[int, int] | str
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`orbits[cell]` and `pattern` are bit sets of cells; a pattern of 0 leaves the layout free."""
+
+    orbits: list[int]
+    fewest: int
+    most: int
+    pattern: int
+
+
+def _orbit(cell: int, moves: tuple[Move, ...]) -> int:
+    places = [divmod(cell, 9)]
+    for place in places:
+        places += {move(*place) for move in moves} - set(places)
+    return bit_set(9 * row + column for row, column in places)
+
+
+def _clue_range(clues: Clues | None) -> tuple[int, int]:
+    text = "..".join(map(str, clues)) if isinstance(clues, tuple | list) else str(clues)
+    match = re.fullmatch(r"(\d*)\.\.(\d*)|(\d+)", ".." if clues is None else text.strip())
+    if not match:
+        raise FastchainError(f"clues must be a number or MIN..MAX, not {clues!r}")
+    fewest, most = int(match[1] or match[3] or 0), int(match[2] or match[3] or 80)
+    if most < FEWEST_CLUES:
+        raise FastchainError(f"no puzzle with fewer than {FEWEST_CLUES} clues has one solution")
+    if fewest > min(most, 80):
+        raise FastchainError(f"no puzzle has from {fewest} to {most} clues and an empty cell")
+    return max(fewest, FEWEST_CLUES), min(most, 80)
+
+
+def _pattern(text: str) -> int:
+    symbols = "".join(re.sub(r"[|+]|-{3,}" if len(text.strip()) != 81 else r"\s", "", text).split())
+    if len(symbols) != 81:
+        raise FastchainError(f"the pattern has {len(symbols)} cells, not 81")
+    given = {cell for cell, symbol in enumerate(symbols) if symbol not in ".0-_"}
+    if not FEWEST_CLUES <= len(given) <= 80:
+        raise FastchainError(f"the pattern has {len(given)} clues; a puzzle has from 17 to 80")
+    for first in range(0, 18, 3):
+        empty = [line for line in range(first, first + 3) if given.isdisjoint(CELLS_OF[line])]
+        if len(empty) > 1:
+            lines = " and ".join(map(house_name, empty[:2]))
+            raise FastchainError(f"{lines} of the pattern are empty, so they could be swapped")
+    return bit_set(given)
+
+
+def make_shape(symmetry: str | None, clues: Clues | None, pattern: str | None) -> Shape:
+    """Check a request's layout, and refuse one that no puzzle can have."""
+    if (symmetry := symmetry or "none") not in SYMMETRIES:
+        raise FastchainError(unknown("symmetry", symmetry, SYMMETRIES))
+    orbits = [_orbit(cell, SYMMETRIES[symmetry]) for cell in range(81)]
+    fewest, most = _clue_range(clues)
+    totals = {0}
+    for orbit in set(orbits):
+        totals |= {total + orbit.bit_count() for total in totals}
+    if not any(fewest <= total <= most for total in totals):
+        raise FastchainError(f"no layout with {symmetry} symmetry has {fewest} to {most} clues")
+    given = 0 if pattern is None else _pattern(pattern)
+    if given and not fewest <= given.bit_count() <= most:
+        raise FastchainError(f"the pattern has {given.bit_count()} clues, not {fewest} to {most}")
+    if any(given & orbit not in (0, orbit) for orbit in orbits):
+        raise FastchainError(f"the pattern does not have {symmetry} symmetry")
+    return Shape(orbits, fewest, most, given)

@@ -1,0 +1,1 @@
+"""Tables, notation and pictures."""
