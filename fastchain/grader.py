@@ -46,7 +46,9 @@ class Grader:
     __call__ = grade
 
     def _job(self, puzzles: Puzzles, lengths: bool) -> Job:
-        return Job(self.ladder, self._plan_address, puzzles, lengths)
+        job = Job(self.ladder, self._plan_address, puzzles, lengths)
+        job.owner = self
+        return job
 
     def _grade(self, puzzles: Puzzles, lengths: bool = False) -> Grades:
         job = self._job(puzzles, lengths)

@@ -25,6 +25,8 @@ def address(array: Any) -> int:
 class Job:
     """Any number of threads may `run` a job at once: each claims rows until none is left."""
 
+    owner: Any = None  # of the memory that holds the plan
+
     def __init__(self, ladder: Ladder, plan: int, puzzles: Puzzles, lengths: bool = False) -> None:
         rows = len(puzzles)
         self.ladder, self.puzzles = ladder, puzzles
@@ -35,6 +37,8 @@ class Job:
         self.record = _Record(0, rows, 0, plan, *map(address, arrays))
 
     def run(self) -> None:
+        # A cancelled search may outlive its grader, and at exit its thread's own variables too.
+        _alive = self.owner, workspace.found
         native.function(self.ladder.driver, 2)(ctypes.addressof(self.record), workspace.address)
 
     def cancel(self) -> None:
