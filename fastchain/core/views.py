@@ -241,3 +241,9 @@ def call(context: Any, address: Any, arguments: Any) -> Any:
         builder.call(builder.inttoptr(target, shape.as_pointer()), values)
 
     return primitive(types.none(types.int64, arguments), emit)
+
+
+@intrinsic
+def address_of(context: Any, view: Any) -> Any:
+    """Where a view starts: the inverse of `view_as(address, LAYOUT)`."""
+    return primitive(types.int64(view), lambda builder, start: builder.ptrtoint(start, WORD))

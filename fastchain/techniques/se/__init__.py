@@ -1,0 +1,1 @@
+"""Sudoku Explainer's finders. Each reports one hint: the one that Sudoku Explainer would take."""

@@ -1,0 +1,198 @@
+"""Intersections, subsets, fish and wings, and the direct hints that come of them.
+
+The searches are those of the ladders by rounds. This module lists their patterns, drops the ones
+that Sudoku Explainer does not look for, and puts the rest in its order.
+"""
+
+from typing import Any
+
+from fastchain.core.findings import conclude, finder, place
+from fastchain.core.geometry import BOXES, CELL, COLUMNS, HOUSE, HOUSE_MASKS, SPOT_BITS
+from fastchain.core.jit import inline, kernel
+from fastchain.core.layout import View
+from fastchain.core.vectors import count, element, highest, lowest, members, sizes, spread, which
+from fastchain.core.views import address_of, view_as
+from fastchain.techniques.intersections import claiming, pointing
+from fastchain.techniques.se.orders import PEER_TURN, SCAN
+from fastchain.techniques.se.records import HINT, MAX_PATTERNS
+from fastchain.techniques.subsets import basic_fish, hidden_subset, naked_subset
+from fastchain.techniques.wings import xy_wing, xyz_wing
+
+_pointing = kernel(pointing.function)
+_claiming = kernel(claiming.function)
+_naked_subset = kernel(naked_subset.function)
+_hidden_subset = kernel(hidden_subset.function)
+_basic_fish = kernel(basic_fish.function)
+_xy_wing = kernel(xy_wing.function)
+_xyz_wing = kernel(xyz_wing.function)
+
+# Kinds of pattern. A listed pattern's turn in the scan is kept in its `variant`.
+POINTING, CLAIMING, NAKED, HIDDEN, DIRECT_HIDDEN, FISH, WING = range(7)
+NEVER = 1 << 30
+
+
+@inline
+def _roomy_houses(position: View, least: int) -> int:
+    """The houses with at least so many open cells."""
+    vacant = sizes(view_as(position.vacant, HOUSE_MASKS))
+    return which((spread(vacant, least - 1) - vacant) & spread(vacant, 0x8000))
+
+
+@inline
+def _turn(position: View, pattern: View, kind: int, size: int) -> int:
+    if kind == WING:
+        turns = PEER_TURN[lowest(pattern.cells)]
+        one, other = turns[lowest(pattern.others)], turns[highest(pattern.others)]
+        return (lowest(pattern.cells) * 20 + min(one, other)) * 20 + max(one, other)
+    house, digit = lowest(pattern.base), lowest(pattern.digits)
+    if kind == POINTING:  # column covers before row covers
+        cover = lowest(pattern.cover)
+        return (((cover < COLUMNS) * 27 + house) * 27 + cover) * 9 + digit
+    if kind == CLAIMING:
+        return (((2 + (house < COLUMNS)) * 27 + house) * 27 + lowest(pattern.cover)) * 9 + digit
+    if kind == FISH:
+        if count(position.placed[digit]) > 9 - 2 * size:
+            return NEVER
+        return (pattern.base >> COLUMNS | (house < COLUMNS) * (512 | pattern.base)) * 9 + digit
+    if kind == NAKED:
+        spots = 0
+        for cell in members(pattern.cells):
+            spots |= element(SPOT_BITS[cell], house)
+        return SCAN[house] << 9 | spots
+    return SCAN[house] << 9 | pattern.digits
+
+
+@kernel
+def list_patterns(position: View, found: View, kind: int, size: int) -> int:
+    """Write the patterns of one kind to the HINT, with their turns, and return how many."""
+    patterns = view_as(found.scratch, HINT).patterns
+    log, room, logged, houses = found.log, found.log_room, found.log_count, found.changed_houses
+    found.log, found.log_room, found.log_count = address_of(patterns), MAX_PATTERNS, 0
+    if kind == POINTING:
+        _pointing(position, found, 0)
+    elif kind == CLAIMING:
+        _claiming(position, found, 0)
+    elif kind == FISH:
+        _basic_fish(position, found, size)
+    elif kind == WING and size == 2:
+        _xy_wing(position, found, 0)
+    elif kind == WING:
+        _xyz_wing(position, found, 0)
+    elif kind == NAKED:
+        found.changed_houses &= _roomy_houses(position, 2 * size)
+        _naked_subset(position, found, size)
+    else:
+        found.changed_houses &= _roomy_houses(position, 1 + (2 * size if kind == HIDDEN else size))
+        _hidden_subset(position, found, size)
+    listed = min(found.log_count, MAX_PATTERNS)
+    found.log, found.log_room, found.log_count, found.changed_houses = log, room, logged, houses
+    for index in range(listed):
+        patterns[index].variant = _turn(position, patterns[index], kind, size)
+    return listed
+
+
+@kernel
+def next_pattern(patterns: View, listed: int) -> int:
+    """Take the listed pattern whose turn comes first. Returns its index, or -1."""
+    first, turn = -1, NEVER
+    for index in range(listed):
+        if patterns[index].variant < turn:
+            first, turn = index, patterns[index].variant
+    if first >= 0:
+        patterns[first].variant = NEVER
+    return first
+
+
+@kernel
+def _take_first(position: View, found: View, kind: int, size: int) -> None:
+    patterns = view_as(found.scratch, HINT).patterns
+    index = next_pattern(patterns, list_patterns(position, found, kind, size))
+    if index >= 0:
+        first = patterns[index]
+        found.remove = first.remove
+        conclude(found, first.digits, first.cells, first.others, first.base, first.cover, 0)
+
+
+@inline
+def _place_directly(position: View, found: View, kind: int, size: int, uncover: Any) -> None:
+    """Take the first pattern whose eliminations would leave a hidden single, and only place that.
+
+    `uncover(position, pattern)` gives the single's digit and cell, or a digit of -1.
+    """
+    patterns = view_as(found.scratch, HINT).patterns
+    listed = list_patterns(position, found, kind, size)
+    for _ in range(listed):
+        first = patterns[next_pattern(patterns, listed)]
+        digit, cell = uncover(position, first)
+        if digit >= 0:
+            place(position, found, digit, CELL[cell])
+            conclude(found, first.digits, first.cells, CELL[cell], first.base, first.cover, 0)
+            return
+
+
+@kernel
+def _beside_intersection(position: View, pattern: View) -> tuple[int, int]:
+    digit, base, cover = lowest(pattern.digits), lowest(pattern.base), HOUSE[lowest(pattern.cover)]
+    first = BOXES if base >= BOXES else base // 9 * 9
+    for house in range(first, first + 9):
+        places = position.places[digit] & HOUSE[house]
+        if house != base and places & cover and count(places & ~cover) == 1:
+            return digit, lowest(places & ~cover)
+    return -1, 0
+
+
+@kernel
+def _beside_hidden_set(position: View, pattern: View) -> tuple[int, int]:
+    for digit in members(0x1FF & ~pattern.digits):
+        places = position.places[digit] & HOUSE[lowest(pattern.base)]
+        if places & pattern.cells and count(places & ~pattern.cells) == 1:
+            return digit, lowest(places & ~pattern.cells)
+    return -1, 0
+
+
+@finder
+def direct_intersection(position: View, found: View, bound: int) -> None:
+    """Pointing (bound 0) or claiming (bound 1) leaves one place in a house like its base.
+
+    The pattern is the intersection's, with the placed cell in `others`.
+    """
+    _place_directly(position, found, CLAIMING if bound else POINTING, 0, _beside_intersection)
+
+
+@finder
+def direct_hidden_subset(position: View, found: View, size: int) -> None:
+    """A hidden subset leaves another digit one place in its house.
+
+    The pattern is the subset's, with the placed cell in `others`.
+    """
+    _place_directly(position, found, DIRECT_HIDDEN, size, _beside_hidden_set)
+
+
+@finder
+def first_intersection(position: View, found: View, bound: int) -> None:
+    """Pointing (bound 0) or claiming (bound 1): by base, then cover, then digit."""
+    _take_first(position, found, CLAIMING if bound else POINTING, 0)
+
+
+@finder
+def first_naked_subset(position: View, found: View, size: int) -> None:
+    """In a house with at least twice as many open cells."""
+    _take_first(position, found, NAKED, size)
+
+
+@finder
+def first_hidden_subset(position: View, found: View, size: int) -> None:
+    """In a house with more than twice as many open cells."""
+    _take_first(position, found, HIDDEN, size)
+
+
+@finder
+def first_fish(position: View, found: View, size: int) -> None:
+    """Of a digit that at least twice as many lines lack. Column bases come first."""
+    _take_first(position, found, FISH, size)
+
+
+@finder
+def first_wing(position: View, found: View, size: int) -> None:
+    """An XY-Wing or XYZ-Wing, by the size of its pivot. Pincers go in the pivot's peer order."""
+    _take_first(position, found, WING, size)
