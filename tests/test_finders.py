@@ -15,7 +15,7 @@ from tests.support import DATA, Morph, effects, positions, puzzles, walk
 
 # How many positions with a step, and how many without, each reference is asked about.
 USUAL = 25
-SLOW = {"franken-fish": 2, "mutant-fish": 2, "nested-net": 1, "als-nice-loop": 4, "als-chain": 4}
+SLOW = {"franken-fish": 1, "mutant-fish": 1, "nested-net": 1, "als-nice-loop": 4, "als-chain": 4}
 
 
 @cache

@@ -1,11 +1,11 @@
 """Wings: a few cells with few candidates, one of which must hold a certain digit."""
 
 from fastchain.core.findings import conclude, eliminate, eliminate_digits, finder
-from fastchain.core.geometry import ALL_CELLS, ALL_DIGITS, CELL, HOUSE, HOUSE_MASKS, NO_CELLS, PEERS
+from fastchain.core.geometry import ALL_DIGITS, CELL, HOUSE, HOUSE_MASKS, NO_CELLS, PEERS
 from fastchain.core.jit import inline, kernel
 from fastchain.core.layout import U8, U16, Cells, View, array, record
 from fastchain.core.position import cells_of_size, houses_of_size
-from fastchain.core.vectors import count, has, highest, lowest, members, which
+from fastchain.core.vectors import count, has, highest, lowest, members, spread, which
 from fastchain.core.views import local, view_as
 from fastchain.techniques.clusters import COLORS, PARTNERS, paint
 from fastchain.techniques.house_sets import HOUSES_AT, PEER_SPOTS, conjugate_houses
@@ -133,7 +133,8 @@ def _seeing_each(position: View, digit: int, trio: View) -> Cells:
     seeing = position.places[digit]
     for index in range(3):
         cell = trio.cells[index]
-        seeing &= PEERS[cell] if position.cells[cell] >> digit & 1 else ALL_CELLS
+        lacks_digit = spread(seeing, (position.cells[cell] >> digit & 1) - 1)  # all ones, or none
+        seeing &= PEERS[cell] | lacks_digit
     return seeing
 
 

@@ -5,6 +5,8 @@ from itertools import combinations, product
 from tests.reference.grid import BOXES, COLUMNS, DIGITS, HOUSES, PEERS, ROWS, seeing_all
 from tests.reference.registry import reference
 
+HOUSES_OF = {cell: {house for house in HOUSES if cell in house} for cell in PEERS}
+
 
 @reference("finned-x-wing", size=2)
 @reference("finned-swordfish", size=3)
@@ -28,8 +30,8 @@ def finned_fish(grid, size):
 def can_cover(cells, houses, count):
     if not cells or count == 0:
         return not cells
-    cell = min(cells)
-    return any(can_cover(cells - house, houses, count - 1) for house in houses if cell in house)
+    choices = HOUSES_OF[min(cells)] & houses
+    return any(can_cover(cells - house, houses, count - 1) for house in choices)
 
 
 @reference("franken-fish", kinds=[(ROWS + BOXES, COLUMNS + BOXES), (COLUMNS + BOXES, ROWS + BOXES)])
@@ -42,10 +44,10 @@ def complex_fish(grid, kinds, largest=4):
         for base in combinations([house for house in bases if house & places], size):
             body = places & frozenset().union(*base)
             endo_fins = {cell for a, b in combinations(base, 2) for cell in a & b & places}
-            others = [house for house in covers if house not in base]
+            others = set(covers) - set(base)
             for target in places & seeing_all(endo_fins):
                 own = 2 if target in body else 1
-                if own <= min(size, sum(target in house for house in others)) and can_cover(
+                if own <= min(size, len(HOUSES_OF[target] & others)) and can_cover(
                     body - PEERS[target] - {target}, others, size - own
                 ):
                     removed.add((*target, digit))
