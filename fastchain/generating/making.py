@@ -8,12 +8,13 @@ from fastchain.core.jit import entry, kernel
 from fastchain.core.layout import I64, Cells, View, array, record
 from fastchain.core.records import GRID, GRIDS
 from fastchain.core.solver import STATE, forbid, load_givens, search
-from fastchain.core.vectors import count, members
+from fastchain.core.vectors import count, lowest, members
 from fastchain.core.views import clear, copy, fetch_add, local, view_as
 from fastchain.generating.order import ORDER
 
 _SEEDS = array(I64, 0)
 _DRAFT = record(random=I64, digits=GRID, solution=GRID)  # `solution` is the last one found
+_SWAPS = 20  # how many clues to try taking out, and for each how many to try putting in
 _MANY = 4000  # solutions; counting further tells a search for a pattern nothing
 _PATIENCE = 400_000  # solutions that one try at a pattern may count
 
@@ -113,20 +114,41 @@ def _minimised(order: View, draft: View, given: Cells) -> Cells:
 
 
 @kernel
-def _neighbour(order: View, draft: View, given: Cells) -> Cells:
-    """Take out a clue or two, and put in others that leave one solution, perhaps another one."""
-    for _ in range(1 + _below(draft, 2)):
-        given &= ~order.orbits[_any_of(draft, given)]
-    for _ in range(30):  # a single new clue keeps the most of the parent's character
-        cell = _any_of(draft, ALL_CELLS & ~given)
-        if _try_digit(draft, given, cell) and _solutions(draft, given | CELL[cell], 2) == 1:
-            copy(draft.digits, draft.solution)
-            return given | order.orbits[cell]
-    _solutions(draft, given, 1)
-    copy(draft.digits, draft.solution)
-    while _solutions(draft, given, 2) > 1:
-        given |= order.orbits[_any_of(draft, ALL_CELLS & ~given)]
-    return given
+def _add_clues(draft: View, given: Cells, cells: Cells) -> int:
+    """Give some more cells, with random digits. Returns 0, 1, or 2 for several solutions."""
+    for cell in members(cells):
+        if not _try_digit(draft, given, cell):
+            return 0
+        given |= CELL[cell]
+    return _solutions(draft, given, 2)
+
+
+@kernel
+def _neighbour(order: View, draft: View, parent: Cells) -> Cells:
+    """Take out one orbit of clues and put in one or two, so that one solution is left.
+
+    The fewer clues change, the more of the parent's difficulty survives.
+    """
+    kept = local(GRID)
+    copy(kept, draft.digits)
+    for _ in range(_SWAPS):
+        copy(draft.digits, kept)
+        out = order.orbits[_any_of(draft, parent)]
+        given, spare = parent & ~out, _below(draft, 2)
+        for attempt in range(_SWAPS):
+            if given == ALL_CELLS:
+                break
+            cells = out if attempt < 2 else order.orbits[_any_of(draft, ALL_CELLS & ~given)]
+            if cells & given:
+                continue
+            solutions = _add_clues(draft, given, cells)
+            changed = cells != out or draft.digits[lowest(out)] != kept[lowest(out)]
+            if solutions == 1 and changed:
+                copy(draft.digits, draft.solution)
+                return given | cells
+            if solutions > 1 and spare:
+                given, spare = given | cells, 0
+    return NO_CELLS
 
 
 @kernel
@@ -176,9 +198,9 @@ def make(order: View) -> None:
         if order.pattern:
             given = _fit_pattern(order, draft)
         else:
-            given = _minimised(
-                order, draft, _neighbour(order, draft, given) if given else ALL_CELLS
-            )
+            given = _neighbour(order, draft, given) if given else ALL_CELLS
+            if given:
+                given = _minimised(order, draft, given)
         clear(grid)
         for cell in members(given):
             grid[cell] = draft.digits[cell]

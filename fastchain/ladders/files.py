@@ -53,7 +53,7 @@ def _built_in(name: str) -> Ladder:
 
 def default_weight(rating: int) -> float:
     """A rung's weight in the effort, unless its file gives one."""
-    return rating / 10
+    return (rating / 10) ** 4 / 100
 
 
 def _read(path: Path) -> Ladder:

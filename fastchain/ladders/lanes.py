@@ -8,8 +8,8 @@ rounds that `rounds.py` would. A third of random puzzles end here.
 
 from fastchain.core.geometry import ALL_DIGITS, BOXES, CELL_AT, HOUSE_AT
 from fastchain.core.jit import inline, kernel
-from fastchain.core.layout import F64, U16, Masks, View, array, record, table, vector
-from fastchain.core.vectors import element, members, sizes, spread, where, which
+from fastchain.core.layout import U16, Masks, View, array, record, table, vector
+from fastchain.core.vectors import sizes, spread, where, which
 from fastchain.core.views import clear, local, view_as
 
 WIDTH = 16
@@ -24,7 +24,7 @@ BLOCK = record(
     used=array(_MASKS, 27),  # [house]: its placed digits
     rounds=array(_MASKS, 4),  # [kind of single]
     removed=array(_MASKS, 4),
-    effort=array(F64, WIDTH),
+    searched=array(_MASKS, 4),  # the open cells of its rounds, added up
 )
 
 
@@ -135,8 +135,6 @@ def run_singles(block: View, plan: View) -> int:
             lanes = kinds[kind] & where(filled)
             block.rounds[kind] -= lanes
             block.removed[kind] += lanes & (before - left - filled)
-            for lane in members(which(lanes)):
-                weight = plan.rungs[kind].weight
-                block.effort[lane] += weight * element(vacant, lane) / element(filled, lane)
+            block.searched[kind] += lanes & vacant
         vacant -= filled
     return _solved(block)

@@ -69,10 +69,7 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
             continue
         if not is_sound(position, found, solution):
             return UNSOUND, index
-        size = 0
-        for digit in range(9):
-            size += count(found.remove[digit] | found.place[digit])
-        result.effort += rung.weight * count(position.open) / size
+        result.effort += rung.weight * count(position.open)
         removed, change = apply(position, found.remove, found.place)
         _credit(result, rung, 1, removed)
         if found.length and job.lengths:
@@ -95,12 +92,12 @@ def _grade_lane(job: View, found: View, block: View, lane: int, row: int, solved
     for index in range(plan.singles):
         if element(block.rounds[index], lane):
             top = index
+            result.effort += plan.rungs[index].weight * element(block.searched[index], lane)
             rounds, removed = (
                 element(block.rounds[index], lane),
                 element(block.removed[index], lane),
             )
             _credit(result, plan.rungs[index], rounds, removed)
-    result.effort = block.effort[lane]
     marks, digits = local(MARKS), local(MARKS)
     read_lane(block, lane, marks, digits)
     if solved:
