@@ -6,7 +6,7 @@ links in the graph, these techniques are chains of two, three or more strong lin
 
 from fastchain.core.findings import eliminate, finder
 from fastchain.core.geometry import BOXES, CELL_AT, NO_LANES
-from fastchain.core.jit import inline, kernel
+from fastchain.core.jit import kernel
 from fastchain.core.layout import I64, U16, View
 from fastchain.core.position import cells_at, seeing_all
 from fastchain.core.vectors import count, lowest, members
@@ -37,12 +37,6 @@ def _list_sets(position: View, links: View) -> None:
     links.set_count = total
 
 
-@inline
-def _node(position: View, links: View, graph: View, entry: View, digit: int) -> int:
-    spots = entry.spots & position.spots[digit][entry.house]
-    return node_for(position, links, graph, digit, entry.house, spots)
-
-
 @kernel
 def _graph_with_sets(position: View, found: View, links: View, which_graph: int) -> View:
     if links.graphs[which_graph].clock == found.clock:
@@ -52,12 +46,15 @@ def _graph_with_sets(position: View, found: View, links: View, which_graph: int)
         _list_sets(position, links)
     graph, nodes = start_graph(position, found, links, which_graph), local(I64, 9)
     for index in range(links.set_count):
-        size = 0
-        for digit in members(links.sets[index].digits):
-            nodes[size] = _node(position, links, graph, links.sets[index], digit)
-            if nodes[size] >= 0:
+        entry, size = links.sets[index], 0
+        for digit in members(entry.digits):
+            spots = entry.spots & position.spots[digit][entry.house]
+            node = nodes[size] = node_for(position, links, graph, digit, entry.house, spots)
+            if which_graph == ALS_GRAPH:
+                entry.nodes[digit] = node
+            if node >= 0:
                 for other in range(size):
-                    add_edge(graph.strong, nodes[size], nodes[other])
+                    add_edge(graph.strong, node, nodes[other])
                 size += 1
     finish_graph(found, links, graph)
     return graph
@@ -74,20 +71,19 @@ def _chain(position: View, found: View, which_graph: int, bound: int) -> None:
 @kernel
 def _doubly_linked(position: View, found: View, links: View, graph: View) -> None:
     """Lock the other digits of each set that shares two restricted commons with another."""
-    search, nodes = links.spare, local(I64, 9)
+    search = links.spare
     for first in range(0, links.set_count, WIDTH):  # here the lanes are sets
         begin(search, search.on, graph.node_count, 0, 0)
         for lane in range(min(WIDTH, links.set_count - first)):
             for digit in members(links.sets[first + lane].digits):
-                node = _node(position, links, graph, links.sets[first + lane], digit)
+                node = links.sets[first + lane].nodes[digit]
                 if node >= 0:
                     search.on[node] |= LANE[lane]
         follow_weak(links.groups, graph, search)
         for index in range(links.set_count):
-            entry = links.sets[index]
+            entry, nodes = links.sets[index], links.sets[index].nodes
             once = twice = NO_LANES
             for digit in members(entry.digits):
-                nodes[digit] = _node(position, links, graph, entry, digit)
                 if nodes[digit] >= 0:
                     twice |= once & search.off[nodes[digit]]
                     once |= search.off[nodes[digit]]
@@ -107,7 +103,11 @@ def als_xz(position: View, found: View, bound: int) -> None:
     """
     _chain(position, found, ALS_GRAPH, 5)
     links = links_of(position, found)
-    _doubly_linked(position, found, links, links.graphs[ALS_GRAPH])
+    graph, promising = links.graphs[ALS_GRAPH], False
+    for first in range(0, links.groups.count, WIDTH):  # there and back is a chain of three sets
+        promising |= bool(assume_true(found, links.groups, graph, first, 3).refuted)
+    if promising:
+        _doubly_linked(position, found, links, graph)
     found.length = 0
 
 

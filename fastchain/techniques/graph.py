@@ -15,7 +15,7 @@ One sweep advances every hypothesis by a strong and a weak link. 256 lanes fit; 
 more candidates takes two or three passes.
 """
 
-from fastchain.core.layout import CELLS, I64, LANES, U8, U16, array, record
+from fastchain.core.layout import CELLS, I16, I64, LANES, U8, U16, array, record
 
 WIDTH = 256
 BY_HOUSE, BY_CELL = 0, 1
@@ -62,6 +62,17 @@ SEARCH = record(
     off=array(LANES, MAX_NODES),
 )
 
+# Plain loops are searched from each candidate taken as false, which shows all three outcomes.
+CONTINUOUS, REMOVING, PLACING = range(3)
+LOOPS = record(
+    clock=I64,
+    sweeps=I64,  # how many the lengths account for
+    shortest=array(U16, 3),  # [outcome]
+    lengths=array(U16, 3, 729),  # [outcome][candidate]: the shortest loop that leads to it
+    neighbours=array(LANES, 729),  # [candidate]: the lanes of those weakly linked to it
+    search=SEARCH,
+)
+
 EDGES = record(count=I64, ends=array(U16, MAX_EDGES, 2))
 NODE = record(cells=CELLS, digit=I64, key=I64)
 GRAPH = record(
@@ -74,10 +85,11 @@ GRAPH = record(
     search=SEARCH,  # from each candidate taken as true
 )
 
-ALMOST_LOCKED_SET = record(house=U8, spots=U16, digits=U16)
+ALMOST_LOCKED_SET = record(house=U8, spots=U16, digits=U16, nodes=array(I16, 9))  # in ALS_GRAPH
 LINKS = record(
     groups=GROUPS,
     graphs=array(GRAPH, len(RECIPES)),
+    loops=array(LOOPS, 2),  # [X_GRAPH or NICE_GRAPH]
     net=SEARCH,
     spare=SEARCH,
     node_at=array(U16, 243 << 9),  # [key]: a node, if that node's key agrees; never cleared

@@ -3,9 +3,9 @@
 from fastchain.core.findings import eliminate
 from fastchain.core.geometry import CELL, CELL_AT, HOUSE_MASKS, NO_LANES
 from fastchain.core.jit import inline, kernel
-from fastchain.core.layout import LANES, Lanes, View, table
+from fastchain.core.layout import I64, LANES, Lanes, View, table
 from fastchain.core.vectors import count, members, which
-from fastchain.core.views import clear, view_as
+from fastchain.core.views import clear, local, view_as
 from fastchain.techniques.graph import BY_CELL, BY_HOUSE, LINKS, WIDTH
 
 LANE = table(LANES, [1 << lane for lane in range(WIDTH)])
@@ -63,16 +63,17 @@ def begin(search: View, seeds: View, nodes: int, first: int, candidates: int) ->
 
 @inline
 def _exclude(listed: View, total: int, size: int, search: View) -> None:
+    # Copies in locals tell LLVM that the stores below cannot change them.
+    candidates, on = local(I64, 9), local(LANES, 9)
     for group in range(total):
-        start = group * size
         once = twice = NO_LANES
         for index in range(size):
-            on = search.on[listed[start + index]]
-            twice |= once & on
-            once |= on
+            candidates[index] = listed[group * size + index]
+            on[index] = search.on[candidates[index]]
+            twice |= once & on[index]
+            once |= on[index]
         for index in range(size):
-            member = listed[start + index]
-            search.off[member] |= twice | once & ~search.on[member]
+            search.off[candidates[index]] |= twice | once & ~on[index]
 
 
 @kernel
@@ -83,7 +84,8 @@ def exclude(groups: View, kind: int, search: View) -> None:
     _exclude(listed[2], filled[2], 2, search)
     _exclude(listed[3], filled[3], 3, search)
     _exclude(listed[4], filled[4], 4, search)
-    for size in range(5, 10):
+    _exclude(listed[5], filled[5], 5, search)
+    for size in range(6, 10):
         _exclude(listed[size], filled[size], size, search)
 
 

@@ -105,8 +105,9 @@ def finish_graph(found: View, links: View, graph: View) -> None:
     for node in range(links.groups.count, graph.node_count):
         digit, unseen = graph.nodes[node].digit, ~seeing_all(graph.nodes[node].cells)
         for index in range(earlier.count[digit]):
-            if not graph.nodes[earlier.nodes[digit][index]].cells & unseen:
-                add_edge(graph.weak, node, earlier.nodes[digit][index])
+            other = earlier.nodes[digit][index]
+            if not graph.nodes[other].cells & unseen:
+                add_edge(graph.weak, node, other)
         earlier.nodes[digit][earlier.count[digit]] = node
         earlier.count[digit] += 1
 

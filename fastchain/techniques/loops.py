@@ -5,98 +5,37 @@ Its length counts all inferences between candidates, those inside cells included
 report no patterns: a proof is traced from the graph only when somebody asks for one.
 """
 
-from fastchain.core.findings import eliminate, eliminate_digits, finder, has_findings, place
-from fastchain.core.geometry import ALL_DIGITS, CELL, PEERS
-from fastchain.core.jit import inline, kernel
-from fastchain.core.layout import LANES, View, array
-from fastchain.core.vectors import has, members
-from fastchain.core.views import view_as
-from fastchain.techniques.alternating import assume_true, follow_weak, note_length, refute, sweep
+from fastchain.core.findings import finder
+from fastchain.core.jit import kernel
+from fastchain.core.layout import View
+from fastchain.techniques.alternating import refute
+from fastchain.techniques.closing import close_loops
 from fastchain.techniques.graph import (
+    CONTINUOUS,
     GROUPED_GRAPH,
     GROUPED_X_GRAPH,
     NICE_GRAPH,
-    WIDTH,
+    PLACING,
+    REMOVING,
     X_GRAPH,
     XY_GRAPH,
 )
-from fastchain.techniques.groups import begin, links_of
+from fastchain.techniques.groups import links_of
 from fastchain.techniques.links import graph_of
 from fastchain.techniques.templates import promising_digits
-
-_NEIGHBOURS = array(LANES, 729)
-
-
-@kernel
-def _between(position: View, found: View, groups: View, a: int, b: int) -> None:
-    """One of two weakly linked candidates is true: remove whatever conflicts with both."""
-    if groups.cell[a] == groups.cell[b]:
-        others = ALL_DIGITS ^ 1 << groups.digit[a] ^ 1 << groups.digit[b]
-        eliminate_digits(position, found, others, CELL[groups.cell[a]])
-    else:
-        eliminate(position, found, groups.digit[a], PEERS[groups.cell[a]] & PEERS[groups.cell[b]])
-
-
-@kernel
-def _continuous(position: View, found: View, which_graph: int, bound: int) -> None:
-    links = links_of(position, found)
-    groups, graph = links.groups, graph_of(position, found, links, which_graph)
-    # What a continuous loop removes, a discontinuous one with one link more removes too.
-    shortest = 0
-    for first in range(0, groups.count, WIDTH):
-        search = assume_true(found, groups, graph, first, bound // 2)
-        if search.refuted and (not shortest or search.shortest < shortest):
-            shortest = search.shortest
-    if not shortest:
-        return
-    search, neighbours = links.spare, view_as(found.scratch, _NEIGHBOURS)
-    for first in range(0, groups.count, WIDTH):
-        begin(search, search.on, graph.node_count, first, groups.count)
-        follow_weak(groups, graph, search)
-        for candidate in range(groups.count):
-            neighbours[candidate] = search.off[candidate]
-        begin(search, search.off, graph.node_count, first, groups.count)
-        while search.sweeps < bound // 2 and not search.settled:
-            sweep(groups, graph, search)
-            if search.sweeps < shortest:
-                continue
-            before = found.length
-            for a in range(groups.count):
-                closing = search.on[a] & neighbours[a]  # "b off" turns a on, and they conflict
-                if closing:
-                    neighbours[a] ^= closing
-                    for lane in members(closing):
-                        _between(position, found, groups, a, first + lane)
-            if has_findings(found) and not before:
-                note_length(found, 2 * search.sweeps)
-
-
-@inline
-def _place_if_forced(
-    position: View, found: View, groups: View, search: View, a: int, b: int
-) -> None:
-    """Strongly linked a and b: if b on turns a on, then so does a off."""
-    if 0 <= b - search.first < WIDTH and has(search.on[a], b - search.first):
-        place(position, found, groups.digit[a], CELL[groups.cell[a]])
-
-
-@kernel
-def _chain(position: View, found: View, which_graph: int, bound: int) -> View:
-    links = links_of(position, found)
-    graph = graph_of(position, found, links, which_graph)
-    refute(position, found, links.groups, graph, bound)
-    return graph
 
 
 @kernel
 def _discontinuous(position: View, found: View, which_graph: int, bound: int) -> None:
-    graph, groups = _chain(position, found, which_graph, bound), links_of(position, found).groups
-    for first in range(0, groups.count if found.length else 0, WIDTH):
-        search = assume_true(found, groups, graph, first, (bound - 1) // 2)
-        for index in range(graph.strong.count):
-            a, b = graph.strong.ends[index][0], graph.strong.ends[index][1]
-            _place_if_forced(position, found, groups, search, a, b)
-            _place_if_forced(position, found, groups, search, b, a)
+    close_loops(position, found, which_graph, REMOVING, bound)
+    if found.length:  # a placement removes its strong partner by a loop of the same length
+        close_loops(position, found, which_graph, PLACING, bound)
+
+
+@kernel
+def _chain(position: View, found: View, which_graph: int, bound: int) -> None:
+    links = links_of(position, found)
+    refute(position, found, links.groups, graph_of(position, found, links, which_graph), bound)
 
 
 @finder
@@ -107,7 +46,7 @@ def continuous_x_cycle(position: View, found: View, bound: int) -> None:
     weak link holds the digit, which leaves the cells that see both its ends.
     """
     if promising_digits(position, found):
-        _continuous(position, found, X_GRAPH, bound)
+        close_loops(position, found, X_GRAPH, CONTINUOUS, bound)
 
 
 @finder
@@ -130,7 +69,7 @@ def continuous_nice_loop(position: View, found: View, bound: int) -> None:
     only their two digits (theorem 1), and the digit of a weak link leaves the cells that see both
     its ends (theorem 2).
     """
-    _continuous(position, found, NICE_GRAPH, bound)
+    close_loops(position, found, NICE_GRAPH, CONTINUOUS, bound)
 
 
 @finder

@@ -1,26 +1,13 @@
 """Naked subsets, hidden subsets and basic fish: three views of `locked_sets`."""
 
 from fastchain.core.findings import conclude, eliminate, eliminate_digits, finder
-from fastchain.core.geometry import ALL_SPOTS, CELL_AT, COLUMNS, HOUSE, NO_CELLS, ROWS
-from fastchain.core.jit import kernel
-from fastchain.core.layout import U16, View
+from fastchain.core.geometry import CELL_AT, COLUMNS, HOUSE, NO_CELLS, ROWS
+from fastchain.core.layout import View
 from fastchain.core.position import cells_at
-from fastchain.core.vectors import count, members
-from fastchain.core.views import local
-from fastchain.techniques.locked_sets import SETS, locked_sets, small_items, union
-
-
-@kernel
-def _useful_sets(masks: View, size: int, sets: View) -> int:
-    """The locked sets whose bits some other mask has too, so that something can go."""
-    items, live = small_items(masks, size)
-    if count(items) < size or live <= size:
-        return 0
-    useful = 0
-    for index in range(locked_sets(masks, items, size, sets)):
-        chosen = sets[useful] = sets[index]
-        useful += union(masks, chosen) & union(masks, ALL_SPOTS & ~chosen) != 0
-    return useful
+from fastchain.core.vectors import members
+from fastchain.core.views import clear, local, view_as
+from fastchain.techniques.locked_sets import LOCKED_SETS, MATRICES, MATRIX_CELLS, locked_sets
+from fastchain.techniques.templates import promising_digits
 
 
 @finder
@@ -29,16 +16,16 @@ def naked_subset(position: View, found: View, size: int) -> None:
 
     Those cells need all k digits, which therefore leave the rest of the house.
     """
-    masks, sets = local(U16, 9), local(SETS)
+    masks, sets = local(MATRICES), local(LOCKED_SETS)
+    clear(masks)
     for house in members(found.changed_houses):
-        if count(position.vacant[house]) <= size:
-            continue
         for spot in range(9):
-            masks[spot] = position.cells[CELL_AT[house][spot]]
-        for index in range(_useful_sets(masks, size, sets)):
-            digits, cells = union(masks, sets[index]), cells_at(house, sets[index])
-            eliminate_digits(position, found, digits, HOUSE[house] & ~cells)
-            conclude(found, digits, cells, NO_CELLS, 1 << house, 0, 0)
+            view_as(masks, MATRIX_CELLS)[spot][house] = position.cells[CELL_AT[house][spot]]
+    for index in range(locked_sets(masks, size, sets)):
+        house, digits = sets[index].lane, sets[index].bits
+        cells = cells_at(house, sets[index].items)
+        eliminate_digits(position, found, digits, HOUSE[house] & ~cells)
+        conclude(found, digits, cells, NO_CELLS, 1 << house, 0, 0)
 
 
 @finder
@@ -47,16 +34,12 @@ def hidden_subset(position: View, found: View, size: int) -> None:
 
     Those digits need all k cells, so other digits leave them.
     """
-    masks, sets = local(U16, 9), local(SETS)
-    for house in members(found.changed_houses):
-        if count(position.vacant[house]) <= size:
-            continue
-        for digit in range(9):
-            masks[digit] = position.spots[digit][house]
-        for index in range(_useful_sets(masks, size, sets)):
-            digits, cells = sets[index], cells_at(house, union(masks, sets[index]))
-            eliminate_digits(position, found, ~digits, cells)
-            conclude(found, digits, cells, NO_CELLS, 1 << house, 0, 0)
+    sets = local(LOCKED_SETS)
+    for index in range(locked_sets(view_as(position.spots, MATRICES), size, sets)):
+        house, digits = sets[index].lane, sets[index].items
+        cells = cells_at(house, sets[index].bits)
+        eliminate_digits(position, found, ~digits, cells)
+        conclude(found, digits, cells, NO_CELLS, 1 << house, 0, 0)
 
 
 @finder
@@ -66,17 +49,24 @@ def basic_fish(position: View, found: View, size: int) -> None:
     The rows use up the digit in those columns, so it leaves the rest of them. The same holds
     with rows and columns exchanged.
     """
-    masks, sets = local(U16, 9), local(SETS)
-    for digit in members(found.changed_digits):
-        for first in range(ROWS, COLUMNS + 1, COLUMNS):
-            for line in range(9):
-                masks[line] = position.spots[digit][first + line]
-            for index in range(_useful_sets(masks, size, sets)):
-                base, cover = sets[index] << first, union(masks, sets[index]) << (COLUMNS - first)
-                body = covered = NO_CELLS
-                for house in members(base):
-                    body |= HOUSE[house] & position.places[digit]
-                for house in members(cover):
-                    covered |= HOUSE[house]
-                eliminate(position, found, digit, covered & ~body)
-                conclude(found, 1 << digit, body, NO_CELLS, base, cover, 0)
+    digits = promising_digits(position, found)
+    if not digits:
+        return
+    masks, sets = local(MATRICES), local(LOCKED_SETS)
+    clear(masks)
+    for digit in members(digits):  # lanes 0-8 have the digits by rows, and 9-17 by columns
+        for line in range(9):
+            by_lane = view_as(masks, MATRIX_CELLS)[line]
+            by_lane[ROWS + digit] = position.spots[digit][ROWS + line]
+            by_lane[COLUMNS + digit] = position.spots[digit][COLUMNS + line]
+    for index in range(locked_sets(masks, size, sets)):
+        digit = sets[index].lane % 9
+        first = sets[index].lane - digit
+        base, cover = sets[index].items << first, sets[index].bits << (COLUMNS - first)
+        body = covered = NO_CELLS
+        for house in members(base):
+            body |= HOUSE[house] & position.places[digit]
+        for house in members(cover):
+            covered |= HOUSE[house]
+        eliminate(position, found, digit, covered & ~body)
+        conclude(found, 1 << digit, body, NO_CELLS, base, cover, 0)
