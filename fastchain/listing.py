@@ -3,8 +3,8 @@
 import ast
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
+from fastchain.core.cache import source_file
 from fastchain.ladders.files import LadderSource, load
 from fastchain.techniques.catalogue import CATALOGUE, Names, Technique
 
@@ -27,11 +27,8 @@ class TechniqueInfo:
 @cache
 def _docstrings(module: str) -> dict[str, str]:
     """Read from the source, because importing a finder's module would import numba."""
-    root = Path(__file__).parents[1]
-    path = Path(module) if module.endswith(".py") else root / f"{module.replace('.', '/')}.py"
-    functions = [
-        node for node in ast.parse(path.read_bytes()).body if isinstance(node, ast.FunctionDef)
-    ]
+    tree = ast.parse(source_file(module).read_bytes())
+    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
     return {function.name: ast.get_docstring(function) or "" for function in functions}
 
 

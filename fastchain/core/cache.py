@@ -19,17 +19,28 @@ ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(rb"^from (fastchain[\w.]*) import (\w*)", re.MULTILINE)
 
 
-def _path(module: str) -> Path:
+def own_module(file: Path) -> str:
+    """The name of a user's file as a module. It changes with the text, so edits are noticed."""
+    return f"{hashlib.sha256(file.read_bytes()).hexdigest()[:12]}@{file.resolve()}"
+
+
+def is_own(module: str) -> bool:
+    return "@" in module
+
+
+def source_file(module: str) -> Path:
+    if is_own(module):
+        return Path(module.partition("@")[2])
     return ROOT.joinpath(*module.split(".")).with_suffix(".py")
 
 
 @cache
 def _source(module: str) -> tuple[bytes, list[str]]:
     """The digest of a module's text, and the fastchain modules that it imports."""
-    text = _path(module).read_bytes()
+    text = source_file(module).read_bytes()
     named = [(package.decode(), name.decode()) for package, name in _IMPORT.findall(text)]
     imports = [
-        package if _path(package).exists() else f"{package}.{name}" for package, name in named
+        package if source_file(package).exists() else f"{package}.{name}" for package, name in named
     ]
     return hashlib.sha256(text).digest(), imports
 

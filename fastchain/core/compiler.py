@@ -13,15 +13,18 @@ import traceback
 
 import llvmlite.binding as llvm
 
+from fastchain.core.cache import is_own, source_file
 from fastchain.core.jit import Entry
 from fastchain.core.native import checks_bounds, symbol, target_machine
 
 
 def build(module: str) -> bytes:
-    """Compile a module, given by name or as the path of a .py file."""
-    names = (
-        runpy.run_path(module) if module.endswith(".py") else vars(importlib.import_module(module))
-    )
+    """Compile a module of fastchain, or a user's file."""
+    if is_own(module):
+        sys.path.append(str(source_file(module).parent))
+        names = runpy.run_path(str(source_file(module)))
+    else:
+        names = vars(importlib.import_module(module))
     entries = {
         name: value
         for name, value in names.items()
@@ -43,7 +46,10 @@ def build(module: str) -> bytes:
     passes.getModulePassManager().run(whole, passes)
     needed = [f.name for f in whole.functions if f.is_declaration and f.name[:5] != "llvm."]
     if needed and not checks_bounds():
-        raise TypeError(f"a kernel may not raise, print or allocate; this one needs {needed}")
+        raise TypeError(
+            "a kernel may not raise, print or allocate, nor use a range whose step varies;"
+            f" this one needs {', '.join(needed)}"
+        )
     return machine.emit_object(whole)
 
 

@@ -71,7 +71,7 @@ def _engine() -> Any:
 def _file_name(module: str) -> str | None:
     """Users' own files are not cached, since what they import is not known."""
     target = f"{llvmlite.__version__} {llvm.get_process_triple()} {_cpu()} {checks_bounds()}"
-    return None if module.endswith(".py") else disk.file_name(module, target)
+    return None if disk.is_own(module) else disk.file_name(module, target)
 
 
 def _compile_some(modules: Iterator[str], built: dict[str, bytes]) -> None:
@@ -95,15 +95,16 @@ def _compile_some(modules: Iterator[str], built: dict[str, bytes]) -> None:
             except (EOFError, BrokenPipeError):
                 answer = "the compiler process ended without an answer"
             if isinstance(answer, str):
-                raise FastchainError(f"cannot compile {module}:\n{answer}")
+                raise FastchainError(f"cannot compile {disk.source_file(module)}:\n{answer}")
             built[module] = answer
             if name := _file_name(module):
                 disk.write(name, answer)
 
 
 def _compile(modules: list[str]) -> dict[str, bytes]:
-    own = any(map(_file_name, modules))
-    what = "kernels for this machine, once; this can take a minute" if own else ", ".join(modules)
+    what = "kernels for this machine, once; this can take a minute"
+    if all(map(disk.is_own, modules)):
+        what = ", ".join(disk.source_file(module).name for module in modules)
     print(f"fastchain: compiling {what} ...", file=sys.stderr, flush=True)
     started = time.perf_counter()
     built: dict[str, bytes] = {}
@@ -137,7 +138,7 @@ def addresses(entries: Iterable[str]) -> list[int]:
         found = [_engine().get_function_address(symbol(*name)) for name in names]
     for (module, name), address in zip(names, found, strict=True):
         if not address:
-            raise FastchainError(f"{module} has no compiled entry named '{name}'")
+            raise FastchainError(f"{disk.source_file(module)} has no @finder named '{name}'")
     return found
 
 

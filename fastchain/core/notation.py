@@ -82,6 +82,16 @@ def from_marks(marks: Sequence[int]) -> Position:
     return _with_peers_cleared(list(marks), -1, True)
 
 
+def _as_drawn(marks: list[int]) -> Position:
+    """Pencil marks with nothing struck: a last candidate that a peer still has stays open."""
+    placed = bit_set(
+        cell
+        for cell, mask in enumerate(marks)
+        if mask.bit_count() == 1 and not any(marks[peer] & mask for peer in PEERS_OF[cell])
+    )
+    return Position(marks, placed, placed, True)
+
+
 def from_givens(digits: Sequence[int], given: int = -1) -> Position:
     return _with_peers_cleared([1 << d - 1 if d else ALL_DIGITS for d in digits], given, False)
 
@@ -102,8 +112,11 @@ def _parse_library_line(text: str) -> Position:
     return Position(marks, start.placed, start.given)
 
 
-def parse_position(text: str) -> Position:
-    """A puzzle, 729 characters or a HoDoKu library line, as the position that it shows."""
+def parse_position(text: str, as_drawn: bool = False) -> Position:
+    """A puzzle, 729 characters or a HoDoKu library line, as the position that it shows.
+
+    Grading takes every last candidate as a given; `as_drawn` keeps each candidate that is there.
+    """
     if isinstance(text, Position):
         return text
     if not isinstance(text, str):
@@ -111,4 +124,6 @@ def parse_position(text: str) -> Position:
     if text.lstrip().startswith(":"):
         return _parse_library_line(text.strip())
     text = "".join(text.split())
-    return from_marks(parse_marks(text)) if len(text) == 729 else from_givens(parse_givens(text))
+    if len(text) == 729:
+        return (_as_drawn if as_drawn else from_marks)(parse_marks(text))
+    return from_givens(parse_givens(text))

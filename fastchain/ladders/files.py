@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from fastchain.core.cache import own_module
 from fastchain.core.records import MAX_RUNGS, MAX_TECHNIQUES
 from fastchain.errors import FastchainError, unknown
 from fastchain.ladders.ladder import BAND_LIMITS, BANDS, Ladder, Rung
@@ -142,7 +143,7 @@ def _finders(table: Any, folder: Path) -> dict[str, Technique]:
             raise FastchainError(f"finders: '{name}' must be given as \"file.py:function\"")
         if not (folder / file).is_file():
             raise FastchainError(f"finders: '{name}': there is no file {folder / file}")
-        finder = f"{(folder / file).resolve()}:{function}"
+        finder = f"{own_module(folder / file)}:{function}"
         techniques[name] = Technique(name, "custom", finder, 0, "bound")
     return techniques
 
