@@ -101,7 +101,7 @@ def _take(job: View, position: View, found: View, climb: View, result: View, run
 def _solve(job: View, position: View, found: View, climb: View, result: View, wanted: int) -> int:
     """Take steps until the puzzle is solved, and return its status."""
     plan, hint = view_as(job.plan, PLAN), view_as(found.scratch, HINT)
-    index, limit = 0, plan.limit
+    index, limit, hint.has_graph = 0, plan.limit, False
     while position.open:
         if index == plan.count or job.cancelled:
             return STUCK
@@ -123,7 +123,7 @@ def _solve(job: View, position: View, found: View, climb: View, result: View, wa
         _take(job, position, found, climb, result, rung)
         clear(found.remove)
         clear(found.place)
-        index = 0
+        index, hint.has_graph = 0, False
         if wanted == _DIAMONDS or (wanted == _PEARLS and result.pearl):
             limit = result.rating
     return SOLVED

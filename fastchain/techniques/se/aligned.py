@@ -9,7 +9,7 @@ that one would lose a digit, and keep the base that Sudoku Explainer would have 
 """
 
 from fastchain.core.findings import conclude, eliminate_digits, finder
-from fastchain.core.geometry import ALL_DIGITS, CELL, NO_CELLS, PEERS
+from fastchain.core.geometry import ALL_DIGITS, CELL, HOUSE, NO_CELLS, PEERS
 from fastchain.core.jit import inline, kernel
 from fastchain.core.layout import CELLS, U16, Cells, View, table
 from fastchain.core.position import cells_of_size, seeing_all, seeing_any
@@ -124,6 +124,16 @@ def _losers(position: View, one: int, other: int, excluders: Cells, digit: int) 
     return losers
 
 
+@inline
+def _in_changed_houses(houses: int) -> Cells:
+    """The cells whose row, column and box are all among these."""
+    by_kind = local(CELLS, 3)
+    clear(by_kind)
+    for house in members(houses):
+        by_kind[house // 9] |= HOUSE[house]
+    return by_kind[0] & by_kind[1] & by_kind[2]
+
+
 @finder
 def aligned_triplet(position: View, found: View, bound: int) -> None:
     """The excluders have two or three candidates, and are at least two.
@@ -131,8 +141,11 @@ def aligned_triplet(position: View, found: View, bound: int) -> None:
     Pattern: `cells` is the base, `others` the excluders.
     """
     small, first = cells_of_size(position, 2) | cells_of_size(position, 3), _NEVER
+    # A new hint needs a changed cell: one of the pair, or a small cell that sees one of them.
+    changed = position.open & _in_changed_houses(found.changed_houses)
+    ones = position.open & (changed | seeing_any(changed & small))
     masks, later = local(U16, 20), position.open
-    for one in members(position.open):
+    for one in members(ones):
         later ^= CELL[one]
         once = twice = NO_CELLS
         for cell in members(small & PEERS[one]):

@@ -28,7 +28,7 @@ _xyz_wing = kernel(xyz_wing.function)
 
 # Kinds of pattern. A listed pattern's turn in the scan is kept in its `variant`.
 POINTING, CLAIMING, NAKED, HIDDEN, DIRECT_HIDDEN, FISH, WING = range(7)
-NEVER = 1 << 30
+_TAKEN = 1 << 30
 
 
 @inline
@@ -39,7 +39,7 @@ def _roomy_houses(position: View, least: int) -> int:
 
 
 @inline
-def _turn(position: View, pattern: View, kind: int, size: int) -> int:
+def _turn(pattern: View, kind: int) -> int:
     if kind == WING:
         turns = PEER_TURN[lowest(pattern.cells)]
         one, other = turns[lowest(pattern.others)], turns[highest(pattern.others)]
@@ -51,8 +51,6 @@ def _turn(position: View, pattern: View, kind: int, size: int) -> int:
     if kind == CLAIMING:
         return (((2 + (house < COLUMNS)) * 27 + house) * 27 + lowest(pattern.cover)) * 9 + digit
     if kind == FISH:
-        if count(position.placed[digit]) > 9 - 2 * size:
-            return NEVER
         return (pattern.base >> COLUMNS | (house < COLUMNS) * (512 | pattern.base)) * 9 + digit
     if kind == NAKED:
         spots = 0
@@ -64,15 +62,20 @@ def _turn(position: View, pattern: View, kind: int, size: int) -> int:
 
 @kernel
 def list_patterns(position: View, found: View, kind: int, size: int) -> int:
-    """Write the patterns of one kind to the HINT, with their turns, and return how many."""
+    """Write the patterns of one kind to the HINT, with their turns, and return how many.
+
+    `found.changed_*` lose the houses or digits that are too full for this kind, as they will stay.
+    """
     patterns = view_as(found.scratch, HINT).patterns
-    log, room, logged, houses = found.log, found.log_room, found.log_count, found.changed_houses
+    log, room, logged = found.log, found.log_room, found.log_count
     found.log, found.log_room, found.log_count = address_of(patterns), MAX_PATTERNS, 0
     if kind == POINTING:
         _pointing(position, found, 0)
     elif kind == CLAIMING:
         _claiming(position, found, 0)
     elif kind == FISH:
+        for digit in range(9):
+            found.changed_digits &= ~((count(position.placed[digit]) > 9 - 2 * size) << digit)
         _basic_fish(position, found, size)
     elif kind == WING and size == 2:
         _xy_wing(position, found, 0)
@@ -85,30 +88,27 @@ def list_patterns(position: View, found: View, kind: int, size: int) -> int:
         found.changed_houses &= _roomy_houses(position, 1 + (2 * size if kind == HIDDEN else size))
         _hidden_subset(position, found, size)
     listed = min(found.log_count, MAX_PATTERNS)
-    found.log, found.log_room, found.log_count, found.changed_houses = log, room, logged, houses
+    found.log, found.log_room, found.log_count = log, room, logged
     for index in range(listed):
-        patterns[index].variant = _turn(position, patterns[index], kind, size)
+        patterns[index].variant = _turn(patterns[index], kind)
     return listed
 
 
 @kernel
-def next_pattern(patterns: View, listed: int) -> int:
-    """Take the listed pattern whose turn comes first. Returns its index, or -1."""
-    first, turn = -1, NEVER
-    for index in range(listed):
-        if patterns[index].variant < turn:
-            first, turn = index, patterns[index].variant
-    if first >= 0:
-        patterns[first].variant = NEVER
-    return first
+def next_pattern(patterns: View, listed: int) -> View:
+    """Take the listed pattern whose turn comes first, of those not yet taken."""
+    first = 0
+    for index in range(1, listed):
+        first = index if patterns[index].variant < patterns[first].variant else first
+    patterns[first].variant = _TAKEN
+    return patterns[first]
 
 
 @kernel
 def _take_first(position: View, found: View, kind: int, size: int) -> None:
-    patterns = view_as(found.scratch, HINT).patterns
-    index = next_pattern(patterns, list_patterns(position, found, kind, size))
-    if index >= 0:
-        first = patterns[index]
+    listed = list_patterns(position, found, kind, size)
+    if listed:
+        first = next_pattern(view_as(found.scratch, HINT).patterns, listed)
         found.remove = first.remove
         conclude(found, first.digits, first.cells, first.others, first.base, first.cover, 0)
 
@@ -122,7 +122,7 @@ def _place_directly(position: View, found: View, kind: int, size: int, uncover: 
     patterns = view_as(found.scratch, HINT).patterns
     listed = list_patterns(position, found, kind, size)
     for _ in range(listed):
-        first = patterns[next_pattern(patterns, listed)]
+        first = next_pattern(patterns, listed)
         digit, cell = uncover(position, first)
         if digit >= 0:
             place(position, found, digit, CELL[cell])

@@ -14,7 +14,7 @@ from fastchain.techniques.se.forcing import (
     offer_contradiction,
     report,
 )
-from fastchain.techniques.se.graph import GRAPH, build, partner
+from fastchain.techniques.se.graph import GRAPH, graph_of, partner
 from fastchain.techniques.se.multiple import MULTIPLE, search_multiple
 from fastchain.techniques.se.propagation import DYNAMIC, NISHIO, UNDERIVED, advance, assume
 from fastchain.techniques.se.records import HINT
@@ -25,9 +25,7 @@ _SCRATCH = record(hint=HINT, graph=GRAPH, multiple=MULTIPLE, forcing=FORCING)
 @finder
 def nishio(position: View, found: View, bound: int) -> None:
     """A hypothesis clashes within its own digit, as houses run out of places for it."""
-    scratch = view_as(found.scratch, _SCRATCH)
-    graph, forcing = scratch.graph, scratch.forcing
-    build(graph, position)
+    graph, forcing = graph_of(position, found), view_as(found.scratch, _SCRATCH).forcing
     begin(forcing, graph, True, 0)
     fruitful = 0
     for digit in members(found.changed_digits):
@@ -52,10 +50,9 @@ def nishio(position: View, found: View, bound: int) -> None:
 @finder
 def multiple_chain(position: View, found: View, bound: int) -> None:
     """Every candidate of a cell, or every place of a digit in a house, implies the same literal."""
-    scratch = view_as(found.scratch, _SCRATCH)
-    build(scratch.graph, position)
-    search_multiple(scratch.multiple, scratch.forcing, scratch.graph, True)
-    report(scratch.forcing, scratch.graph, found)
+    graph, scratch = graph_of(position, found), view_as(found.scratch, _SCRATCH)
+    search_multiple(scratch.multiple, scratch.forcing, graph, True)
+    report(scratch.forcing, graph, found)
 
 
 @kernel
@@ -71,7 +68,6 @@ def search_unhelped(forcing: View, graph: View, only_best: bool) -> None:
 @finder
 def dynamic_chain(position: View, found: View, bound: int) -> None:
     """The least complex hint of all four kinds, with groups that shrink as candidates go."""
-    scratch = view_as(found.scratch, _SCRATCH)
-    build(scratch.graph, position)
-    search_unhelped(scratch.forcing, scratch.graph, True)
-    report(scratch.forcing, scratch.graph, found)
+    graph, scratch = graph_of(position, found), view_as(found.scratch, _SCRATCH)
+    search_unhelped(scratch.forcing, graph, True)
+    report(scratch.forcing, graph, found)

@@ -13,8 +13,9 @@ from fastchain.core.geometry import CELL, CELLS_OF, NO_CELLS, NO_LANES, bit_set
 from fastchain.core.jit import inline, kernel
 from fastchain.core.layout import I64, LANES, U16, U32, Cells, Lanes, View, array, record, table
 from fastchain.core.vectors import count, members
-from fastchain.core.views import clear
+from fastchain.core.views import clear, view_as
 from fastchain.techniques.se.orders import HOMES
+from fastchain.techniques.se.records import HINT
 from fastchain.techniques.se.scale import LENGTH_STEPS
 
 ROOM, GROUPS, BATCHES = 736, 324, 3
@@ -38,6 +39,7 @@ GRAPH = record(
     start=array(U16, ROOM),  # [candidate]: where its neighbours begin, cell mates first
     neighbours=array(U16, 28 * ROOM),
 )
+_SCRATCH = record(hint=HINT, graph=GRAPH)
 
 
 def _around(cell: int) -> list[int]:
@@ -122,6 +124,16 @@ def build(graph: View, position: View) -> None:
             graph.neighbours[end] = graph.number[_AROUND[cell][index] + digit]
             end += 1
     graph.start[size] = end
+
+
+@kernel
+def graph_of(position: View, found: View) -> View:
+    """The position's graph, kept in `found.scratch` after the HINT. A step's searches share it."""
+    scratch = view_as(found.scratch, _SCRATCH)
+    if not (found.job and scratch.hint.has_graph):
+        build(scratch.graph, position)
+        scratch.hint.has_graph = True
+    return scratch.graph
 
 
 @kernel

@@ -8,15 +8,16 @@ homes count: X uses houses only, Y takes partners from cells only, and MIXED use
 A walk follows one start, in Sudoku Explainer's order, and remembers the way.
 """
 
-from fastchain.core.geometry import NO_LANES
+from fastchain.core.geometry import CELL, NO_CELLS, NO_LANES, PEERS
 from fastchain.core.jit import inline, kernel
-from fastchain.core.layout import I64, LANES, U8, U16, U32, View, array, record, vector
-from fastchain.core.views import view_as
+from fastchain.core.layout import I64, LANES, U8, U16, U32, View, array, record
+from fastchain.core.position import cells_of_size
+from fastchain.core.vectors import highest, lowest, members, spread
+from fastchain.core.views import clear
 from fastchain.techniques.se.graph import ROOM, first_neighbour, partner
 
 X, Y, MIXED = range(3)
 _NOWHERE = 0xFFFF
-_UNLISTED = 0xFFFFFFFF
 
 LINKS = record(
     link_set=I64,
@@ -24,11 +25,13 @@ LINKS = record(
     strong_count=I64,
     weak_count=I64,
     nodes=array(U16, ROOM),
+    partner_count=array(U8, ROOM),
     first_strong=array(U16, ROOM),  # [candidate]: where its strong links begin
     strong=array(U16, 4 * ROOM, 2),  # (off, on)
     weak=array(U16, 28 * ROOM, 2),  # (on, off), from nodes
     # A hop is a weak link and then a strong one. Each candidate's are listed when first needed.
     hop_count=I64,
+    has_hops=array(U8, ROOM),
     first_hop=array(U32, ROOM),
     last_hop=array(U32, ROOM),
     hops=array(U16, 112 * ROOM, 2),  # (off, on)
@@ -49,7 +52,6 @@ WALK = record(
     via=array(U16, ROOM),
     reached=array(U8, ROOM),  # [candidate]
 )
-_FLAG_VECTORS = array(vector(U8, 32), ROOM // 32)
 
 
 @inline
@@ -58,44 +60,73 @@ def first_weak_home(links: View) -> int:
 
 
 @inline
-def is_node(links: View, candidate: int) -> bool:
-    return links.first_strong[candidate + 1] != links.first_strong[candidate]
+def _add_node(links: View, graph: View, candidate: int, first_home: int, last_home: int) -> None:
+    first = strong = links.strong_count
+    in_box = partner(graph, candidate, 1)
+    for home in range(first_home, last_home + 1):
+        other = partner(graph, candidate, home)
+        links.strong[strong][0], links.strong[strong][1] = candidate, other
+        strong += (other >= 0) & ((home < 2) | (other != in_box))
+    links.first_strong[candidate], links.partner_count[candidate] = first, strong - first
+    links.nodes[links.node_count] = candidate
+    links.node_count += strong > first
+    links.strong_count = strong
 
 
 @inline
-def _find_strong(links: View, graph: View, first_home: int, last_home: int) -> None:
-    strong = nodes = 0
-    for candidate in range(graph.size):
-        links.first_strong[candidate], links.first_hop[candidate] = strong, _UNLISTED
-        before, in_box = strong, partner(graph, candidate, 1)
-        for home in range(first_home, last_home + 1):
-            other = partner(graph, candidate, home)
-            links.strong[strong][0], links.strong[strong][1] = candidate, other
-            strong += (other >= 0) & ((home < 2) | (other != in_box))
-        links.nodes[nodes] = candidate
-        nodes += strong > before
-    links.first_strong[graph.size] = links.strong_count = strong
-    links.node_count = nodes
+def _begin(links: View, link_set: int) -> None:
+    links.link_set = link_set
+    links.node_count = links.strong_count = links.hop_count = 0
+    clear(links.partner_count)
+    clear(links.has_hops)
 
 
-@kernel
-def find_links(links: View, graph: View, link_set: int, to_all: bool) -> None:
-    """List a link set. Weak links lead only to nodes, unless `to_all`."""
-    links.link_set, links.hop_count = link_set, 0
-    if link_set == Y:
-        _find_strong(links, graph, 0, 0)
-    elif link_set == X:
-        _find_strong(links, graph, 1, 3)
-    else:
-        _find_strong(links, graph, 0, 3)
+@inline
+def _add_weak(links: View, graph: View, to_all: bool) -> None:
     weak, first_home = 0, first_weak_home(links)
     for index in range(links.node_count):
         node = links.nodes[index]
         for at in range(first_neighbour(graph, node, first_home), graph.start[node + 1]):
             other = graph.neighbours[at]
             links.weak[weak][0], links.weak[weak][1] = node, other
-            weak += to_all | is_node(links, other)
+            weak += to_all or links.partner_count[other] != 0
     links.weak_count = weak
+
+
+@inline
+def find_mixed_links(links: View, graph: View, to_all: bool) -> None:
+    """Weak links lead only to nodes, unless `to_all`."""
+    _begin(links, MIXED)
+    for candidate in range(graph.size):
+        _add_node(links, graph, candidate, 0, 3)
+    _add_weak(links, graph, to_all)
+
+
+@kernel
+def find_x_links(links: View, graph: View, position: View, digits: int) -> None:
+    _begin(links, X)
+    for digit in members(digits):
+        for cell in members(position.places[digit]):
+            _add_node(links, graph, graph.number[9 * cell + digit], 1, 3)
+    _add_weak(links, graph, False)
+
+
+@kernel
+def find_y_links(links: View, graph: View, position: View) -> None:
+    """Y links serve only for cycles, so a cell counts only if each of its digits leads on."""
+    _begin(links, Y)
+    cells, before = cells_of_size(position, 2), NO_CELLS
+    while cells != before:
+        before = cells
+        for cell in members(before):
+            near, digits = cells & PEERS[cell], position.cells[cell]
+            leads_on = bool(near & position.places[lowest(digits)])
+            leads_on &= bool(near & position.places[highest(digits)])
+            cells ^= CELL[cell] & spread(cells, leads_on - 1)
+    for cell in members(cells):
+        for index in range(2):
+            _add_node(links, graph, graph.members[cell][index], 0, 0)
+    _add_weak(links, graph, False)
 
 
 @kernel
@@ -120,17 +151,18 @@ def _list_hops(links: View, graph: View, candidate: int) -> None:
     first = first_neighbour(graph, candidate, first_weak_home(links))
     for at in range(first, graph.start[candidate + 1]):
         off = graph.neighbours[at]
-        first, last = links.first_strong[off], links.first_strong[off + 1]
+        first = links.first_strong[off] if links.partner_count[off] else 0
         for index in range(4):  # always four, since a loop of fixed length does not branch
             links.hops[hops + index] = links.strong[first + index]
-        hops += last - first
+        hops += links.partner_count[off]
     links.hop_count = links.last_hop[candidate] = hops
+    links.has_hops[candidate] = True
 
 
 @inline
 def hops_of(links: View, graph: View, candidate: int) -> tuple[int, int]:
     """The range of a candidate's hops."""
-    if links.first_hop[candidate] == _UNLISTED:
+    if not links.has_hops[candidate]:
         _list_hops(links, graph, candidate)
     return links.first_hop[candidate], links.last_hop[candidate]
 
@@ -145,16 +177,16 @@ def reach(walk: View, tail: int, before: int, via: int, candidate: int) -> int:
 
 
 @kernel
-def begin_walk(walk: View, links: View, graph: View, literal: int) -> int:
+def begin_walk(walk: View, links: View, literal: int) -> int:
     """Start from a literal, and return the length of the queue."""
-    flags = view_as(walk.reached, _FLAG_VECTORS)
-    for index in range(graph.size + 31 >> 5):
-        flags[index] ^= flags[index]
+    clear(walk.reached)
     start, tail = literal >> 1, 0
     if literal & 1:
         return reach(walk, tail, _NOWHERE, _NOWHERE, start)
-    for index in range(links.first_strong[start], links.first_strong[start + 1]):
-        tail = reach(walk, tail, _NOWHERE, start, links.strong[index][1])
+    for index in range(links.partner_count[start]):
+        tail = reach(
+            walk, tail, _NOWHERE, start, links.strong[links.first_strong[start] + index][1]
+        )
     return tail
 
 

@@ -12,7 +12,13 @@ from fastchain.core.vectors import has, members
 from fastchain.core.views import clear
 from fastchain.techniques.se.forcing import FIXED, begin, offer_group
 from fastchain.techniques.se.graph import GROUPS, ROOM, cell_size, lane, neighbour_lanes
-from fastchain.techniques.se.links import LINKS, MIXED, WAVE, find_links, spread_off, spread_on
+from fastchain.techniques.se.links import (
+    LINKS,
+    WAVE,
+    find_mixed_links,
+    spread_off,
+    spread_on,
+)
 from fastchain.techniques.se.propagation import STATIC, UNDERIVED, advance, assume
 
 _MOST_SWEEPS = 83  # without a clash, a lane turns on at most one candidate in each cell
@@ -102,7 +108,7 @@ def _measure(multiple: View, graph: View, batch: int, only_best: bool) -> bool:
 @kernel
 def _choose_sources(multiple: View, graph: View, only_best: bool) -> None:
     _list_sources(multiple, graph, 3)  # without a clash, a group of two concludes nothing
-    find_links(multiple.links, graph, MIXED, True)
+    find_mixed_links(multiple.links, graph, True)
     multiple.conclusion_count, multiple.best = 0, UNDERIVED
     for candidate in range(graph.size):
         multiple.lightest[candidate] = UNDERIVED

@@ -51,7 +51,7 @@ from fastchain.techniques.se.forcing import (
     outline_forcing,
     report,
 )
-from fastchain.techniques.se.graph import BATCHES, GRAPH, NO_HINT, ROOM, build, lane
+from fastchain.techniques.se.graph import BATCHES, GRAPH, NO_HINT, ROOM, build, graph_of, lane
 from fastchain.techniques.se.multiple import MULTIPLE, search_multiple
 from fastchain.techniques.se.propagation import (
     DYNAMIC,
@@ -64,7 +64,6 @@ from fastchain.techniques.se.propagation import (
 )
 from fastchain.techniques.se.records import HINT, OUTLINE
 from fastchain.techniques.se.static import (
-    ALL_KINDS,
     STATIC,
     literal_count,
     outline_static,
@@ -161,10 +160,7 @@ def _use_patterns(found: View, frame: View, graph: View, proof: View, kind: int)
     patterns = view_as(found.scratch, HINT).patterns
     listed = list_patterns(frame.working, found, kind, 2)
     for _ in range(listed):
-        index = next_pattern(patterns, listed)
-        if index < 0:
-            break
-        pattern = patterns[index]
+        pattern = next_pattern(patterns, listed)
         clear(frame.parents)
         _pattern_parents(frame, graph, pattern, kind)
         if not _add_support(frame, graph, 0, 0):
@@ -265,7 +261,7 @@ def _use_chains(scratch: View, frame: View, graph: View, proof: View, are_static
 @kernel
 def _help_statically(found: View, frame: View, graph: View, proof: View) -> bool:
     scratch = view_as(found.scratch, _SCRATCH)
-    search_static(scratch.static, frame.inner, frame.working, ALL_KINDS, False)
+    search_static(scratch.static, frame.inner, frame.working)
     return _use_chains(scratch, frame, graph, proof, True)
 
 
@@ -348,8 +344,7 @@ def nested_chain(position: View, found: View, level: int) -> None:
     The pattern is as `forcing.report` says. Branches list only the outer literals.
     """
     scratch = view_as(found.scratch, _SCRATCH)
-    frame, graph = scratch.frames[0], scratch.graph
-    build(graph, position)
+    frame, graph = scratch.frames[0], graph_of(position, found)
     _begin(frame, graph, position, level, True)
     hypothesis = FIRST_HYPOTHESIS
     while hypothesis >= 0:

@@ -19,6 +19,7 @@ OUTLINE = record(
 HINT = record(
     kind=I64,  # which of several rivals won
     extra=I64,  # tenths above the rung's rating
+    has_graph=I64,  # whether the graph that follows is up to date; the driver resets it
     outline=OUTLINE,  # written only when there is a log
     patterns=array(PATTERN, MAX_PATTERNS),  # where `basics.py` collects what it chooses from
 )

@@ -13,7 +13,7 @@ A hint is known by its rank, from which it can be traced again:
 """
 
 from fastchain.core.findings import conclude, finder
-from fastchain.core.geometry import CELL, NO_CELLS, NO_LANES, PEERS
+from fastchain.core.geometry import ALL_DIGITS, CELL, NO_CELLS, NO_LANES, PEERS
 from fastchain.core.jit import inline, kernel
 from fastchain.core.layout import CELLS, I64, LANES, U8, U16, Lanes, View, array, record, table
 from fastchain.core.vectors import highest, lowest, members
@@ -24,7 +24,7 @@ from fastchain.techniques.se.graph import (
     ROOM,
     add_branch,
     begin_outline,
-    build,
+    graph_of,
     lane,
     length_extra,
     neighbour_lanes,
@@ -40,7 +40,9 @@ from fastchain.techniques.se.links import (
     X,
     Y,
     begin_walk,
-    find_links,
+    find_mixed_links,
+    find_x_links,
+    find_y_links,
     first_weak_home,
     hops_of,
     reach,
@@ -51,7 +53,7 @@ from fastchain.techniques.se.links import (
 from fastchain.techniques.se.records import HINT
 from fastchain.techniques.se.scale import CHAIN, CYCLE, STATIC_RATINGS, X_CHAIN, X_CYCLE, Y_CYCLE
 
-ALL_KINDS = 0b11111
+_ALL_KINDS = 0b11111
 _FROM_ON, _FROM_OFF = 0xFFFE, 0xFFFF
 _NO_KIND, _FAR = 5, 62
 _RATING = table(U8, [*STATIC_RATINGS, 0])
@@ -194,7 +196,7 @@ def _walk_cycles(
     Or else stop at the `sought` one and return its length, with its literals backwards in `path`.
     """
     walk, kind = static.walk, _CYCLE_KIND[links.link_set]
-    tail = layer_end = begin_walk(walk, links, graph, 2 * start + 1)
+    tail = layer_end = begin_walk(walk, links, 2 * start + 1)
     head, half, closed = 0, 1, 0
     while head < tail and min(half, _FAR) <= highest(lengths):
         first, last = hops_of(links, graph, walk.queue[head])
@@ -225,7 +227,7 @@ def _walk_cycles(
 def _walk_chain(static: View, links: View, graph: View, literal: int) -> int:
     """Write the shortest chain from a literal to its opposite backwards in `path`."""
     walk, start = static.walk, literal >> 1
-    head, tail = 0, begin_walk(walk, links, graph, literal)
+    head, tail = 0, begin_walk(walk, links, literal)
     while head < tail:
         first, last = hops_of(links, graph, walk.queue[head])
         known = tail
@@ -257,7 +259,6 @@ def _shared_home(graph: View, one: int, other: int, first_home: int) -> int:
 def _search_links(static: View, graph: View, position: View, link_set: int) -> bool:
     """Offer the hints of one link set. Returns whether any start turns itself off."""
     links, any_false = static.links[link_set], False
-    find_links(links, graph, link_set, False)
     for index in range(links.node_count):
         static.returns[links.nodes[index]] = static.matters[links.nodes[index]] = 0
     for batch in range(graph.batches):
@@ -278,17 +279,43 @@ def _search_links(static: View, graph: View, position: View, link_set: int) -> b
 
 
 @kernel
-def search_static(static: View, graph: View, position: View, kinds: int, only_best: bool) -> None:
-    """Fill `ranks` and `best`. With `only_best`, other hints than the best may be left out."""
+def _begin(static: View, graph: View, kinds: int, only_best: bool) -> None:
     static.kinds, static.only_best, static.best = kinds, only_best, NO_HINT
     for candidate in range(graph.size):
         static.ranks[candidate] = NO_HINT
-    # The mixed links include the others, so if they have nothing, nothing is there.
-    if kinds & (1 << CYCLE | 1 << CHAIN) and not _search_links(static, graph, position, MIXED):
-        return
-    if kinds & (1 << X_CYCLE | 1 << X_CHAIN):
+
+
+@kernel
+def _search_mixed(static: View, graph: View, position: View) -> bool:
+    """The mixed links include the others, so if this is false, no link set has a hint."""
+    find_mixed_links(static.links[MIXED], graph, False)
+    return _search_links(static, graph, position, MIXED)
+
+
+@kernel
+def search_static(static: View, graph: View, position: View) -> None:
+    """Fill `ranks`, from all hints."""
+    _begin(static, graph, _ALL_KINDS, False)
+    if _search_mixed(static, graph, position):
+        find_x_links(static.links[X], graph, position, ALL_DIGITS)
         _search_links(static, graph, position, X)
+        find_y_links(static.links[Y], graph, position)
+        _search_links(static, graph, position, Y)
+
+
+@kernel
+def _search_best(static: View, graph: View, position: View, found: View, kinds: int) -> None:
+    """Find the best hint of some kinds. X links are searched only in the changed digits."""
+    _begin(static, graph, kinds, True)
+    if kinds & (1 << X_CYCLE | 1 << X_CHAIN):
+        find_x_links(static.links[X], graph, position, found.changed_digits)
+        if not _search_links(static, graph, position, X):
+            found.changed_digits = 0
+    could_win = kinds & (1 << CYCLE | 1 << CHAIN) != 0 and _rank(CYCLE, 0, MIXED) < static.best
+    if could_win and not _search_mixed(static, graph, position) and static.best == NO_HINT:
+        return
     if kinds & 1 << Y_CYCLE:
+        find_y_links(static.links[Y], graph, position)
         _search_links(static, graph, position, Y)
 
 
@@ -325,9 +352,8 @@ def static_chain(position: View, found: View, kinds: int) -> None:
     Pattern: `digits` and `cells` are those of the chain, and `variant` counts its literals.
     """
     scratch = view_as(found.scratch, _SCRATCH)
-    hint, graph, static = scratch.hint, scratch.graph, scratch.static
-    build(graph, position)
-    search_static(static, graph, position, kinds, True)
+    hint, graph, static = scratch.hint, graph_of(position, found), scratch.static
+    _search_best(static, graph, position, found, kinds)
     if static.best == NO_HINT:
         return
     (link_set, start, which), complexity = _parts(static.best), literal_count(static.best)

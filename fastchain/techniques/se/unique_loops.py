@@ -15,20 +15,21 @@ from fastchain.core.geometry import (
     HOUSE_MASKS,
     HOUSES_OF,
     NO_CELLS,
+    PEERS,
     SPOT_BITS,
     bit_set,
 )
 from fastchain.core.jit import inline, kernel
 from fastchain.core.layout import CELLS, I64, U8, U16, U32, Cells, View, array, record, table
 from fastchain.core.position import cells_at, cells_of_size, seeing_all
-from fastchain.core.vectors import count, highest, lowest, members, spread, where, which
+from fastchain.core.vectors import count, has, highest, lowest, members, spread, where, which
 from fastchain.core.views import local, view_as
 from fastchain.techniques.locked_sets import union
 from fastchain.techniques.se.orders import HOMES, next_subset
 from fastchain.techniques.se.records import HINT
 from fastchain.techniques.se.scale import LOOP, LOOP_RATINGS, RECTANGLE, UNIQUE_RATINGS
 
-_MOST_CELLS = 18
+_MOST_CELLS, _REMEMBERED = 18, 8
 _RATING = table(U8, [LOOP_RATINGS.get(n, LOOP_RATINGS[10]) for n in range(_MOST_CELLS + 1)])
 _KIND_RATING = table(U8, UNIQUE_RATINGS)
 _HOUSES = table(U32, [bit_set(houses) for houses in HOUSES_OF])
@@ -42,6 +43,8 @@ _SEARCH = record(
     roof=CELLS,
     pair=I64,
     start=I64,
+    tried=array(CELLS, _REMEMBERED),  # this pair's latest loops
+    tried_count=I64,
     # The best hint so far.
     rank=I64,
     rating=I64,
@@ -119,6 +122,12 @@ def _hidden_form(position: View, search: View, house: int, size: int, extras: in
 
 @kernel
 def _try_types(position: View, search: View) -> None:
+    """Offer the hints of a loop. It is met both ways from each start, and the first time wins."""
+    for index in range(min(search.tried_count, _REMEMBERED)):
+        if search.tried[index] == search.loop:
+            return
+    search.tried[search.tried_count % _REMEMBERED] = search.loop
+    search.tried_count += 1
     roof, pair, extras = search.roof, search.pair, 0
     for cell in members(roof):
         extras |= position.cells[cell] & ~pair
@@ -145,21 +154,35 @@ def _try_types(position: View, search: View) -> None:
 
 
 @kernel
-def _loop_cells(position: View, pair: int) -> Cells:
-    """The cells with both digits, less those that lack such a partner in one of their houses."""
+def _loop_cells(position: View, pair: int, floor: Cells, trivalue: Cells) -> Cells:
+    """The cells with both digits, less those that lack such a partner in one of their houses.
+
+    With one bivalue cell in the `floor`, the roof has three cells or more, each with one extra.
+    """
     low, high = lowest(pair), highest(pair)
     cells = position.places[low] & position.places[high]
     spots = view_as(position.spots[low], HOUSE_MASKS) & view_as(position.spots[high], HOUSE_MASKS)
-    while count(cells) >= 4:
+    while count(cells) >= 4 and cells & floor:
+        if count(cells & floor) == 1 and count(cells & trivalue) < 3:
+            break
         lonely = NO_CELLS
         for house in members(which(where(spots) & ~where(spots & spots - spread(spots, 1)))):
             lonely |= HOUSE[house]
         if not lonely:
-            return cells
+            return cells if count(cells & floor) > 1 else cells & (floor | trivalue)
         for cell in members(cells & lonely):
             spots ^= SPOT_BITS[cell]
         cells &= ~lonely
     return NO_CELLS
+
+
+@inline
+def _may_join_roof(position: View, roof: Cells, cell: int, seen: int) -> bool:
+    """A second cell always may, but no type applies unless it sees or matches the first."""
+    if count(roof) != 1:
+        return not roof or count(seen) == 1
+    first = lowest(roof)
+    return has(PEERS[first], cell) or count(position.cells[first] | position.cells[cell]) == 3
 
 
 @inline
@@ -203,7 +226,7 @@ def _walk_loops(position: View, search: View, usable: Cells, kinds: int) -> None
         turn.seen |= extras
         if not usable & CELL[cell] or touched[~depth & 1] & _HOUSES[cell]:
             continue
-        if not extras or count(search.roof) < 2 or count(turn.seen) == 1:
+        if not extras or _may_join_roof(position, search.roof, cell, turn.seen):
             depth += 1
             _enter(search.path[depth], cell, turn.home, turn.seen)
             search.loop |= CELL[cell]
@@ -224,12 +247,13 @@ def unique_loop(position: View, found: View, kinds: int) -> None:
     """
     search = local(_SEARCH)
     search.rank = _NO_HINT
-    starts = cells_of_size(position, 2)
+    starts, trivalue = cells_of_size(position, 2), cells_of_size(position, 3)
     while starts:
         pair = search.pair = position.cells[lowest(starts)]
         alike = starts & position.places[lowest(pair)] & position.places[highest(pair)]
         starts ^= alike
-        usable = _loop_cells(position, pair)
+        search.tried_count = 0
+        usable = _loop_cells(position, pair, alike, trivalue)
         for start in members(alike & usable):
             search.start = start
             _walk_loops(position, search, usable, kinds)

@@ -1,0 +1,176 @@
+"""`fastchain serate`: the flags and output of Sudoku Explainer's rater, for existing scripts."""
+
+import argparse
+import os
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from fastchain.cli import options
+from fastchain.errors import FastchainError
+
+if TYPE_CHECKING:
+    from fastchain.grader import Grader
+    from fastchain.grades import Grades
+
+_LETTERS = {
+    "r": "the rating",
+    "p": "the pearl rating",
+    "d": "the diamond rating",
+    "R": "the technique of the rating",
+    "P": "that of the pearl rating",
+    "D": "that of the diamond rating",
+    "g": "the input line",
+    "i": "its first 81 characters",
+    "n": "the puzzle's number, from 1",
+    "e": "the time taken",
+    "t": "a tab",
+    "l": "a newline",
+    "%": "a percent sign",
+}
+_CONVERSION = re.compile(r"%(.?)", re.DOTALL)
+_NOT_A_GIVEN = re.compile(r"[^1-9]")
+_UNRATED = 200  # Sudoku Explainer's rating for a puzzle that it leaves unsolved
+_READ_BYTES, _BLOCK_LINES = 1 << 16, 256
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    letters = "; ".join(f"%{letter} {meaning}" for letter, meaning in _LETTERS.items())
+    parser.add_argument(
+        "puzzles", nargs="*", metavar="PUZZLE", help="81 characters; without any, read stdin"
+    )
+    parser.add_argument("-i", "--input", metavar="FILE", help="read puzzles from FILE, one a line")
+    parser.add_argument("-o", "--output", metavar="FILE", help="write to FILE instead of stdout")
+    parser.add_argument(
+        "-f",
+        "--format",
+        default="%r/%p/%d",
+        help=f"a line for each puzzle (default %r/%p/%d): {letters}".replace("%", "%%"),
+    )
+    parser.add_argument(
+        "-p", "--pearl", action="store_true", help="give 20.0 once the rating passes the pearl's"
+    )
+    parser.add_argument(
+        "-d", "--diamond", action="store_true", help="give 20.0 once it passes the first step's"
+    )
+    options.add_threads(parser)
+    parser.add_argument("-t", dest="threads", type=int, help=argparse.SUPPRESS)
+
+
+def _lines(file: Any) -> Iterator[list[str]]:
+    """Whole lines in batches, as soon as they arrive. Bytes outside ASCII pass through."""
+    rest, is_first = b"", True
+    while chunk := os.read(file.fileno(), _READ_BYTES):
+        chunk = chunk.removeprefix(b"\xef\xbb\xbf") if is_first else chunk
+        *lines, rest = (rest + chunk).replace(b"\r", b"\n").split(b"\n")
+        is_first = False
+        yield [line.decode(errors="surrogateescape") for line in lines]
+    yield [rest.decode(errors="surrogateescape")]
+
+
+class _Block:
+    """Some lines and their job, which it times."""
+
+    def __init__(self, grader: "Grader", lines: list[str]) -> None:
+        from fastchain.core.puzzles import from_texts
+
+        puzzles = from_texts([_NOT_A_GIVEN.sub(".", line[:81]) for line in lines])
+        self.lines, self.job = lines, grader._job(puzzles, False)
+        self.times: list[float] = []  # for each thread that joined in
+
+    def run(self) -> None:
+        started = time.perf_counter()
+        self.job.run()
+        self.times.append(time.perf_counter() - started)
+
+    def cancel(self) -> None:
+        self.job.cancel()
+
+    @property
+    def claimed(self) -> int:
+        return self.job.claimed
+
+
+def _blocks(grader: "Grader", batches: Iterable[list[str]], size: int) -> Iterator[_Block]:
+    """As in Sudoku Explainer, a short line is skipped, and anything but 1-9 is an empty cell."""
+    for batch in batches:
+        lines = [line for line in batch if len(line) >= 81]
+        for start in range(0, len(lines), size):
+            yield _Block(grader, lines[start : start + size])
+
+
+def _ratings(grades: "Grades") -> dict[str, list[str]]:
+    """For each letter that gives a rating or its technique, a word for each puzzle."""
+    import numpy as np
+
+    from fastchain.core.records import OVER_LIMIT, STUCK
+
+    results, words = grades._results, {}
+    names = np.array([*grades.ladder.names, ""])
+    is_unfinished = np.isin(results["status"], (STUCK, OVER_LIMIT))
+    for letter, tenths, technique in (
+        ("r", np.where(is_unfinished, _UNRATED, results["rating"]), results["hardest"]),
+        ("p", results["pearl"], results["pearl_technique"]),
+        ("d", results["diamond"], results["diamond_technique"]),
+    ):
+        words[letter] = [f"{value // 10}.{value % 10}" for value in tenths.tolist()]
+        is_named = (tenths > 0) & (tenths != _UNRATED)
+        words[letter.upper()] = names[np.where(is_named, technique.astype(int), -1)].tolist()
+    return words
+
+
+def _render(parts: list[str], block: _Block, grades: "Grades", first: int) -> str:
+    """`parts` alternates plain text and letters."""
+    lines, seconds = block.lines, max(block.times)
+    fixed = {"e": f"{seconds:.2f}s", "t": "\t", "l": "\n", "%": "%", "": "%"}
+    columns = _ratings(grades) | {letter: [text] * len(lines) for letter, text in fixed.items()}
+    columns |= {"g": lines, "i": [line[:81] for line in lines]}
+    columns["n"] = [str(number) for number in range(first, first + len(lines))]
+    cells = [columns[part] if odd % 2 else [part] * len(lines) for odd, part in enumerate(parts)]
+    return "".join(["".join(row) + "\n" for row in zip(*cells, strict=True)])
+
+
+def _check(a: argparse.Namespace, parts: list[str]) -> None:
+    for letter in parts[1::2]:
+        if letter and letter not in _LETTERS:
+            known = " ".join(f"%{letter}" for letter in _LETTERS)
+            raise FastchainError(f"--format: %{letter} is not supported; these are: {known}")
+    if a.input is not None and a.puzzles:
+        raise FastchainError("give puzzles as operands or with --input, not both")
+    for puzzle in a.puzzles:
+        if len(puzzle) < 81:
+            raise FastchainError(f"'{puzzle}' is not a puzzle of 81 cells; for a file, use --input")
+    files = [name for name in (a.input, a.output) if name not in (None, "-")]
+    if len(files) == 2 and all(map(os.path.exists, files)) and os.path.samefile(*files):
+        raise FastchainError(f"{a.output} is the input, and writing would destroy it")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from fastchain.grader import Grader
+    from fastchain.ladders.se import BY_STEPS, LADDER
+    from fastchain.pool import run_in_order
+
+    a, parts = arguments, _CONVERSION.split(arguments.format)
+    _check(a, parts)
+    driver = "climb_diamonds" if a.diamond else "climb_pearls" if a.pearl else "climb"
+    with ExitStack() as stack:
+        source = sys.stdin if a.input in (None, "-") else stack.enter_context(open(a.input, "rb"))
+        grader = Grader(replace(LADDER, driver=f"{BY_STEPS}:{driver}"), threads=a.threads)
+        to_file = a.output not in (None, "-")
+        output = stack.enter_context(open(a.output, "wb")) if to_file else sys.stdout.buffer
+        size = 1 if "e" in parts[1::2] else _BLOCK_LINES  # only a whole block can be timed
+        blocks = _blocks(grader, [a.puzzles] if a.puzzles else _lines(source), size)
+        first, status = 1, 0
+        for block in stack.enter_context(closing(run_in_order(blocks, grader.threads))):
+            grades = block.job.grades()
+            output.write(_render(parts, block, grades, first).encode(errors="surrogateescape"))
+            output.flush()
+            for row in grades._faulty.nonzero()[0].tolist():
+                print(f"fastchain: puzzle {first + row}: {grades.note[row]}", file=sys.stderr)
+                status = 1
+            first += len(block.lines)
+    return status
