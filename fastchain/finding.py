@@ -3,7 +3,8 @@
 from fastchain.core import native
 from fastchain.core.notation import parse_position
 from fastchain.ladders.ladder import check_links
-from fastchain.steps.board import Board, solve, to_steps
+from fastchain.steps.board import Board, solve
+from fastchain.steps.proving import prove
 from fastchain.steps.step import Step
 from fastchain.techniques.catalogue import Names, select
 
@@ -14,7 +15,7 @@ def find(position: str, technique: Names, max_links: int | None = None) -> list[
     The position is a puzzle, 729 characters or a HoDoKu library line. Uniqueness techniques
     find nothing unless it has exactly one solution.
     """
-    start, techniques = parse_position(position), select(technique)
+    start, techniques = parse_position(position, as_drawn=True), select(technique)
     if max_links is not None:
         check_links(max_links)
     native.addresses(["fastchain.core.entries:solve", *(chosen.finder for chosen in techniques)])
@@ -22,5 +23,5 @@ def find(position: str, technique: Names, max_links: int | None = None) -> list[
     for chosen in techniques:
         if chosen.family != "uniqueness" or solve(start)[0] == 1:
             bound = max_links if max_links and chosen.unit == "links" else chosen.bound
-            steps += to_steps(chosen, board.patterns(chosen, bound), start)
+            steps += prove(chosen, bound, board.patterns(chosen, bound), start)
     return steps

@@ -1,13 +1,12 @@
 """The step record, which every ladder and technique shares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from fastchain.core.geometry import bit_list
-from fastchain.core.layout import unpack
 from fastchain.core.notation import Position
+from fastchain.steps.bits import members
 
 Candidate = tuple[int, int, int]  # row, column, digit, each from 1
 
@@ -18,6 +17,17 @@ class Literal(NamedTuple):
     digit: int
     cells: int
     on: bool
+
+    @property
+    def codes(self) -> int:
+        """Its candidates, as a set in the form of `bits.py`."""
+        return self.cells << 81 * self.digit
+
+    def negated(self) -> "Literal":
+        return Literal(self.digit, self.cells, not self.on)
+
+
+Chain = tuple[Literal, ...]
 
 
 @dataclass(frozen=True)
@@ -32,29 +42,82 @@ class Pattern:
     variant: int = 0
 
 
+class Move(NamedTuple):
+    """A single, as the last of its `group` (see `bits.py`); or a removal, which `net` proves.
+
+    A removal has no `net` if that would be a nested one.
+    """
+
+    literal: Literal
+    group: int | None = None
+    net: "Net | None" = None
+
+
+@dataclass(frozen=True)
+class Net:
+    """An assumption, and the moves by which it leaves the group `emptied` with no candidate."""
+
+    assumption: Literal
+    moves: tuple[Move, ...]
+    emptied: int
+
+
 @dataclass(frozen=True)
 class Step:
-    """A deduction. `position` is the position as its round began."""
+    """A deduction. `position` is the position as its round began.
+
+    Its proof is a `pattern`, a `net`, or `chains`: each runs from a hypothesis to what follows
+    from it, and a continuous loop ends with its first literal again.
+    """
 
     technique: str
     eliminations: list[Candidate]
     placements: list[Candidate]
-    position: Position
-    pattern: Pattern = Pattern()
+    position: Position = field(repr=False)
+    pattern: Pattern = field(default=Pattern(), repr=False)
     round: int | None = None
     rating: float | None = None
-    chains: tuple[tuple[Literal, ...], ...] = ()
+    chains: tuple[Chain, ...] = field(default=(), repr=False)
+    net: Net | None = field(default=None, repr=False)
+
+    # The wording and the drawing are built on this module, so they are imported late.
 
     def __str__(self) -> str:
-        effects = [f"r{row}c{column}={digit}" for row, column, digit in self.placements]
-        effects += [f"r{row}c{column}<>{digit}" for row, column, digit in self.eliminations]
-        return f"{self.technique}: {', '.join(effects)}"
+        """A loop in nice loop notation; anything else as its technique, proof and effect."""
+        from fastchain.report.describing import step_text
+
+        return step_text(self)
+
+    def to_dict(self, notation: str = "nice-loop") -> dict:
+        """The step as `fastchain find --json` writes it."""
+        from fastchain.report.records import step_record
+
+        return step_record(self, notation)
+
+    def to_svg(self, notation: str = "nice-loop") -> str:
+        """The step drawn on its pencil-mark grid."""
+        from fastchain.report.pictures import sheet
+
+        return sheet(self.position, [self], notation)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+
+def code_literal(code: int, on: bool) -> Literal:
+    return Literal(code // 81, 1 << code % 81, on)
+
+
+def as_candidate(digit: int, cell: int) -> Candidate:
+    return cell // 9 + 1, cell % 9 + 1, digit + 1
+
+
+def as_literal(candidate: Candidate, on: bool) -> Literal:
+    row, column, digit = candidate
+    return Literal(digit - 1, 1 << 9 * row + column - 10, on)
 
 
 def candidates(planes: np.ndarray) -> list[Candidate]:
     """The members of a PLANES array, in order."""
-    return sorted(
-        (cell // 9 + 1, cell % 9 + 1, digit + 1)
-        for digit, plane in enumerate(planes)
-        for cell in bit_list(unpack(plane))
-    )
+    bits = int.from_bytes(planes.astype("<i8").tobytes(), "little")
+    return sorted(as_candidate(*divmod(bit, 8 * planes[0].nbytes)) for bit in members(bits))

@@ -1,0 +1,49 @@
+"""`fastchain find`: every step of one technique at one position."""
+
+import argparse
+import json
+import sys
+
+from fastchain.cli import one_position, options
+from fastchain.errors import FastchainError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "technique", metavar="TECHNIQUE", help="techniques or families, separated by commas"
+    )
+    one_position.add_position(parser)
+    options.add_max_links(parser)
+    one_position.add_notation(parser)
+    parser.add_argument(
+        "--step", type=int, metavar="N", help="only the Nth of the steps as they are listed"
+    )
+    options.add_output(
+        parser, json="JSON instead of text", svg="each step drawn on the pencil-mark grid"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from fastchain.core.notation import parse_position
+    from fastchain.finding import find
+    from fastchain.report.describing import joined
+    from fastchain.report.paths import steps_text
+    from fastchain.report.pictures import sheet
+    from fastchain.report.records import steps_record
+
+    a = arguments
+    position = parse_position(one_position.read(a.position), as_drawn=True)
+    steps = find(position, a.technique, a.max_links)
+    if a.step is not None:
+        listed = joined(steps)
+        if not 1 <= a.step <= len(listed):
+            raise FastchainError(f"there is no step {a.step}: {a.technique} has {len(listed)} here")
+        steps = [listed[a.step - 1]]
+    if not steps:
+        print(f"fastchain: {a.technique} finds nothing here", file=sys.stderr)
+    if a.json:
+        text = json.dumps(steps_record(position, steps, a.notation))
+    else:
+        text = sheet(position, steps, a.notation) if a.svg else steps_text(steps, a.notation)
+    options.write_output(a, text)
+    return 0

@@ -1,0 +1,1 @@
+"""For each technique, a function from a step to an `Account` of its proof."""

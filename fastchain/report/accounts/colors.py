@@ -1,0 +1,123 @@
+"""Simple Colors, Multi-Colors, Remote Pairs and 3D Medusa."""
+
+from collections.abc import Iterable
+from itertools import product
+
+from fastchain.report.accounts.account import Account, Link, pair_link
+from fastchain.report.names import cells_name, claim, digits_name, emptied_name, figures
+from fastchain.steps.bits import (
+    GROUPS,
+    PEERS,
+    RIVALS,
+    among,
+    cells_of,
+    conjugate_pairs,
+    live,
+    lowest,
+    members,
+    union,
+)
+from fastchain.steps.step import Step, code_literal
+
+_TRAP = 1
+
+
+def _cluster(start: int, pairs: Iterable[int]) -> tuple[int, int, list[Link]]:
+    """Two-color outwards from a candidate, over pairs of candidates. Also returns the links."""
+    colors, links, waiting = [1 << start, 0], [], list(pairs)
+    while joined := [pair for pair in waiting if pair & (colors[0] | colors[1])]:
+        for pair in joined:
+            side = 0 if pair & colors[0] else 1
+            if new := pair & ~colors[0] & ~colors[1]:
+                colors[1 - side] |= new
+                links.append(Link(pair ^ new, new, True))
+            waiting.remove(pair)
+    return colors[0], colors[1], links
+
+
+def _digit_cluster(step: Step, cells: int) -> tuple[int, int, list[Link]]:
+    digit = lowest(step.pattern.digits)
+    pairs = (pair << 81 * digit for pair in conjugate_pairs(step.position, digit))
+    return _cluster(81 * digit + lowest(cells), pairs)
+
+
+def _bridge(first: int, second: int) -> Link:
+    """A weak link from one set of candidates to another."""
+    start = next(code for code in members(first) if RIVALS[code] & second)
+    return Link(1 << start, 1 << lowest(RIVALS[start] & second), False)
+
+
+def _name(codes: int) -> str:
+    return cells_name(cells_of(codes))
+
+
+def _key(colors: dict[str, int]) -> str:
+    return "; ".join(f"{name} = {_name(codes)}" for name, codes in colors.items())
+
+
+def simple_colors(step: Step) -> Account:
+    p, digit = step.pattern, figures(step.pattern.digits)
+    first, second, links = _digit_cluster(step, p.cells)
+    colors = {"color A": first, "color a": second}
+    reason = f"Trap: one color is true, so {digit} leaves what sees both."
+    if p.variant != _TRAP:
+        links.append(clash := _bridge(first, first))
+        reason = f"Wrap: {_name(clash.start)} and {_name(clash.end)} see each other, so A is false."
+    return Account(f"a cluster of {digit}s: {_key(colors)}", reason, marks=colors, links=links)
+
+
+def multi_colors(step: Step) -> Account:
+    p, digit = step.pattern, figures(step.pattern.digits)
+    a, not_a, links = _digit_cluster(step, p.cells)
+    b, not_b, more = _digit_cluster(step, p.others)
+    bridges = [_bridge(a, b)] if p.variant == _TRAP else [_bridge(a, b), _bridge(a, not_b)]
+    named = " and ".join(f"{_name(bridge.start)}-{_name(bridge.end)}" for bridge in bridges)
+    first, second = {"color A": a, "color a": not_a}, {"color B": b, "color b": not_b}
+    return Account(
+        f"two clusters of {digit}s ({_key(first)}) and ({_key(second)}),"
+        f" with the bridge{'s' * (len(bridges) > 1)} {named}",
+        f"A and B are not both true, so a or b is, and {digit} leaves what sees both of those."
+        if p.variant == _TRAP
+        else "A sees both B and b, one of which is true. So A is false.",
+        marks=first | second,
+        links=[*links, *more, *bridges],
+    )
+
+
+def remote_pair(step: Step) -> Account:
+    p, digit = step.pattern, lowest(step.pattern.digits)
+    pairs = product(members(p.cells), members(p.others))
+    return Account(
+        f"a chain of {{{figures(p.digits)}}} cells alternates between {cells_name(p.cells)}"
+        f" and {cells_name(p.others)}",
+        f"Each color takes one digit, so {digits_name(p.digits)} leave what sees both colors.",
+        marks={"color A": among(p.digits, p.cells), "color a": among(p.digits, p.others)},
+        links=[pair_link(digit, 1 << a | 1 << b) for a, b in pairs if PEERS[a] >> b & 1],
+    )
+
+
+def _candidates_name(codes: int) -> str:
+    by_digit = ((digit, cells_of(codes & among(1 << digit, cells_of(codes)))) for digit in range(9))
+    return " ".join(f"({digit + 1}){cells_name(cells)}" for digit, cells in by_digit if cells)
+
+
+def medusa(step: Step) -> Account:
+    p, candidates = step.pattern, live(step.position)
+    pairs = dict.fromkeys(g & candidates for g in GROUPS if (g & candidates).bit_count() == 2)
+    first, second, links = _cluster(81 * lowest(p.digits) + lowest(p.cells), pairs)
+    account = Account(
+        f"color A = {_candidates_name(first)}; color a = {_candidates_name(second)}",
+        "Trap: one color is true, so what conflicts with both goes.",
+        marks={"color A": first, "color a": second},
+        links=links,
+    )
+    excluded = union(RIVALS[code] for code in members(first))
+    if p.variant != _TRAP and excluded & first:
+        links.append(clash := _bridge(first, first))
+        one, other = (claim(code_literal(lowest(codes), True)) for codes in clash[:2])
+        account.reason = f"Wrap: {one} and {other} conflict, so A is false."
+    elif p.variant != _TRAP:
+        cell = lowest(cells_of(candidates) & ~cells_of(candidates & ~excluded))
+        account.reason = f"Wrap: if A is true, {emptied_name(cell)}. So A is false."
+        account.areas = {"emptied cell": 1 << cell}
+    return account

@@ -1,0 +1,126 @@
+"""Proofs in which groups shrink as candidates go: nets, and Sudoku Explainer's dynamic chains."""
+
+from fastchain.core.geometry import HOUSES_OF
+from fastchain.report.accounts.account import Account, Link
+from fastchain.report.accounts.chains import cases
+from fastchain.report.names import claim, emptied_name
+from fastchain.steps.bits import GROUPS, RIVALS, cells_of, live, lowest, members, union
+from fastchain.steps.step import Chain, Move, Net, Step
+
+
+def _move(move: Move) -> str:
+    """A hidden single names its house: r3c4=5 (b2)."""
+    if move.group is None or move.group < 81:
+        return claim(move.literal)
+    house = (move.group - 81) % 27
+    return f"{claim(move.literal)} ({'rcb'[house // 9]}{house % 9 + 1})"
+
+
+def _outcome(net: Net) -> str:
+    return ", ".join(
+        [*map(_move, net.moves), f"{'then ' * bool(net.moves)}{emptied_name(net.emptied)}"]
+    )
+
+
+def _inner_lines(net: Net) -> list[str]:
+    """A line for each removal, and one for each run of singles between them."""
+    lines: list[str] = []
+    for move in net.moves:
+        if move.net:
+            lines.append(
+                f"{_move(move)}, as {claim(move.net.assumption)} gives: {_outcome(move.net)}"
+            )
+        elif not move.literal.on:
+            lines.append(f"{_move(move)}, by a nested net")
+        elif lines and lines[-1].startswith("singles"):
+            lines[-1] += f", {_move(move)}"
+        else:
+            lines.append(f"singles: {_move(move)}")
+    return lines
+
+
+def _clearing(group: int, earlier: list[int]) -> list[Link]:
+    """Weak links that turn off a group's candidates, each from the first placement that does."""
+    links = []
+    for code in members(group):
+        if (rival := next((c for c in earlier if RIVALS[code] >> c & 1), None)) is not None:
+            links.append(Link(1 << rival, 1 << code, False, True))
+    return links
+
+
+def net(step: Step) -> Account:
+    assert step.net
+    proof, candidates = step.net, live(step.position)
+    placed = [lowest(m.literal.codes) for m in proof.moves if m.literal.on]
+    placed.insert(0, lowest(proof.assumption.codes))
+    refuted = union(move.literal.codes for move in proof.moves if not move.literal.on)
+    emptied = GROUPS[proof.emptied] & candidates
+    account = Account(
+        f"if {claim(proof.assumption)}, {emptied_name(proof.emptied)}",
+        houses=0 if proof.emptied < 81 else 1 << (proof.emptied - 81) % 27,
+        areas={"assumption": proof.assumption.cells, "left empty": cells_of(emptied)},
+        marks={
+            "placed in turn": union(1 << code for code in placed),
+            "cleared": emptied & ~refuted,
+            "refuted inside": refuted,
+        },
+        links=_clearing(emptied, placed),
+        numbered=placed,
+    )
+    if refuted:
+        account.reason = "Under that assumption, nets refute candidates and singles follow:"
+        account.lines = _inner_lines(proof)
+    elif proof.moves:
+        account.lines = [f"singles: {', '.join(map(_move, proof.moves))}"]
+    return account
+
+
+def _derived(chain: Chain, candidates: int) -> tuple[list[str], list[Link], int]:
+    """Word and link a branch, whose literals come after those that they follow from.
+
+    Also returns the candidates that an inner rule removes.
+    """
+    words, links, inner = [], [], 0
+    on, off = ([lowest(chain[0].codes)], 0) if chain[0].on else ([], chain[0].codes)
+    for literal in chain[1:]:
+        code, note = lowest(literal.codes), ""
+        if literal.on:
+            groups = (code % 81, *(81 + 27 * literal.digit + h for h in HOUSES_OF[code % 81]))
+            rests = [GROUPS[group] & candidates & ~literal.codes for group in groups]
+            rest = min((rest for rest in rests if not rest & ~off), key=int.bit_count, default=0)
+            links += [Link(1 << other, literal.codes, True, True) for other in members(rest)]
+            on.append(code)
+        else:
+            weak = _clearing(literal.codes, on[::-1])
+            links, off = links + weak, off | literal.codes
+            inner, note = (inner, "") if weak else (inner | literal.codes, "*")
+        words.append(claim(literal) + note)
+    return words, [link for link in links if cells_of(link.start) != cells_of(link.end)], inner
+
+
+def dynamic_chain(step: Step) -> Account:
+    first, last = step.chains[0], step.chains[-1]
+    if first[0] == last[0]:
+        proof = f"if {claim(first[0])}, then both {claim(first[-1])} and {claim(last[-1])}"
+        account = Account(proof, areas={"assumption": first[0].cells, "clash": first[-1].cells})
+    elif first[0] == last[0].negated():
+        proof = f"{claim(first[0])} and {claim(last[0])} lead to the same conclusion"
+        account = Account(proof, areas={"the cases": first[0].cells})
+    else:
+        account = cases(step)
+    inner, literals = 0, [literal for chain in step.chains for literal in chain]
+    for chain in step.chains:
+        words, links, removed = _derived(chain, live(step.position))
+        account.lines.append(f"{claim(chain[0])}: {', '.join(words) or 'as assumed'}")
+        account.links += [link for link in links if link not in account.links]
+        inner |= removed
+    account.reason = f"Complexity {step.pattern.variant}."
+    if inner:
+        account.reason += " A removal marked * is by a pattern or chain under the assumption."
+    account.marks = {
+        "true in a branch": union(literal.codes for literal in literals if literal.on),
+        "false in a branch": union(literal.codes for literal in literals if not literal.on)
+        & ~inner,
+        "removed inside": inner,
+    }
+    return account

@@ -1,0 +1,56 @@
+"""XY-, XYZ-, W- and WXYZ-Wings."""
+
+from fastchain.report.accounts.account import Account, Link, pair_link
+from fastchain.report.names import cells_name, each_cell, figures, houses_name, listing
+from fastchain.steps.bits import PEERS, among, digits_in, lowest, members, places
+from fastchain.steps.step import Step
+
+
+def _with_digits(step: Step, cells: int) -> str:
+    return f"{cells_name(cells)} {{{figures(digits_in(step.position, cells))}}}"
+
+
+def pivot_wing(step: Step) -> Account:
+    """A pivot of one or three cells, in which each pincer sees the places of its other digit."""
+    p, position = step.pattern, step.position
+    holders = places(position, lowest(p.digits), p.cells | p.others)
+    links = []
+    for pincer in members(p.others):
+        shared = position.marks[pincer] & ~p.digits
+        in_pivot = places(position, lowest(shared), p.cells)
+        links.append(Link(among(shared, in_pivot), among(shared, 1 << pincer), False))
+    pincers = listing(_with_digits(step, 1 << pincer) for pincer in members(p.others))
+    return Account(
+        f"pivot {_with_digits(step, p.cells)}, pincer{'s' * (len(links) > 1)} {pincers}",
+        f"However the pivot is filled, {each_cell(holders, 'or')} is {figures(p.digits)}.",
+        areas={"pivot": p.cells, "pincer": p.others},
+        marks={
+            "one is true": among(p.digits, holders),
+            "link": sum(link.start | link.end for link in links),
+        },
+        links=links,
+    )
+
+
+def w_wing(step: Step) -> Account:
+    p, digit = step.pattern, lowest(step.pattern.digits)
+    both = digits_in(step.position, p.others)
+    (a, b), (c, d) = members(p.others), members(p.cells)
+    if not PEERS[a] >> c & PEERS[b] >> d & 1:
+        c, d = d, c
+    return Account(
+        f"{each_cell(p.others)} are both {{{figures(both)}}}, and between them see both places"
+        f" for {digit + 1} in {houses_name(p.base)} ({cells_name(p.cells)})",
+        f"They cannot both be {digit + 1}, so one of them is {figures(both ^ p.digits)}.",
+        houses=p.base,
+        areas={"wing": p.others},
+        marks={
+            "one is true": among(both ^ p.digits, p.others),
+            "link": among(p.digits, p.cells | p.others),
+        },
+        links=[
+            pair_link(digit, p.cells),
+            pair_link(digit, 1 << a | 1 << c, False),
+            pair_link(digit, 1 << b | 1 << d, False),
+        ],
+    )

@@ -1,0 +1,40 @@
+"""Paths and lists of steps as plain text."""
+
+from fastchain.report.describing import joined, paragraph
+from fastchain.steps.path import Path
+from fastchain.steps.step import Step
+
+
+def verdict(path: Path) -> str:
+    """How the climb ended, in a sentence."""
+    rounds = len(path.rounds)
+    taken = f"{rounds} {'round' if path.ladder.by_rounds else 'step'}{'s' * (rounds != 1)}"
+    if path.hardest:
+        return f"Solved in {taken}: rating {path.rating:.1f} ({path.band}), by {path.hardest}."
+    if path.status == "solved":
+        return "Solved already: no cell is open."
+    left = f"with {81 - path.end.placed.bit_count()} cells open"
+    if path.status == "stuck":
+        return f"Stuck after {taken}, {left}: no rung applies."
+    return f"Stopped after {taken}, {left}: the rating is over {path.ladder.limit / 10:.1f}."
+
+
+def _lines(steps: list[Step], notation: str) -> list[str]:
+    return [f"  {line}" for step in joined(steps) for line in paragraph(step, notation)]
+
+
+def path_text(path: Path, notation: str) -> str:
+    lines = [path.puzzle, f"Ladder {path.ladder.name}, version {path.ladder.version}", ""]
+    for steps in path.rounds:
+        lines.append(f"{steps[0].round}. {steps[0].technique} ({steps[0].rating:.1f})")
+        lines += _lines(steps, notation)
+    end = path.end
+    last = "".join(str(mask.bit_length()) for mask in end.marks) if path.status == "solved" else end
+    return "\n".join([*lines, "", verdict(path), last])
+
+
+def steps_text(steps: list[Step], notation: str) -> str:
+    lines = []
+    for number, step in enumerate(joined(steps), 1):
+        lines += [f"{number}. {step.technique}", *_lines([step], notation)]
+    return "\n".join(lines)

@@ -1,0 +1,197 @@
+"""Steps drawn on the pencil-mark grid."""
+
+import cmath
+import re
+
+from fastchain.core.geometry import CELLS_OF
+from fastchain.core.notation import Position
+from fastchain.report.accounts.account import Account
+from fastchain.report.canvas import (
+    BLUE,
+    GREEN,
+    INK,
+    MARGIN,
+    MONO,
+    VERMILION,
+    Canvas,
+    Svg,
+    curve_path,
+    document,
+    legend,
+    line_sample,
+    polygon,
+    tag,
+    text,
+)
+from fastchain.report.describing import describe, joined
+from fastchain.report.names import conclusions, houses_name
+from fastchain.steps.bits import members, union
+from fastchain.steps.step import Step
+
+_CELL, _PITCH = 68, 21
+_WIDTH = 9 * _CELL + MARGIN + 12
+_CAPTION_WIDTH, _CAPTION_LINES, _COLUMNS = 80, 14, 2
+_RED, _HOUSE_FILL, _COVER = "#c4001a", "#eceff3", "#8e4a7d"
+_AREA_FILLS = ("#fdf3b8", "#d5ecfa", "#f5dcea", "#cfeee3", "#fbe0c2", "#e2ddf7")
+# A mark's fill, and its corners: a circle, a square, a diamond and a hexagon.
+_MARKS = (("#8ccdf2", 0), ("#f6bd4f", 4), ("#e6a9cc", -4), ("#f4ec78", 6))
+
+Legend = list[tuple[str, str]]
+
+
+def _mark(style: int, at: complex = 0j) -> str:
+    fill, corners = _MARKS[style % len(_MARKS)]
+    outline = {"fill": fill, "stroke": INK, "stroke_width": 0.7}
+    if not corners:
+        return tag("circle", "", cx=at.real, cy=at.imag, r=9.5, **outline)
+    radius, turn = {4: (12, 0.5), -4: (12, 0), 6: (10.5, 0)}[corners]
+    angles = (2 * cmath.pi * (index + turn) / abs(corners) for index in range(abs(corners)))
+    return polygon((at + cmath.rect(radius, angle) for angle in angles), **outline)
+
+
+def _placed(at: complex = 0j) -> str:
+    ring = tag("circle", cx=at.real, cy=at.imag, r=12, fill="#fff", stroke=GREEN, stroke_width=1.3)
+    return ring + tag("circle", cx=at.real, cy=at.imag, r=9.8, fill=GREEN)
+
+
+def _removed(at: complex = 0j, fill: str = "#ffe9e9") -> str:
+    """The cross lies behind the ring, to leave the digit legible."""
+    ring = tag("circle", cx=at.real, cy=at.imag, r=8.8, fill=fill, stroke=_RED, stroke_width=2)
+    cross = f"M{at.real - 10.5:g} {at.imag + 10.5:g}l21-21m0 21l-21-21"
+    return tag("path", d=cross, stroke=_RED, stroke_width=2.6) + ring
+
+
+def _swatch(**attributes: object) -> str:
+    return tag("rect", "", x=-10, y=-8, width=20, height=16, **attributes)
+
+
+def _shade(canvas: Canvas, account: Account) -> Legend:
+    entries, outline = [], {"fill": "none", "stroke": _COVER, "stroke_width": 1.6, "rx": 6}
+    for house in members(account.houses):
+        canvas.shading.append(canvas.box(CELLS_OF[house][0], CELLS_OF[house][8], fill=_HOUSE_FILL))
+    if account.houses:
+        entries.append((_swatch(fill=_HOUSE_FILL, stroke="#aab"), houses_name(account.houses)))
+    covered = 0
+    for index, (label, cells) in enumerate(area for area in account.areas.items() if area[1]):
+        fill = _AREA_FILLS[index % len(_AREA_FILLS)]
+        for cell in members(cells):
+            at, shared = canvas.corner(cell), covered >> cell & 1
+            half = (at + _CELL, at + _CELL * (1 + 1j), at + _CELL * 1j)
+            canvas.shading.append(polygon(half if shared else (at, *half), fill=fill))
+            if label.startswith("set "):  # named on the grid too, as tints are hard to tell apart
+                corner = at + (complex(_CELL - 4, _CELL - 2) if shared else 5 + 9j)
+                canvas.labels.append(text(label[4:], corner, font_size=9, font_weight="bold"))
+        covered |= cells
+        entries.append((_swatch(fill=fill, stroke="#aab"), label))
+    for house in members(account.covers):
+        canvas.shading.append(canvas.box(CELLS_OF[house][0], CELLS_OF[house][8], 2.5, **outline))
+    if account.covers:
+        entries.append((_swatch(fill="none", stroke=_COVER, rx=4), houses_name(account.covers)))
+    return entries
+
+
+def _highlight(canvas: Canvas, account: Account, step: Step) -> Legend:
+    placed = union(literal.codes for literal in conclusions(step) if literal.on)
+    removed = union(literal.codes for literal in conclusions(step) if not literal.on)
+    entries, styles = [], {}
+    for style, (label, codes) in enumerate(account.marks.items()):
+        if codes & canvas.live & ~placed:
+            entries.append((_mark(style), label))
+            styles = dict.fromkeys(members(codes & canvas.live), style) | styles
+    # A color that is false throughout keeps its fill.
+    for code in members(union(1 << code for code in styles) | placed | removed):
+        at, canvas.inks[code] = canvas.point(code), "#fff" if placed >> code & 1 else INK
+        if placed >> code & 1:
+            canvas.shapes.append(_placed(at))
+        elif not removed >> code & 1:
+            canvas.shapes.append(_mark(styles[code], at))
+        elif code in styles and not (step.chains or step.net):
+            canvas.shapes.append(_removed(at, _MARKS[styles[code] % len(_MARKS)][0]))
+        else:
+            canvas.shapes.append(_removed(at))
+    for turn, code in enumerate(account.numbered[1:], 1):
+        at = canvas.point(code) + 11 - 9j
+        canvas.labels.append(tag("circle", cx=at.real, cy=at.imag, r=6.5, fill=INK))
+        canvas.labels.append(text(str(turn), at + 3.2j, font_size=9, fill="#fff"))
+    return (
+        entries + [(_placed(), "placed")] * bool(placed) + [(_removed(), "removed")] * bool(removed)
+    )
+
+
+def _link(canvas: Canvas, account: Account) -> Legend:
+    if not account.links:
+        return []
+    nodes = dict.fromkeys(end for link in account.links for end in link[:2])
+    for node in (node for node in nodes if node.bit_count() > 1):
+        band = " ".join(f"{p.real:g},{p.imag:g}" for p in map(canvas.point, members(node)))
+        style = {"stroke_linecap": "round", "stroke_linejoin": "round", "opacity": 0.2}
+        canvas.shading.append(
+            tag("polyline", "", points=band, fill="none", stroke=BLUE, stroke_width=24, **style)
+        )
+    router = canvas.router()
+    for link, start, end in canvas.shortest_first(account.links):
+        curve = router.route(start, end, 11)
+        canvas.links.append(curve_path(curve, link.strong))
+        if link.arrow:
+            tip, way = curve.controls[3], curve.controls[3] - curve.controls[2]
+            head = (tip + corner * way / abs(way) for corner in (1.5, -8 + 4j, -8 - 4j))
+            canvas.links.append(polygon(head, fill=BLUE if link.strong else VERMILION))
+    kinds = sorted({link.strong for link in account.links}, reverse=True)
+    return [(line_sample(strong), "strong link" if strong else "weak link") for strong in kinds]
+
+
+def _drawing(position: Position, shown: tuple[Step, Account] | None) -> tuple[str, int]:
+    """The grid and its legend, and their height."""
+    canvas, entries = Canvas(position, _CELL, _PITCH), []
+    if shown:
+        step, account = shown
+        shaded = _shade(canvas, account)
+        entries = _highlight(canvas, account, step) + _link(canvas, account) + shaded
+    key, bottom = legend(entries, MARGIN + canvas.size, _WIDTH)
+    return canvas.drawn() + key, bottom
+
+
+def picture(position: Position, shown: tuple[Step, Account] | None, title: str) -> Svg:
+    """A position with no caption, and on it a step if one is given."""
+    content, height = _drawing(position, shown)
+    return document(content, _WIDTH, height, title)
+
+
+def _wrapped(line: str) -> list[str]:
+    """Break at spaces, and in a loop between its nodes."""
+    rows = [""]
+    for piece in re.split(r"(?<= )|(?=\[)", line):
+        if rows[-1] and len((rows[-1] + piece).rstrip()) > _CAPTION_WIDTH:
+            rows.append("")
+        rows[-1] += piece
+    return [row.rstrip() for row in rows]
+
+
+def _panel(step: Step, notation: str) -> tuple[str, int]:
+    account = describe(step, notation)
+    content, y = _drawing(step.position, (step, account))
+    rated = "" if step.rating is None else f" ({step.rating:.1f})"
+    content += text(
+        step.technique + rated, complex(MARGIN, y + 18), font_size=15, font_weight="bold"
+    )
+    said = (account.proof, account.reason, *account.lines)
+    rows = [row for line in said if line for row in _wrapped(line)]
+    if len(rows) > _CAPTION_LINES:
+        rows[_CAPTION_LINES - 1 :] = [f"... and {len(rows) - _CAPTION_LINES + 1} more lines"]
+    caption = "".join(text(row, complex(MARGIN, y + 38 + 17 * i)) for i, row in enumerate(rows))
+    return content + tag("g", caption, font_family=MONO, font_size=12.5), y + 36 + 17 * len(rows)
+
+
+def sheet(position: Position, steps: list[Step], notation: str) -> Svg:
+    """Steps side by side, each with its caption. With none, the bare position."""
+    if not steps:
+        return picture(position, None, "A position with no such step")
+    panels = [_panel(step, notation) for step in joined(steps)]
+    pieces, top = [], 0
+    for start in range(0, len(panels), _COLUMNS):
+        row = panels[start : start + _COLUMNS]
+        for column, (content, _) in enumerate(row):
+            pieces.append(tag("g", content, transform=f"translate({column * _WIDTH} {top})"))
+        top += max(height for _, height in row)
+    title = ", ".join(dict.fromkeys(step.technique for step in steps))
+    return document("".join(pieces), _WIDTH * min(len(panels), _COLUMNS), top, title)
