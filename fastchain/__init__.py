@@ -9,11 +9,13 @@ from fastchain.version import VERSION as __version__
 if TYPE_CHECKING:
     from fastchain.canonical import canonical_form
     from fastchain.covering import Coverage, coverage
+    from fastchain.explaining import explain
     from fastchain.finding import find
     from fastchain.generating.generator import generate
     from fastchain.grader import Grader, grade
     from fastchain.grades import Grades
     from fastchain.listing import techniques
+    from fastchain.plotting import plot
     from fastchain.reading import PuzzleFile, read
     from fastchain.steps.step import Step
     from fastchain.tally import Stats, stats
@@ -31,8 +33,10 @@ _HOMES = {
     "PuzzleFile": "reading",
     "Step": "steps.step",
     "canonical_form": "canonical",
+    "explain": "explaining",
     "find": "finding",
     "grade": "grader",
+    "plot": "plotting",
     "read": "reading",
 }
 __all__ = [
@@ -47,9 +51,11 @@ __all__ = [
     "__version__",
     "canonical_form",
     "coverage",
+    "explain",
     "find",
     "generate",
     "grade",
+    "plot",
     "read",
     "stats",
     "techniques",

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    surveying.configure(parser)
+    surveying.configure(parser, svg="the rating histogram, as a picture")
     parser.epilog = (
         "A file from 'fastchain grade --counts' is counted as it stands,"
         " unless an option of the ladder asks for it to be graded again."
@@ -74,6 +74,10 @@ def run(arguments: argparse.Namespace) -> int:
         from fastchain.report.pages import stats_page
 
         text = stats_page(dict(parts))
+    elif a.svg:
+        from fastchain.report.charts import ratings
+
+        text = ratings(dict(parts))
     else:
         text = json.dumps(total.to_dict(), indent=2) if a.json else tables.stats_text(total)
     options.write_output(a, text)

@@ -30,7 +30,7 @@ class Svg(str):
         return str(self)
 
 
-def tag(name: str, content: str = "", **attributes: object) -> str:
+def tag(name: str, content: str = "", /, **attributes: object) -> str:
     """An element. `content` is markup; attributes are escaped, and have hyphens for underscores."""
     listed = "".join(
         f' {key.rstrip("_").replace("_", "-")}="'
@@ -77,7 +77,7 @@ def line_style(strong: bool) -> dict[str, object]:
 
 def curve_path(curve: Curve, strong: bool) -> str:
     start, *rest = map(_pair, curve.controls)
-    return tag("path", "", d=f"M{start}C{' '.join(rest)}", **line_style(strong))
+    return tag("path", d=f"M{start}C{' '.join(rest)}", **line_style(strong))
 
 
 class Canvas:
@@ -155,7 +155,9 @@ class Canvas:
         return thin + thick + tag("g", "".join(names), font_size=12, fill=FAINT)
 
     def _digits(self) -> str:
-        position, givens, solved, plain = self.position, [], [], []
+        position, plain = self.position, []
+        givens: list[str] = []
+        solved: list[str] = []
         for cell in members(position.placed):
             at = self.point(4 * 81 + cell) + 0.36j * _SOLVED_SIZE
             digit = text(str(position.marks[cell].bit_length()), at)
@@ -190,4 +192,4 @@ def legend(entries: list[tuple[str, str]], top: int, width: int) -> tuple[str, i
 
 
 def line_sample(strong: bool) -> str:
-    return tag("path", "", d="M-14 0h28", **line_style(strong))
+    return tag("path", d="M-14 0h28", **line_style(strong))

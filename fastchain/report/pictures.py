@@ -43,7 +43,7 @@ def _mark(style: int, at: complex = 0j) -> str:
     fill, corners = _MARKS[style % len(_MARKS)]
     outline = {"fill": fill, "stroke": INK, "stroke_width": 0.7}
     if not corners:
-        return tag("circle", "", cx=at.real, cy=at.imag, r=9.5, **outline)
+        return tag("circle", cx=at.real, cy=at.imag, r=9.5, **outline)
     radius, turn = {4: (12, 0.5), -4: (12, 0), 6: (10.5, 0)}[corners]
     angles = (2 * cmath.pi * (index + turn) / abs(corners) for index in range(abs(corners)))
     return polygon((at + cmath.rect(radius, angle) for angle in angles), **outline)
@@ -62,7 +62,7 @@ def _removed(at: complex = 0j, fill: str = "#ffe9e9") -> str:
 
 
 def _swatch(**attributes: object) -> str:
-    return tag("rect", "", x=-10, y=-8, width=20, height=16, **attributes)
+    return tag("rect", x=-10, y=-8, width=20, height=16, **attributes)
 
 
 def _shade(canvas: Canvas, account: Account) -> Legend:
@@ -93,7 +93,8 @@ def _shade(canvas: Canvas, account: Account) -> Legend:
 def _highlight(canvas: Canvas, account: Account, step: Step) -> Legend:
     placed = union(literal.codes for literal in conclusions(step) if literal.on)
     removed = union(literal.codes for literal in conclusions(step) if not literal.on)
-    entries, styles = [], {}
+    entries: Legend = []
+    styles: dict[int, int] = {}
     for style, (label, codes) in enumerate(account.marks.items()):
         if codes & canvas.live & ~placed:
             entries.append((_mark(style), label))
@@ -126,7 +127,7 @@ def _link(canvas: Canvas, account: Account) -> Legend:
         band = " ".join(f"{p.real:g},{p.imag:g}" for p in map(canvas.point, members(node)))
         style = {"stroke_linecap": "round", "stroke_linejoin": "round", "opacity": 0.2}
         canvas.shading.append(
-            tag("polyline", "", points=band, fill="none", stroke=BLUE, stroke_width=24, **style)
+            tag("polyline", points=band, fill="none", stroke=BLUE, stroke_width=24, **style)
         )
     router = canvas.router()
     for link, start, end in canvas.shortest_first(account.links):

@@ -110,7 +110,8 @@ class Tracer:
     def branches(self, conclusion: Literal, kinds: tuple[int, ...]) -> tuple[Chain, ...]:
         """A chain to the conclusion from each member of a group; the longest is shortest."""
         groups = [group for kind in kinds for group in self.groups[kind]]
-        off, depths = 0, {}
+        off = 0
+        depths: dict[int, int] = {}
         for layers in self._spread(self.numbers[conclusion[:2]], not conclusion.on):
             if len(layers) % 2 != conclusion.on:
                 continue

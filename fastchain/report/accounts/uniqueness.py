@@ -40,15 +40,15 @@ def _locked_digit(step: Step, roof: int, digits: int) -> int:
 
 def _subset(step: Step, roof: int, extras: int) -> str:
     p = step.pattern
-    together = f"With {cells_name(p.others)}, " if p.others else ""
+    they = f"With {cells_name(p.others)}, they" if p.others else "They"
     if any(literal.cells & p.others for literal in conclusions(step)):
         return (
-            f" So at most one of {cells_name(roof)} is {digits_name(p.digits, 'or')}. {together}they"
-            f" act as one cell of a hidden subset in {houses_name(p.base)}."
+            f" So at most one of {cells_name(roof)} is {digits_name(p.digits, 'or')}."
+            f" {they} act as one cell of a hidden subset in {houses_name(p.base)}."
         )
     digits = union(1 << code // 81 for code in members(extras)) | digits_in(step.position, p.others)
     return (
-        f" {together}they act as one cell of the naked subset {{{figures(digits)}}}"
+        f" {they} act as one cell of the naked subset {{{figures(digits)}}}"
         f" in {houses_name(p.base)}."
     )
 
