@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from fastchain.canonical import SeenForms, canonical_forms, has_form
+from fastchain.canonical import MINIMISE, SeenForms, canonical_forms, has_form
 from fastchain.chunks import Work, graded
 from fastchain.core import native
 from fastchain.core.records import STATUSES
@@ -111,6 +111,8 @@ class Batch:
         self._writer = make_writer(table, self._format.kind, request.template)
         shows_forms = "canonical" in self._writer.names and "canonical" not in table.carried
         self._work = Work(grader, wanted, request.unique or shows_forms)
+        if self._work.with_forms:
+            native.addresses([MINIMISE])  # before the workers of a local cluster each compile it
         self._seen = SeenForms() if request.unique else None
         self._lists_faults = "note" in self._writer.names and not wanted
         self._checks_pipe = False
@@ -131,10 +133,10 @@ class Batch:
         }
         flags |= request.filters | {"format": request.template, "paths": request.paths}
         return {
-            "the input": [[given.name if named else "", fingerprint(given)] for given in inputs],
             "the ladder or its options": ladder.describe() | {"rungs": digest},
             **{f"--{name.replace('_', '-')}": value for name, value in flags.items()},
             "the output format": [self._format.kind or "csv", self._format.gzip],
+            "the input": [[given.name if named else "", fingerprint(given)] for given in inputs],
             "the set of columns": self._writer.names,
         }
 
@@ -167,6 +169,8 @@ class Batch:
             self._say(f"resuming after {tally.read:,} rows")
             return self._skip(blocks, journal)
         if journal:
+            if journal.path.exists() and not sinks[0].is_new:
+                self._say(f"starting afresh, over an unfinished {self.request.output}")
             journal.forget()
         for sink in sinks:
             sink.rewind(sink.mark)
@@ -184,7 +188,8 @@ class Batch:
             if self._checks_pipe:
                 checksum = _checksum(block, checksum)
             if self._seen:
-                self._seen.add(canonical_forms(block.puzzles)[has_form(block.puzzles)])
+                forms = canonical_forms(block.puzzles)
+                self._seen.add(forms[has_form(block.puzzles, forms)])
         if left or checksum != self.tally.piped:
             raise journal.changed_pipe()
         return chain(rest, blocks)
@@ -227,7 +232,7 @@ class Batch:
         tally, limit = self.tally, self.request.limit
         morphs = np.zeros(len(rows), bool)
         if self._seen and rows.forms is not None:
-            plain = has_form(rows.block.puzzles)
+            plain = has_form(rows.block.puzzles, rows.forms)
             morphs[plain] = ~self._seen.add(rows.forms[plain])
             morphs &= ~rows.grades._faulty
         chosen = np.flatnonzero(passing & ~morphs)

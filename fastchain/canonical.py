@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 
 from fastchain.core import native
-from fastchain.core.puzzles import Puzzles, as_puzzles, grid_texts
+from fastchain.core.puzzles import Puzzles, as_puzzles, breaks_no_rule, grid_texts
 
+MINIMISE = "fastchain.core.minlex:minimise"
 _ARRANGEMENTS = 2 * 6**8  # of rows and columns, with transposition
+_CALL_ROWS = 512  # few enough for Ctrl-C
 _MORPH_BYTES = 24  # MORPH in core/minlex.py
 
 
@@ -22,31 +24,38 @@ _room = _Room()
 
 
 def canonical_forms(puzzles: Puzzles) -> np.ndarray:
-    """The minimal lexicographic form of each row's givens, as (n, 81) digits."""
-    givens = np.ascontiguousarray(puzzles.givens)
-    forms = np.empty_like(givens)
-    native.function("fastchain.core.minlex:minimise", 5)(
-        givens.ctypes.data, forms.ctypes.data, len(forms), *(m.ctypes.data for m in _room.morphs)
-    )
+    """The minimal lexicographic form of each row's givens, as (n, 81) digits.
+
+    Givens that break a rule get zeros: millions of their morphs can tie, which takes long.
+    """
+    minimise = native.function(MINIMISE, 5)
+    forms, room = np.zeros_like(puzzles.givens), [morphs.ctypes.data for morphs in _room.morphs]
+    for start in range(0, len(forms), _CALL_ROWS):
+        givens = puzzles.givens[start : start + _CALL_ROWS]
+        rows = np.flatnonzero(breaks_no_rule(givens) & givens.any(axis=1))
+        grids = givens.take(rows, axis=0)
+        minimise(grids.ctypes.data, grids.ctypes.data, len(rows), *room)
+        forms[start + rows] = grids
     return forms
 
 
-def has_form(puzzles: Puzzles) -> np.ndarray:
-    """A mask of the rows that their givens describe: not malformed, and not pencil marks."""
-    plain = np.ones(len(puzzles), bool)
+def has_form(puzzles: Puzzles, forms: np.ndarray) -> np.ndarray:
+    """A mask of the rows that their form stands for: lawful givens, and no pencil marks."""
+    plain = np.asarray(forms.any(axis=1))
     if puzzles.marks is not None:
         plain &= ~puzzles.marks.any(axis=1)
-    plain[list(puzzles.faults)] = False
     return plain
 
 
 def canonical_form(puzzles: Any) -> np.ndarray:
     """The minimal lexicographic form of each puzzle, as an array of strings with dots.
 
-    `puzzles` is anything that `grade` takes. A malformed row or a position gets an empty string.
+    `puzzles` is anything that `grade` takes. The string is empty for a position, an empty grid,
+    and a row that is malformed or has a digit twice in a house.
     """
     block = as_puzzles(puzzles)
-    return np.where(has_form(block), np.array(grid_texts(canonical_forms(block)), str), "")
+    forms = canonical_forms(block)
+    return np.where(has_form(block, forms), np.array(grid_texts(forms), str), "")
 
 
 class SeenForms:

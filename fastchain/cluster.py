@@ -74,6 +74,10 @@ def _local_cluster(distributed: Any, workers: int) -> Iterator[Any]:
 @contextmanager
 def _connect(distributed: Any, address: str, threads: int | None) -> Iterator[Any]:
     with ExitStack() as stack:
+        # Dask logs tracebacks of troubles that it gets over, or that reach us as errors.
+        for log in map(logging.getLogger, ("distributed", "distributed.client")):
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)
         target = address
         if address == "local":
             target = stack.enter_context(_local_cluster(distributed, thread_count(threads)))

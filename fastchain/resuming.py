@@ -10,7 +10,6 @@ import os
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -56,7 +55,7 @@ class Journal:
         self._draft = Path(f"{self.path}-new")
         self._latest = ""
         self._due = 0.0
-        self._saver: threading.Thread | None = None
+        self._saving = threading.Lock()
         self._failure: OSError | None = None
 
     def _refusal(self, why: str) -> FastchainError:
@@ -72,7 +71,7 @@ class Journal:
             stored = json.loads(self.path.read_bytes())
             if stored["format"] != FORMAT:
                 raise self._refusal(f"its format {stored['format']} needs a later fastchain")
-            if not self._sinks[0].size:
+            if self._sinks[0].is_new:
                 return None
             for name, value in self._run.items():
                 if stored["run"].get(name) != value:
@@ -91,47 +90,41 @@ class Journal:
             sink.rewind(mark)
         return tally
 
-    def _save(self, record: str) -> None:
-        for sink in self._sinks:
-            sink.sync()
-        with open(self._draft, "w", encoding="ascii") as file:
-            file.write(record)
-            file.flush()
-            os.fsync(file.fileno())
-        self._draft.replace(self.path)
-
-    def _save_aside(self, record: str) -> None:
-        try:
-            self._save(record)
-        except OSError as error:
-            self._failure = error
+    def _save(self) -> None:
+        with self._saving:
+            if not (record := self._latest):
+                return
+            try:
+                for sink in self._sinks:
+                    sink.sync()
+                with open(self._draft, "w", encoding="ascii") as file:
+                    file.write(record)
+                    file.flush()
+                    os.fsync(file.fileno())
+                self._draft.replace(self.path)
+            except OSError as error:
+                self._failure = error
+                self._draft.unlink(missing_ok=True)
 
     def note(self, tally: Tally) -> None:
         """Hear that the sinks match a tally. Now and then a thread puts that on record."""
+        if self._failure:
+            raise self._failure
         marks = [sink.mark for sink in self._sinks]
         record = {"format": FORMAT, "run": self._run, "tally": asdict(tally), "marks": marks}
         self._latest = json.dumps(record) + "\n"
-        if self._failure:
-            raise self._failure
-        if time.monotonic() >= self._due and not (self._saver and self._saver.is_alive()):
+        if time.monotonic() >= self._due and not self._saving.locked():
             self._due = time.monotonic() + _INTERVAL
-            self._saver = threading.Thread(target=self._save_aside, args=[self._latest])
-            self._saver.start()
-
-    def _wait(self) -> None:
-        if self._saver:
-            self._saver.join()
+            threading.Thread(target=self._save).start()
 
     def suspend(self) -> None:
-        """Record the latest tally, if the disk allows."""
-        self._wait()
-        with suppress(OSError):
-            if self._latest:
-                self._save(self._latest)
-        self._draft.unlink(missing_ok=True)
+        """Record the latest tally, if the disk allows, and nothing after it."""
+        self._save()
+        with self._saving:
+            self._latest = ""
 
     def forget(self) -> None:
-        self._wait()
-        self._latest = ""
-        self.path.unlink(missing_ok=True)
-        self._draft.unlink(missing_ok=True)
+        with self._saving:
+            self._latest = ""
+            self.path.unlink(missing_ok=True)
+            self._draft.unlink(missing_ok=True)

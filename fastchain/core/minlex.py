@@ -128,6 +128,6 @@ def _minimise(grid: View, form: View, morphs: View, spare: View) -> None:
 
 @entry(GRIDS, GRIDS, I64, MORPHS, MORPHS)
 def minimise(grids: View, forms: View, rows: int, morphs: View, spare: View) -> None:
-    """`morphs` and `spare` each have room for every order of rows and columns."""
+    """`forms` may be `grids`. `morphs` and `spare` have room for every arrangement."""
     for row in range(rows):
         _minimise(grids[row], forms[row], morphs, spare)

@@ -22,6 +22,7 @@ DIGIT_OF_BYTE = bytes(
     b - 48 if 48 <= b <= 57 else 0 if chr(b) in BLANKS else 255 for b in range(256)
 )
 _BYTE_OF_DIGIT = b".123456789".ljust(256)
+_HOUSES = np.array([list(cells) for cells in CELLS_OF])
 
 
 @dataclass(slots=True)
@@ -81,6 +82,12 @@ class Puzzles:
         if self.marks is not None and self.has_marks(row) and not self.marks[row].all():
             return f"{cell_name(int(self.marks[row].argmin()))} has no candidate"
         return ""
+
+
+def breaks_no_rule(givens: np.ndarray) -> np.ndarray:
+    """A mask of the grids in which no house has a digit twice."""
+    bits = (np.uint16(1) << givens.T >> 1)[_HOUSES]
+    return (bits.sum(axis=1, dtype=np.uint16) == np.bitwise_or.reduce(bits, axis=1)).all(axis=0)
 
 
 def grid_texts(grids: np.ndarray) -> list[str]:

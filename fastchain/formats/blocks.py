@@ -74,7 +74,7 @@ class Column:
         typed = self.typed
         if typed is not None:
             typed = [typed[row] for row in rows] if isinstance(typed, list) else typed.take(rows)
-        return Column(self.text, self.spans[rows], typed)
+        return Column(self.text, self.spans.take(rows, axis=0), typed)
 
     def replaced(self, fields: dict[int, str]) -> "Column":
         """A copy with other text in some rows."""

@@ -21,7 +21,8 @@ from fastchain.formats.fields import (
 from fastchain.formats.splitting import Records, Splitter
 
 SEPARATORS = "\t,;|: "  # in order of preference
-COMMENT = ("#", "//", "%")
+# A comment or a code fence; but not a row that starts with #12 or with a spreadsheet's error.
+_COMMENT = re.compile(r"\s*(?!#(\d+|N/A|[A-Z/0]+[!?])([\t,;|]|(?<!\d)$))(#|//|%|```)")
 _MANY_CELLS = re.compile(rb"(?:[0-9.][^0-9.A-Za-z\r\n]{0,3}){40}")
 _NUMBER = re.compile(r"[-+#]?[\d.,]+")
 _ONLY_CELLS = re.compile(r"[\d.]{11,}")
@@ -41,10 +42,23 @@ class Sample:
         return np.flatnonzero(np.any([candidate.rows for candidate in self.found], axis=0))
 
     @property
+    def spans_lines(self) -> bool:
+        """Whether the first puzzle is a quoted field of several lines."""
+        row = self.rows[0]
+        return any("\n" in self.records.column(c.first)[row] for c in self.found if c.rows[row])
+
+    def _bare_puzzles(self, candidate: Candidate) -> int:
+        column = self.records.column(candidate.first)
+        rows = np.flatnonzero(candidate.open | candidate.full).tolist()
+        return sum(candidate.fields > 1 or len(column[row].strip()) in (81, 729) for row in rows)
+
+    @property
     def strength(self) -> tuple[int, ...]:
+        """Whole puzzles; those with nothing else in their field; whether it divides records."""
         whole = max((int((c.open | c.full).sum()) for c in self.found), default=0)
+        bare = max(map(self._bare_puzzles, self.found), default=0)
         divided = self.records.counts[self.rows if self.found else 0] > 1
-        return whole, len(self.rows), int(divided.any())
+        return whole, bare, bool(self.found), bool(divided.mean() > 0.5), len(self.rows)
 
 
 @dataclass(frozen=True)
@@ -64,6 +78,10 @@ class Dialect:
         return self.separator == " " and self.puzzle.stop < len(self.names)
 
 
+def is_comment(line: str) -> bool:
+    return bool(_COMMENT.match(line))
+
+
 def _sample(head: bytes, separator: str, rows: int) -> Sample | None:
     def split(width: int) -> Records | None:
         return next(Splitter(separator, width).split(head, True, rows), None)
@@ -71,7 +89,7 @@ def _sample(head: bytes, separator: str, rows: int) -> Sample | None:
     counted = split(0)
     if not counted or not (records := split(min(counted.counts.max(), limits.COLUMNS))):
         return None
-    columns = [records.column(index) for index in range(records.spans.shape[1] - 2)]
+    columns = [records.column(index) for index in range(records.width)]
     return Sample(separator, records, candidates(columns))
 
 
@@ -106,14 +124,14 @@ def _header_row(sample: Sample, before: list[list[str]], width: int) -> int | No
             scores[row] = (2, min(words, width), row)
         elif best.fields > 1:
             scores[row] = (len(set(fields)) > 11 or words > 8, words, -row)
-        elif width > 1 and 2 * words > _filled(fields) and not fields[0].startswith(COMMENT):
+        elif width > 1 and 2 * words > _filled(fields) and not is_comment(fields[0]):
             scores[row] = (1, min(words, width), row)
     return max((row for row in scores if scores[row][0]), key=scores.__getitem__, default=None)
 
 
 def _is_damaged_row(fields: list[str], width: int) -> bool:
     """Whether a record before the first puzzle of a table without a header is a row, or a title."""
-    if fields and fields[0].startswith(COMMENT):
+    if fields and is_comment(fields[0] + "," * (len(fields) > 1)):
         return False
     if any(_ONLY_CELLS.fullmatch(text.strip()) for text in fields):
         return True
@@ -140,7 +158,7 @@ def judge(sample: Sample, column: str | None) -> Dialect:
         puzzle = choose([], names, column)
         return Dialect(sample.separator, names, first, puzzle, int(records.lines[0]) + 1, False)
     rows = sample.rows.tolist()
-    rows = [row for row in rows if not records.whole[row].startswith(COMMENT)] or rows
+    rows = [row for row in rows if not is_comment(records.whole[row])] or rows
     if records.counts[rows].max() > limits.COLUMNS:
         raise FastchainError(limits.TOO_WIDE)
     widths = [_filled(records.fields(row)) for row in rows]

@@ -20,7 +20,7 @@ from fastchain.formats.trees import (
     read_tree,
 )
 
-_COMMENTS = re.compile(rb"(?:\s*(?:#|//)[^\r\n]*+)*+\s*")
+_COMMENTS = re.compile(rb"(?:\s*(?:#|//|```)[^\r\n]*+)*+\s*")
 _OPENS_JSON = re.compile(rb'\{\s*["}]|\[\s*(?:[\[{"\]]|\d\s*,|null)')
 _OPENS_XML = re.compile(rb"\s*<[?!A-Za-z]")
 _decode = json.JSONDecoder(parse_constant=lambda _: None).decode
@@ -52,7 +52,7 @@ def _parse_json(text: str) -> Any:
 
 def _line_records(number: int, line: bytes) -> list[Record]:
     text = line.decode()
-    if not text.strip() or text.startswith(("#", "//")):
+    if not text.strip() or text.startswith(("#", "//", "```")):
         return []
     try:
         value = _parse_json(text.strip().removesuffix(","))
@@ -76,12 +76,12 @@ def _batches(batches: Iterator[list[bytes]]) -> Iterator[list[Record]]:
 
 def _is_one_a_line(head: bytes) -> bool:
     """Whether each line is a value of its own. A document spreads one value over its lines."""
-    lines = [line for line in _body(head).splitlines()[:20] if line.strip()]
+    lines = [line for line in _body(head).splitlines()[:20] if line.strip(b" \t`")]
     try:
         first = _parse_json(lines[0].decode()) if lines else None
     except json.JSONDecodeError:
         whole = sum(line.startswith(b"{") and line.rstrip().endswith(b"}") for line in lines)
-        return lines[0].startswith(b'{"') and 2 * whole >= len(lines)
+        return lines[0].startswith(b'{"') and 2 * whole >= len(lines) > 1
     check_depth(first)
     return len(lines) > 1 or [items for _, items in collections(first)] == [[first]]
 
@@ -99,7 +99,7 @@ def read_json(text: Text, column: str | None) -> Source:
     data = _whole(text)
     body = _body(data)
     try:
-        return read_tree(_parse_json(body.decode()), column)
+        return read_tree(_parse_json(body.rstrip().removesuffix(b"```").decode()), column)
     except json.JSONDecodeError as error:
         line = error.lineno + data.count(b"\n", 0, len(data) - len(body))
         raise FastchainError(

@@ -7,20 +7,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from fastchain.core import native
-from fastchain.core.geometry import CELLS_OF
-from fastchain.core.puzzles import Puzzles, parse_row
+from fastchain.core.geometry import cell_name
+from fastchain.core.puzzles import Puzzles, breaks_no_rule, parse_row
 from fastchain.errors import FastchainError
 from fastchain.formats import limits
 from fastchain.formats.blocks import Block, Column, NoPuzzlesError
 from fastchain.formats.layouts import CANDIDATES, FULL_GRID, MISSING, NO_PUZZLE, OPEN_GRID
 
 SAMPLE_ROWS = 100
-_HOUSES = np.array([list(cells) for cells in CELLS_OF])
 _PUZZLE_NAME = re.compile(
     r"(puzzle|quiz|quizze|question|sudoku|grid|board|given|problem|mission|position)s?", re.I
 )
 _SOLUTION_NAME = re.compile(r"solution|solved|answer", re.I)
 _NUMBER = re.compile(r"\s*\d([.,]\d*)?[eE]\+?[4-8]\d\s*")  # what a spreadsheet makes of a puzzle
+_ZERO_FRACTION = re.compile(r"(?<=\d)\.0+\b")
 _GAPS = str.maketrans("", "", " \t\r\n,;|/[]\"'")
 _NOT_CELLS = str.maketrans("", "", "0123456789.-_*+")
 _OPENSUDOKU = re.compile(r"(?:version: \d+\s+)?((?:\d\|[^|]*\|[01]\|){81}).*", re.S)
@@ -40,12 +40,6 @@ def names_puzzles(name: str) -> bool:
     return bool(_PUZZLE_NAME.fullmatch(name.strip("# \t")))
 
 
-def breaks_no_rule(givens: np.ndarray) -> np.ndarray:
-    """A mask of the grids in which no house has a digit twice."""
-    bits = (np.uint16(1) << givens >> 1)[:, _HOUSES]
-    return (bits.sum(axis=2) == np.bitwise_or.reduce(bits, axis=2)).all(axis=1)
-
-
 def _plain(text: str) -> str:
     """A field as bare cells. Of a game in progress only the givens stay."""
     if saved := _OPENSUDOKU.fullmatch(text):
@@ -54,6 +48,7 @@ def _plain(text: str) -> str:
         return "".join(digit if editable == "0" else "." for digit, editable in cells)
     text = text.strip()
     if text.startswith("["):
+        text = text if '"' in text else _ZERO_FRACTION.sub("", text)
         return re.sub(r'null|None|""|\'\'', ".", text).translate(_GAPS)
     if text.startswith('="') and text.endswith('"'):  # how a CSV tells Excel to keep the digits
         return text[2:-1]
@@ -83,16 +78,28 @@ def read_field(block: Block, row: int, text: str) -> None:
     try:
         parse_row(block.puzzles, row, _plain(text))
     except FastchainError as error:
-        block.puzzles.faults[row] = str(error)
+        is_other_text = len(text) != 81 and 2 * sum(map(str.isalpha, text)) > len(text)
+        block.puzzles.faults[row] = "other text, not a puzzle" if is_other_text else str(error)
     if row in block.puzzles.faults:
         block.originals[row] = text
 
 
-def joined(fields: Sequence[str]) -> str:
-    """The fields over which a puzzle is spread, as one text."""
-    if len(fields) == 1 or not any(fields):
-        return fields[0]
-    return "".join(re.sub(r"(?<=\d)\.0$", "", text.strip()) or "." for text in fields)
+def read_fields(block: Block, row: int, fields: Sequence[str]) -> None:
+    """Like `read_field`, for a puzzle that may be spread over several."""
+    if len(fields) <= 1 or not any(map(str.strip, fields)):
+        read_field(block, row, "".join(fields))
+    elif len(fields) <= 27:
+        read_field(block, row, " ".join(fields))
+    else:
+        cells = [_ZERO_FRACTION.sub("", text.strip()) or "." for text in fields]
+        for cell, text in enumerate(cells):
+            if len(text) > 1:
+                block.puzzles.faults[row] = (
+                    f"{text!r} at {cell_name(cell)} is not a digit or a blank"
+                )
+                block.originals[row] = " ".join(cells)
+                return
+        read_field(block, row, "".join(cells))
 
 
 def side_by_side(columns: Sequence[Column]) -> Column:
@@ -109,7 +116,7 @@ def read_columns(columns: Sequence[Column], lines: np.ndarray) -> Block:
     puzzles, kinds = scan_puzzles(side_by_side(columns), len(columns))
     block = Block(puzzles, lines)
     for row in np.flatnonzero(kinds == NO_PUZZLE).tolist():
-        read_field(block, row, joined([column[row] for column in columns]))
+        read_fields(block, row, [column[row] for column in columns])
     return block
 
 
@@ -170,9 +177,9 @@ def candidates(columns: Sequence[Column]) -> list[Candidate]:
     found = [_survey(index, columns[index : index + 1]) for index in long]
     if len(columns) >= 9 and not any(candidate.open.any() for candidate in found):
         # A run that is one column off can tie. An id before the cells is likelier than after.
-        spreads = sorted(_spreads(columns), key=lambda c: (c.rows.sum(), c.first), reverse=True)
+        spreads = sorted(_spreads(columns), key=lambda c: (c.rows.sum(), c.fields, c.first))
         taken = np.zeros(len(columns), bool)
-        for spread in spreads:
+        for spread in reversed(spreads):
             if not taken[spread.place].any():
                 taken[spread.place] = True
                 found.append(spread)
@@ -238,7 +245,10 @@ def without_solutions(blocks: Iterable[Block]) -> Iterator[Block]:
     last = np.zeros((1, 81), np.uint8)
     for block in blocks:
         givens = block.puzzles.givens
-        full = np.flatnonzero(givens.min(axis=1, initial=9))
+        full = np.flatnonzero(givens[:, 0])
+        for cell in range(1, 81):  # all but a few rows drop out in the first few cells
+            if len(full):
+                full = full[givens[full, cell] != 0]
         if len(full):
             before = np.concatenate([last, givens])[full]
             solves = ((before == givens[full]) | (before == 0)).all(axis=1)

@@ -12,9 +12,11 @@ from fastchain.formats.blocks import Block, Column, Source
 from fastchain.formats.fields import read_columns, resembles_puzzle, without_solutions
 from fastchain.formats.streams import Text
 
-_PLAIN_ROW = re.compile(r"[0-9.]{9}")
+_PLAIN_ROW = re.compile(r"[ |]*(?:(?:[0-9.]{3}[ |]*){3}|(?:[0-9.][ |]+){8}[0-9.][ |]*)")
+_EMPTY_ROW = re.compile(r"([\t,;])\1{7}")
+_SOME_ROW = re.compile(rb"\d(?:[^A-Za-wyz\r\n]|u){6}|[^A-Za-wyz\r\n]{6}\d")
 _FRAME = re.compile("[|!:+\u2500-\u257f\\[\\]{}(),;\"']")
-_RULE = re.compile("[-=+*|!:.'#_~ \t\u2500-\u257f]*")
+_RULE = re.compile("[-=+*|!:.,;'\"#_~ \t\u2500-\u257f]*")
 _STROKE = re.compile("[-=~\u2500-\u257f]{3}|[-=] [-=] [-=]|\\*{10}|_{10}")
 _ROW_LABEL = re.compile(r"^(?:[A-Ja-j]|[rR]?[1-9](?=\s*\|.*\|.*\|))\s*(?=\|)|^[A-J]\s")
 _PENCILLED = re.compile(r"\D{0,2}\d[-\d]{0,9}\D{0,2}|\.")
@@ -35,7 +37,7 @@ class Grid:
 def _cells(line: str, dashes_are_blanks: bool) -> list[str] | None:
     """The cells of a line, if it is a row of a grid. One that is a little off still counts."""
     if _PLAIN_ROW.fullmatch(line):
-        return list(line)
+        return list(line.replace(" ", "").replace("|", ""))
     for separator in "\t,;":
         fields = [field.strip(' "') for field in line.split(separator)]
         if len(fields) == 9 and any(fields) and all(len(field) < 2 for field in fields):
@@ -56,6 +58,7 @@ class _Assembler:
 
     def __init__(self, head: str) -> None:
         self._dashes_are_blanks = bool(re.search(r"\d ?- ?- ?\d", head))
+        self._has_empty_cells = bool(re.search(r"\d([\t,;])\1+\d", head))
         self._has_sections = "[puzzle]" in head.lower()
         self._skipping = self._after_rule = False
         self._line = 0
@@ -64,6 +67,8 @@ class _Assembler:
         self._done: list[Grid] = []
 
     def _emit(self, rows: list[tuple[int, list[str]]]) -> None:
+        if len(rows) < 9 and self._has_empty_cells and not any(set(r) - {"."} for _, r in rows):
+            return
         if len(rows) > 1:  # a row alone is a date, a number or a heading
             self._done.append(Grid(rows[0][0], rows[-1][0], [cells for _, cells in rows]))
 
@@ -77,10 +82,11 @@ class _Assembler:
             del run[0]
         if not run:
             return
-        if self._bands and len(run) != len(self._bands[0]):
+        rows = sum(map(len, self._bands))
+        if rows + len(run) > 9 or (rows == 1 and len(run) not in (1, 8)):
             self._end_bands()
         self._bands.append(run)
-        if len(run) not in (1, 3) or len(run) * len(self._bands) == 9:
+        if sum(map(len, self._bands)) >= 9:
             self._end_bands()
 
     def _end_grid(self) -> None:
@@ -93,6 +99,9 @@ class _Assembler:
         if self._has_sections and (section := _SECTION.fullmatch(bare)):
             self._skipping = section[1].lower() != "puzzle"
         cells = None if self._skipping or bare[:1] == "#" else _cells(line, self._dashes_are_blanks)
+        if self._has_empty_cells and _EMPTY_ROW.fullmatch(line):
+            # A spreadsheet writes a row without givens just as it does the gap between two grids.
+            cells = None if len(self._run) >= 9 else ["."] * 9
         is_rule = not cells and bool(bare and _RULE.fullmatch(bare)) and ".." not in bare
         if cells:
             self._run.append((self._line, cells))
@@ -120,6 +129,8 @@ class _Assembler:
 
 def grids_in(head: bytes, final: bool) -> list[Grid]:
     """The grids, whole or not, at the start of a text."""
+    if not _SOME_ROW.search(head):
+        return []
     grids = _Assembler(head.decode()).feed(head.splitlines(), final)
     return [grid for grid in grids if len(grid.rows) > 1]
 

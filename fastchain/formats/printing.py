@@ -1,7 +1,9 @@
-"""The kernel that prints rows of text from columns."""
+"""Kernels that print rows of text from columns."""
 
 from fastchain.core.jit import entry, inline, kernel
-from fastchain.core.layout import I64, U8, View, array, table
+from fastchain.core.layout import I64, U8, View, array, table, vector
+from fastchain.core.records import GRIDS
+from fastchain.core.vectors import spread, where
 from fastchain.core.views import view_as
 from fastchain.formats.layouts import (
     BYTES,
@@ -15,7 +17,7 @@ from fastchain.formats.layouts import (
 )
 
 _LF, _CR, _SPACE, _QUOTE, _APOSTROPHE, _BACKSLASH, _DOT, _COMMA, _ZERO = b"\n\r \"'\\.,0"
-_NUMBERS = array(I64, 0)
+_NUMBERS, _CHUNK = array(I64, 0), vector(U8, 32)
 _NULL, _ESCAPE, _HEX = (table(U8, list(text)) for text in (b"null", b"\\u00", b"0123456789abcdef"))
 _OPENS_FORMULA, _IS_SIGN, _IS_DIGIT, _IS_EXPONENT = (
     table(U8, [byte in chosen for byte in range(256)])
@@ -25,6 +27,9 @@ _OPENS_FORMULA, _IS_SIGN, _IS_DIGIT, _IS_EXPONENT = (
 
 @inline
 def _copy(source: View, length: int, out: View, at: int) -> int:
+    if length == 1:  # a separator, as every other piece is
+        out[at] = source[0]
+        return at + 1
     for index in range(length):
         out[at + index] = source[index]
     return at + length
@@ -62,12 +67,27 @@ def _is_signed_number(field: View, length: int) -> bool:
 
 
 @inline
-def _print_delimited(field: View, length: int, separator: int, out: View, at: int) -> int:
+def _needs_quotes(address: int, length: int, separator: int) -> bool:
+    if length < 32:
+        for index in range(length):
+            byte = view_as(address, BYTES)[index]
+            if byte == separator or (
+                byte <= _QUOTE and (byte == _QUOTE or byte == _LF or byte == _CR)
+            ):
+                return True
+        return False
+    for index in range(0, length, 32):
+        chunk = view_as(address + min(index, length - 32), _CHUNK)
+        plain = where(chunk ^ spread(chunk, separator)) & where(chunk ^ spread(chunk, _QUOTE))
+        if ~(plain & where(chunk ^ spread(chunk, _LF)) & where(chunk ^ spread(chunk, _CR))):
+            return True
+    return False
+
+
+@inline
+def _print_delimited(address: int, length: int, separator: int, out: View, at: int) -> int:
     """A field of CSV or TSV, with an apostrophe if a spreadsheet would take it for a formula."""
-    quoted = False
-    for index in range(length):
-        byte = field[index]
-        quoted |= (byte == separator & 255) | (byte == _QUOTE) | (byte == _LF) | (byte == _CR)
+    field, quoted = view_as(address, BYTES), _needs_quotes(address, length, separator)
     out[at] = _QUOTE
     at += quoted
     if length and _OPENS_FORMULA[field[0]] and not _is_signed_number(field, length):
@@ -119,9 +139,25 @@ def _print_piece(piece: View, row: int, out: View, at: int) -> int:
             if piece.style == RAW:
                 return _copy(field, length, out, at)
             if piece.style == DELIMITED:
-                return _print_delimited(field, length, piece.separator, out, at)
+                return _print_delimited(piece.text + span[0], length, piece.separator, out, at)
             return _print_json(field, length, out, at)
     return _copy(_NULL, 4, out, at) if piece.null else at
+
+
+@entry(BYTES, I64, BYTES)
+def spell(digits: View, cells: int, text: View) -> None:
+    """Digits as characters, with a dot for a blank."""
+    for cell in range(cells):
+        text[cell] = _ZERO + digits[cell] if digits[cell] else _DOT
+
+
+@entry(GRIDS, I64, _NUMBERS)
+def count_clues(grids: View, rows: int, clues: View) -> None:
+    for row in range(rows):
+        count = 0
+        for cell in range(81):
+            count += grids[row][cell] != 0
+        clues[row] = count
 
 
 @entry(array(PIECE, 0), I64, I64, BYTES, result=I64)

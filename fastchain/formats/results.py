@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from fastchain.canonical import has_form
+from fastchain.core import native
 from fastchain.core.notation import marks_text
+from fastchain.core.puzzles import Puzzles
 from fastchain.core.records import STATUSES
 from fastchain.formats.blocks import Block, Column, Source
 from fastchain.formats.layouts import MISSING
@@ -20,6 +22,7 @@ FORMAT = 1
 # A table of format 1 starts with these columns, after `file` if it has one.
 LEADING = ("line", "puzzle", "clues", "status", "rating", "band", "hardest")
 SCORES = ("rating", "effort", "pearl", "diamond")
+_KERNELS = "fastchain.formats.printing"
 
 
 @dataclass(slots=True)
@@ -45,14 +48,13 @@ class Rows:
 
 
 def _grids(digits: np.ndarray, present: np.ndarray | None = None) -> Column:
-    text = digits + np.uint8(ord("0"))
-    blank = (digits == 0).view(np.uint8)
-    text -= blank + blank  # a dot comes two before the zero
+    digits, text = np.ascontiguousarray(digits), np.empty(digits.size, np.uint8)
+    native.function(f"{_KERNELS}:spell", 3)(digits.ctypes.data, len(text), text.ctypes.data)
     starts = np.arange(0, 81 * len(digits), 81, dtype=np.int32)
     spans = np.stack([starts, starts + 81], axis=1)
     if present is not None:
         spans[~present] = MISSING
-    return Column(text.reshape(-1), spans)
+    return Column(text, spans)
 
 
 def puzzle_column(block: Block) -> Column:
@@ -62,6 +64,15 @@ def puzzle_column(block: Block) -> Column:
         for row in np.flatnonzero(puzzles.marks.any(axis=1)).tolist():
             others[row] = marks_text(puzzles.marks[row].tolist())
     return _grids(puzzles.givens).replaced(others)
+
+
+def _clues(puzzles: Puzzles) -> Numbers:
+    clues = np.empty(len(puzzles), np.int64)
+    native.function(f"{_KERNELS}:count_clues", 3)(
+        puzzles.givens.ctypes.data, len(clues), clues.ctypes.data
+    )
+    clues[list(puzzles.faults)] = -1
+    return Numbers(clues)
 
 
 def _notes(rows: Rows) -> Column:
@@ -137,9 +148,7 @@ class ResultTable:
             case "puzzle":
                 return puzzle_column(block)
             case "clues":
-                clues = (block.puzzles.givens != 0).view(np.uint8).sum(1, np.uint8).astype(np.int64)
-                clues[list(block.puzzles.faults)] = -1
-                return Numbers(clues)
+                return _clues(block.puzzles)
             case "status":
                 return self._labels[name].take(grades._results["status"])
             case "band":
@@ -149,10 +158,10 @@ class ResultTable:
             case "note":
                 return _notes(rows)
             case "solution":
-                return _grids(np.ascontiguousarray(grades._results["solution"]), ~grades._faulty)
+                return _grids(grades._results["solution"], ~grades._faulty)
             case "canonical":
                 assert rows.forms is not None
-                return _grids(rows.forms, has_form(block.puzzles))
+                return _grids(rows.forms, has_form(block.puzzles, rows.forms))
         if name in SCORES:
             return Numbers(np.fmax(np.rint(10 * getattr(grades, name)), -1).astype(np.int64), True)
         return Numbers(grades.counts[name].astype(np.int64))

@@ -34,20 +34,26 @@ _DIGIT = table(
         for c in map(chr, range(256))
     ],
 )
-_IN_ZERO_FRACTION = table(U8, [chr(byte) in "0eE+" for byte in range(256)])
+_OPENS_FRACTION, _IN_ZERO_FRACTION = (
+    table(U8, [byte in chosen for byte in range(256)]) for chosen in (b".eE", b"0eE+")
+)
+
+
+@inline
+def _next_of(scan: View, at: int, one: int, other: int) -> int:
+    """The next line end, or of two other bytes."""
+    while True:
+        chunk = view_as(scan.text + at, _CHUNK)
+        plain = where(chunk ^ spread(chunk, one)) & where(chunk ^ spread(chunk, other))
+        plain &= where(chunk ^ spread(chunk, _LF)) & where(chunk ^ spread(chunk, _CR))
+        if ~plain:
+            return at + lowest(which(~plain))
+        at += 32
 
 
 @inline
 def _field_end(scan: View, at: int) -> int:
-    """The next separator or line end."""
-    alias = _TAB if scan.separator == _SPACE else scan.separator
-    while True:
-        chunk = view_as(scan.text + at, _CHUNK)
-        inside = where(chunk ^ spread(chunk, scan.separator)) & where(chunk ^ spread(chunk, alias))
-        inside &= where(chunk ^ spread(chunk, _LF)) & where(chunk ^ spread(chunk, _CR))
-        if ~inside:
-            return at + lowest(which(~inside))
-        at += 32
+    return _next_of(scan, at, scan.separator, _TAB if scan.separator == _SPACE else scan.separator)
 
 
 @inline
@@ -63,7 +69,7 @@ def _closing_quote(scan: View, text: View, at: int) -> int:
     ends one, and no later line in between has a puzzle as a field of its own.
     """
     run, later_line = -1, False  # digits and dots since the last separator or line end
-    at += 1
+    at = _next_of(scan, at + 1, _QUOTE, _QUOTE)
     while at < scan.length:
         byte = text[at]
         if byte == _QUOTE and text[at + 1] != _QUOTE:
@@ -121,10 +127,13 @@ def _split_record(scan: View, text: View, spans: View, first: int) -> int:
             span[0] = start
         span[1] = at
         if close >= 0:
-            spare = scan.spare
-            breaks += _unquote(scan, text, opening + 1, close)
+            start, end = opening + 1, close
+            if _next_of(scan, start, _QUOTE, _QUOTE) < close:
+                start = scan.spare
+                breaks += _unquote(scan, text, opening + 1, close)
+                end = scan.spare
             if fields < width:
-                span[0], span[1] = spare, scan.spare
+                span[0], span[1] = start, end
         fields += 1
         if text[at] == _LF or text[at] == _CR:
             break
@@ -181,7 +190,7 @@ def _gather_fields(text: View, spans: View, first: int, fields: int, cells: View
         start, end = spans[first + field][0], spans[first + field][1]
         if start == MISSING:
             return -1
-        if fields == 81 and end - start > 2 and text[start + 1] == _DOT:  # 4.0, or 4.00e+00
+        if fields == 81 and end - start > 2 and _OPENS_FRACTION[text[start + 1]]:  # 4.0, 4.0e+00
             while end > start + 2 and _IN_ZERO_FRACTION[text[end - 1]]:
                 end -= 1
             end -= end == start + 2

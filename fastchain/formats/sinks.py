@@ -28,12 +28,14 @@ class Sink:
         self._deflate = zlib.compressobj(_GZIP_LEVEL, wbits=-15) if gzip else None
         self.mark = {"bytes": 0, "crc": 0, "unpacked": 0}
         self.path = self.partial = None
+        self.is_new = False  # whether the partial file was made just now, and is not yet in use
         self._file: Any = sys.stdout.buffer
         if path and is_stream(path):
             self._file = open(path, "ab", buffering=0)
         elif path:
             self.path = Path(os.path.realpath(path))
             self.partial = self.path.with_name(f"{self.path.name}.partial")
+            self.is_new = not self.partial.exists()
             with self._naming():
                 self._file = open(self.partial, "ab", buffering=0)
             self._lock()
@@ -64,7 +66,7 @@ class Sink:
 
     def rewind(self, mark: dict[str, int]) -> None:
         """Drop what an earlier run wrote after a mark."""
-        self.mark = dict(mark)
+        self.mark, self.is_new = dict(mark), False
         if self.partial:
             self._file.truncate(mark["bytes"])
 
@@ -110,6 +112,8 @@ class Sink:
     def close(self) -> None:
         if self._file is not sys.stdout.buffer and not self._file.closed:
             self._file.close()
+            if self.partial and self.is_new:
+                self.partial.unlink(missing_ok=True)
 
 
 def is_stream(path: str) -> bool:

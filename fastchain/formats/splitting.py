@@ -24,6 +24,10 @@ class Records:
     def __len__(self) -> int:
         return len(self.lines)
 
+    @property
+    def width(self) -> int:
+        return self.spans.shape[1] - 2
+
     def column(self, index: int) -> Column:
         return Column(self.text, self.spans[:, index])
 

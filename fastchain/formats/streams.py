@@ -24,11 +24,14 @@ _MARKS = {
 _DECLARED = re.compile(rb"<\?xml[^>]*encoding=[\"']((?:iso-8859|windows)-\d+)", re.I)
 
 
-def _as_windows_1252(error: Any) -> tuple[str, int]:
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("fastchain-windows-1252", _as_windows_1252)
+def _as_utf8(text: str) -> bytes:
+    """Encode a text, reading as Windows-1252 the bytes that its decoder had to escape."""
+    while True:
+        try:
+            return text.encode()
+        except UnicodeEncodeError as error:
+            escape = text[error.start]
+            text = text.replace(escape, bytes([ord(escape) & 255]).decode("cp1252", "replace"))
 
 
 class Stream(io.RawIOBase):
@@ -99,7 +102,7 @@ class Text:
         self._stream = stream
         encoding = _encoding(stream.peek(4))
         self._is_utf8 = encoding == "utf-8"
-        errors = "fastchain-windows-1252" if self._is_utf8 else "replace"
+        errors = "surrogateescape" if self._is_utf8 else "replace"
         self._decoder = codecs.getincrementaldecoder(encoding)(errors)
         self.head, self.ended = b"", False
 
@@ -112,11 +115,11 @@ class Text:
             return data
         # Files joined end to end have byte-order marks in the middle.
         text = self._decoder.decode(data, self.ended).replace("\n\ufeff", "\n")
-        return text.removeprefix("\ufeff").encode()
+        return _as_utf8(text.removeprefix("\ufeff"))
 
     def read_ahead(self) -> None:
         """Double the head, or add to it what a slow producer has so far."""
-        goal = max(_HEAD_BYTES, 2 * len(self.head))
+        goal = max(_HEAD_BYTES, 2 * len(self.head) + 1)
         self.head += self._read(goal - len(self.head))
         deadline = time.monotonic() + _PATIENCE
         while not self.ended and len(self.head) < goal:

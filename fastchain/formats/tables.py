@@ -8,10 +8,9 @@ import numpy as np
 from fastchain.errors import FastchainError
 from fastchain.formats import limits
 from fastchain.formats.blocks import Block, Source
-from fastchain.formats.dialect import COMMENT, SEPARATORS, Dialect
+from fastchain.formats.dialect import SEPARATORS, Dialect, is_comment
 from fastchain.formats.fields import (
-    joined,
-    read_field,
+    read_fields,
     resembles_puzzle,
     scan_puzzles,
     without_solutions,
@@ -63,7 +62,8 @@ def _block(records: Records, dialect: Dialect, kept: dict[int, str]) -> Block:
 def _keep_leftovers(block: Block, records: Records, spread: bool) -> None:
     """Keep the fields past the last column. Where each cell has a field, they spoil the puzzle."""
     rest = records.rest
-    for row in np.flatnonzero(rest.lengths).tolist():
+    separators = records.counts - records.width - 1
+    for row in np.flatnonzero(rest.lengths > separators.clip(0)).tolist():
         if rest[row].strip(_FILLER):
             block.leftovers[row] = rest[row]
             if spread:
@@ -78,22 +78,22 @@ def _read_irregular(block: Block, records: Records, row: int, dialect: Dialect) 
     if not whole.strip(_FILLER) or _RULED_LINE.fullmatch(whole):
         return False
     fields = records.fields(row)
-    text = joined(fields[dialect.puzzle] or [""])
-    is_numbered = re.match(r"#\d+[\t,;|]", whole) and len(fields) > 1
-    is_bare_comment = whole.startswith(COMMENT) and not is_numbered
-    if is_bare_comment and (dialect.puzzle.start == 0 or not resembles_puzzle(text)):
+    parts = fields[dialect.puzzle]
+    is_attempt = resembles_puzzle("".join(parts))
+    if is_comment(whole) and (dialect.puzzle.start == 0 or not is_attempt):
         return False
     if dialect.header:
-        if fields == dialect.header[: len(fields)] and len(fields) > dialect.puzzle.start:
+        if parts and fields == dialect.header[: len(fields)]:
             return False  # files joined end to end
     elif len(lone := _LONE_PUZZLE.findall(whole)) == 1:  # a list need not keep to one layout
-        text = lone[0]
-        block.leftovers[row] = whole.replace(text, "").strip(_FILLER)
-    elif not resembles_puzzle(text):
+        parts = lone
+        if beside := whole.replace(lone[0], "").strip(_FILLER):
+            block.leftovers[row] = beside
+    elif not is_attempt:
         if dialect.has_prose and not any(map(resembles_puzzle, fields)):
             return False
         if len(dialect.names) == 1:
-            text = whole
+            parts = [whole]
             block.leftovers.pop(row, None)
-    read_field(block, row, text)
+    read_fields(block, row, parts)
     return True

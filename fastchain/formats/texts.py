@@ -3,7 +3,8 @@
 from fastchain.errors import FastchainError
 from fastchain.formats import limits
 from fastchain.formats.blocks import NoPuzzlesError, Source
-from fastchain.formats.dialect import COMMENT, best_sample, judge
+from fastchain.formats.dialect import best_sample, is_comment, judge
+from fastchain.formats.fields import SAMPLE_ROWS
 from fastchain.formats.grids import grids_in, read_grids
 from fastchain.formats.streams import Stream, Text
 from fastchain.formats.tables import read_table
@@ -16,11 +17,14 @@ def read_text(stream: Stream, column: str | None) -> Source:
     text = Text(stream)
     while True:
         text.read_ahead()
-        if source := _as_document(text, column) or _as_lines(text, column):
+        if source := _as_document(text, column):
             return source
-        if len(text.head) - len(text.whole_lines) > limits.LINE_BYTES:
-            line = len(text.whole_lines.splitlines()) + 1
-            raise NoPuzzlesError(f"line {line} {limits.LONG_LINE}")
+        if len(text.head) > limits.LINE_BYTES:
+            for number, line in enumerate(text.head.splitlines(), 1):
+                if len(line) > limits.LINE_BYTES:
+                    raise NoPuzzlesError(f"line {number} {limits.LONG_LINE}")
+        if source := _as_lines(text, column):
+            return source
         if len(text.whole_lines) > limits.PREAMBLE_BYTES:
             size = limits.PREAMBLE_BYTES // limits.MEBIBYTE
             raise NoPuzzlesError(f"found no puzzles within the limit of the first {size} MiB")
@@ -36,23 +40,28 @@ def _as_document(text: Text, column: str | None) -> Source | None:
     return documents.read_xml(text, column) if documents.is_xml(text.head) else None
 
 
+def _has_grids(head: bytes, final: bool, in_lines: int) -> bool:
+    """Whether grids take up more of the head than the `in_lines` puzzles on single lines."""
+    if not in_lines:
+        return any(len(grid.rows) > 5 for grid in grids_in(head, final))
+    if in_lines >= SAMPLE_ROWS // 2:
+        return False
+    start = b"".join(head.splitlines(keepends=True)[:_GRID_LINES])
+    return sum(9 for grid in grids_in(start, final) if len(grid.rows) == 9) >= in_lines
+
+
 def _as_lines(text: Text, column: str | None) -> Source | None:
     head = text.whole_lines
     sample = best_sample(head)
     in_lines = len(sample.rows) if sample else 0
-    if in_lines:
-        head = b"".join(head.splitlines(keepends=True)[:_GRID_LINES])
-    if not sample or 9 * in_lines < len(head.splitlines()) + 9 or in_lines <= 9:
-        grids = grids_in(head, text.ended)
-        whole = sum(len(grid.rows) == 9 for grid in grids)
-        if 9 * whole >= in_lines if in_lines else any(len(grid.rows) > 5 for grid in grids):
-            return read_grids(text)
+    if not (sample and in_lines and sample.spans_lines) and _has_grids(head, text.ended, in_lines):
+        return read_grids(text)
     if sample and in_lines:
         return read_table(text, judge(sample, column))
     if not text.ended:
         return None
     lines = [line.strip() for line in head.decode().splitlines()]
-    if not sample or all(not line or line.startswith(COMMENT) for line in lines):
+    if not sample or all(not line or is_comment(line) for line in lines):
         return Source([], iter(()))
     try:
         return read_table(text, judge(sample, column))

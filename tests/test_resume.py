@@ -1,0 +1,191 @@
+"""However a run ends, --resume finishes it with no row lost or doubled, and nothing is damaged."""
+
+import json
+import os
+import random
+import re
+import resource
+import shutil
+import signal
+import time
+
+import pytest
+
+from fastchain import read
+from fastchain.cli.main import main
+from tests.running import content, database, size, started, wait_until
+from tests.support import DATA, EASY, run
+
+TEXT = database(3000)
+OLD = b"an earlier result"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.csv").write_text(TEXT)
+    return tmp_path
+
+
+def unbroken(folder, name, *words):
+    """The output of a run that nothing disturbs. It also fills the cache of kernels."""
+    assert main(["grade", "in.csv", "-o", f"whole-{name}", *words]) == 1
+    return content(folder / f"whole-{name}")
+
+
+def run_out_of_room(room, *words, **options):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    result = run("grade", *words, preexec_fn=limit, **options)
+    assert result.returncode == 2
+    assert "File too large" in result.stderr and "--resume carries on" in result.stderr
+
+
+def resumed_rows(messages):
+    return int(re.search(r"resuming after ([\d,]+) rows", messages)[1].replace(",", ""))
+
+
+def leftovers(folder):
+    return [name for name in os.listdir(folder) if re.search("partial|resume|packing", name)]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl.gz", "out.parquet"])
+def test_killed_at_random_moments(folder, name):
+    expected, output = unbroken(folder, name, "--counts"), folder / name
+    output.write_bytes(OLD)
+    chance, partial = random.Random(name), folder / f"{name}.partial"
+    words = ("in.csv", "-o", name, "--counts", "--resume", "--threads", 1)
+    for _ in range(4):
+        goal = size(partial) + chance.randrange(1, 40_000)
+        with started(*words, stderr=None) as process:
+            wait_until(lambda goal=goal: size(partial) >= goal, process)
+            time.sleep(chance.uniform(0, 0.2))
+        assert output.read_bytes() == OLD or content(output) == expected
+    assert main(["grade", *map(str, words[:-2])]) == 1
+    assert content(output) == expected
+    assert not leftovers(folder)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("out.tsv", ""),
+        ("out.csv.gz", "--canonical"),
+        ("out.parquet", "--solution"),
+        ("out.csv", "--unique --solution"),
+        ("out.jsonl", "--min-rating 2 --limit 900"),
+    ],
+)
+def test_a_full_disk(folder, capsys, name, words):
+    expected = unbroken(folder, name, *words.split())
+    summary = capsys.readouterr().err.split(" s on ")[1]
+    (folder / name).write_bytes(OLD)
+    words = ["in.csv", "-o", name, *words.split(), "--resume"]
+    for share in (0.5, 0.9):
+        run_out_of_room(int(share * size(folder / f"whole-{name}")), *words)
+        assert (folder / name).read_bytes() == OLD
+    assert main(["grade", *words]) == 1
+    messages = capsys.readouterr().err
+    assert resumed_rows(messages) > 0
+    assert messages.endswith(summary)
+    assert content(folder / name) == expected
+    assert not leftovers(folder)
+
+
+def test_paths_are_resumed_too(folder):
+    words = ["--band", "easy", "--limit", "40", "--paths"]
+    expected = unbroken(folder, "out.csv", *words, "whole.jsonl")
+    words = ["in.csv", "-o", "out.csv", *words, "paths.jsonl", "--resume"]
+    run_out_of_room(size(folder / "whole.jsonl") - 100, *words)
+    assert not (folder / "paths.jsonl").exists()
+    assert main(["grade", *words]) == 1
+    assert content(folder / "out.csv") == expected
+    assert content(folder / "paths.jsonl") == content(folder / "whole.jsonl")
+
+
+def test_ctrl_c_on_a_pipe(folder):
+    expected = unbroken(folder, "out.csv")
+    words = ("-", "-o", "out.csv", "--resume")
+
+    def interruptible():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with started(*words, preexec_fn=interruptible) as process:
+        process.stdin.write(TEXT[:60_000].encode())
+        wait_until(lambda: size(folder / "out.csv.partial") > 50_000, process)
+        assert "another run is writing" in run("grade", EASY, "-o", "out.csv").stderr
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 130
+        assert b"Traceback" not in process.stderr.read()
+    assert not (folder / "out.csv").exists()
+    for other in (TEXT.replace("=d", "=e", 1), TEXT[:1000]):
+        assert "the input has changed" in run("grade", *words, stdin=other).stderr
+    assert resumed_rows(run("grade", *words, stdin=TEXT).stderr) > 0
+    assert content(folder / "out.csv") == expected
+
+
+def test_a_changed_input_or_option_is_refused(folder, capsys):
+    expected, words = unbroken(folder, "out.csv"), ["in.csv", "-o", "out.csv", "--resume"]
+    run_out_of_room(200_000, *words)
+    state = {name: (folder / name).read_bytes() for name in leftovers(folder)}
+
+    def refusal(*more):
+        assert main(["grade", *words, *more]) == 2
+        assert state == {name: (folder / name).read_bytes() for name in leftovers(folder)}
+        return capsys.readouterr().err
+
+    assert "the ladder or its options has changed" in refusal("--max-rating", "5")
+    assert "--counts has changed" in refusal("--counts")
+    assert "--band has changed" in refusal("--band", "easy")
+    assert "the output format has changed" in refusal("--to", "tsv")
+    assert "--paths has changed" in refusal("--paths", "paths.jsonl")
+    (folder / "in.csv").write_text(TEXT[:-2] + "e\n")
+    assert "the input has changed" in refusal()
+    (folder / "in.csv").write_text(TEXT)
+    assert main(["grade", *words, "--threads", "3"]) == 1
+    assert resumed_rows(capsys.readouterr().err) > 0
+    assert content(folder / "out.csv") == expected
+
+
+def test_an_input_that_breaks_off_leaves_the_old_output(folder, capsys):
+    (folder / "out.csv").write_bytes(OLD)
+    (folder / "in.csv").write_text(f"{EASY}\n" * 2000 + "x" * (2 << 20))
+    assert main(["grade", "in.csv", "-o", "out.csv"]) == 2
+    assert "line 2001" in capsys.readouterr().err
+    assert (folder / "out.csv").read_bytes() == OLD
+
+
+def test_a_replaced_output_keeps_its_link_and_permissions(folder):
+    (folder / "real.csv").touch(0o600)
+    (folder / "link.csv").symlink_to("real.csv")
+    assert main(["grade", EASY, "-o", "link.csv"]) == 0
+    assert EASY in (folder / "real.csv").read_text()
+    assert (folder / "real.csv").stat().st_mode & 0o777 == 0o600
+
+
+def stored_run(folder, name):
+    shutil.copytree(DATA / "stored" / "resume-1", folder, dirs_exist_ok=True)
+    return ["grade", "puzzles.csv", "--ladder", str(DATA / "stored" / "ladder.toml"), "-o", name]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.csv.gz", "out.parquet"])
+def test_a_run_stopped_in_format_1_still_resumes(folder, capsys, name):
+    words = stored_run(folder, name)
+    assert main([*words, "--resume"]) == 0
+    assert resumed_rows(capsys.readouterr().err) == 64
+    assert main([*words[:-1], f"whole-{name}"]) == 0
+    resumed, whole = (read(path).columns for path in (name, f"whole-{name}"))
+    assert list(resumed) == list(whole)
+    assert all(resumed[key] == whole[key] for key in ("line", "puzzle", "status", "rating", "id"))
+
+
+@pytest.mark.parametrize(
+    ("record", "message"), [("{", "is damaged"), (json.dumps({"format": 2}), "a later fastchain")]
+)
+def test_a_record_that_cannot_be_read_is_refused(folder, capsys, record, message):
+    words = stored_run(folder, "out.csv")
+    (folder / "out.csv.resume").write_text(record)
+    assert main([*words, "--resume"]) == 2
+    assert message in capsys.readouterr().err
+    assert main(words) == 0
