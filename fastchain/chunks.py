@@ -42,7 +42,8 @@ class Work:
 class _Pace:
     """Cuts blocks down to what takes a moment, so that slow rows too are soon written and safe."""
 
-    def __init__(self) -> None:
+    def __init__(self, progress: Callable[[int], None]) -> None:
+        self._progress, self._done = progress, 0
         self._size = 4 * _LEAST_ROWS
         self._rows = self._seconds = 0.0
         self._last = time.monotonic()
@@ -55,11 +56,15 @@ class _Pace:
                 start += len(part)
                 yield part.puzzles, part
 
-    def finished(self, rows: int) -> None:
-        now, before = time.monotonic(), self._last
-        self._rows, self._seconds = self._rows * 0.8 + rows, self._seconds * 0.8 + now - before
+    def hear(self, done: int) -> None:
+        """Take note of how many rows have been taken up so far."""
+        seconds, rows = time.monotonic() - self._last, done - self._done
+        self._last, self._done = self._last + seconds, done
+        kept = 0.5**seconds
+        self._rows, self._seconds = kept * self._rows + rows, kept * self._seconds + seconds
         fitting = int(_SECONDS * self._rows / max(self._seconds, 1e-6))
-        self._size, self._last = max(_LEAST_ROWS, min(fitting, 2 * self._size, BLOCK_ROWS)), now
+        self._size = max(_LEAST_ROWS, min(fitting, 2 * self._size, BLOCK_ROWS))
+        self._progress(done)
 
 
 def graded(
@@ -73,13 +78,12 @@ def graded(
 
     `progress` hears how many rows have been taken up. `threads` is the size of a local cluster.
     """
-    pace = _Pace()
+    pace = _Pace(progress)
     if cluster is None:
-        with closing(work.grader._stream(pace.cut(blocks), progress)) as stream:
+        with closing(work.grader._stream(pace.cut(blocks), pace.hear)) as stream:
             for grades, block in stream:
                 grades, passing, forms = work.after_grading(grades)
                 yield Rows(block, grades, forms), passing
-                pace.finished(len(block))
         return
     from fastchain.cluster import cluster_map
 
@@ -88,6 +92,5 @@ def graded(
         for (results, passing, forms), block in outcomes:
             no_ends = np.broadcast_to(np.uint16(0), (len(block), 81))
             grades = Grades(work.grader.ladder, block.puzzles, results, no_ends)
-            progress(done := done + len(block))
+            pace.hear(done := done + len(block))
             yield Rows(block, grades, forms), passing
-            pace.finished(len(block))

@@ -13,6 +13,7 @@ from fastchain.pool import run_in_order, thread_count
 from fastchain.techniques.catalogue import Names
 
 Tag = TypeVar("Tag")
+_OVERTAKING = 150_000  # rows that may wait in memory behind a very hard puzzle
 
 
 class Grader:
@@ -73,7 +74,7 @@ class Grader:
                 tags[job] = tag
                 yield job
 
-        with closing(run_in_order(jobs(), self.threads, progress)) as finished:
+        with closing(run_in_order(jobs(), self.threads, progress, _OVERTAKING)) as finished:
             for job in finished:
                 yield job.grades(), tags.pop(job)
 

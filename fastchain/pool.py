@@ -47,19 +47,29 @@ def _work(tasks: queue.SimpleQueue) -> None:
 
 
 def run_in_order(
-    jobs: Iterable[Work], threads: int | None, progress: Callable[[int], None] | None = None
+    jobs: Iterable[Work],
+    threads: int | None,
+    progress: Callable[[int], None] | None = None,
+    overtaking: int = 0,
 ) -> Generator[Work, None, None]:
     """Yield each job when it is finished. `progress` hears how many rows have been taken up.
 
     Every thread joins the oldest job that has rows left, so a slow row holds up only its own
     thread. `jobs` is drawn on a thread of its own: a slow producer delays nothing that is ready.
+    Rather than wait for a slow row, idle threads go on past the window, up to `overtaking` rows.
     All threads are daemons, and closing the generator cancels their work.
     """
     workers = thread_count(threads)
     tasks: queue.SimpleQueue = queue.SimpleQueue()
     started: queue.SimpleQueue = queue.SimpleQueue()
-    room, closed = threading.Semaphore(_WINDOW), threading.Event()
+    stalled, closed, changed = threading.Event(), threading.Event(), threading.Event()
     live: list[Work] = []
+
+    def has_room() -> bool:
+        if len(live) <= _WINDOW:
+            return True
+        is_starved = stalled.is_set() and tasks.qsize() <= workers
+        return is_starved and sum(job.claimed for job in list(live)) < overtaking
 
     def feed() -> None:
         try:
@@ -69,9 +79,12 @@ def run_in_order(
                     return
                 shares: list[Future] = [Future() for _ in range(workers)]
                 for share in shares:
+                    share.add_done_callback(lambda _: changed.set())
                     tasks.put((job, share))
                 started.put(shares)
-                room.acquire()
+                while not closed.is_set() and not has_room():
+                    changed.wait()
+                    changed.clear()
                 if closed.is_set():
                     return
             started.put(None)
@@ -87,19 +100,22 @@ def run_in_order(
             if isinstance(shares, BaseException):
                 raise shares
             while wait(shares, _TICK).not_done:
+                stalled.set()
+                changed.set()
                 if progress:
                     progress(finished + sum(job.claimed for job in live))
             for share in shares:
                 share.result()
             job = live.pop(0)
             finished += job.claimed
-            room.release()
+            stalled.clear()
+            changed.set()
             if progress:
                 progress(finished + sum(job.claimed for job in live))
             yield job
     finally:
         closed.set()
-        room.release()
+        changed.set()
         for job in list(live):
             job.cancel()
         for _ in range(workers):
