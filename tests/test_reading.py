@@ -161,6 +161,8 @@ LAYOUTS = {
     "json by name": json.dumps({"a": A, "b": B, "c": C}),
     "json by id": json.dumps({n: {"puzzle": p} for n, p in enumerate(ABC)}),
     "json by column": json.dumps({"puzzles": ABC, "solutions": list(SOLVED.values())}),
+    "json from pandas": json.dumps({"n": dict(enumerate("abc")), "q": dict(enumerate(ABC))}),
+    "json table": json.dumps({"data": [[1, p, SOLVED[p]] for p in ABC]}),
     "xml text": "<all>" + each("<sudoku>{p}</sudoku>") + "</all>",
     "xml children": "<all>" + each("<a><id>{n}</id><q>{p}</q><s>{s}</s></a>") + "</all>",
     "xml folders": f'<r><f><g d="{A}"/></f><f><g d="{B}"/><g d="{C}"/></f></r>',
@@ -239,13 +241,14 @@ def test_a_stray_quote_swallows_no_row(read):
     assert file.columns["name"] == ['"open', "b", "c"]
 
 
-def test_columns_are_kept_as_they_were():
+def test_columns_are_kept_as_they_were(read):
     file = fastchain.read(SAMPLES / "quoted.csv")
     assert file.columns["title"] == ["Monday, page 1", 'The "Tuesday" one', "Friday; late"]
     assert file.columns["note"] == ["", "first line\nsecond line", "checked"]
     assert file.lines.tolist() == [2, 3, 5]
     assert fastchain.read(SAMPLES / "semicolons.csv").columns["Difficulté"][0] == "2,3"
     assert fastchain.read(SAMPLES / "records.json").columns["id"] == [1, 2, 3]
+    assert read(json.dumps({"id": [7, 8], "q": [A, B]})).columns["id"] == [7, 8]
     assert fastchain.read(SAMPLES / "workbook.xlsx").lines.tolist() == [4, 5, 6]
 
 

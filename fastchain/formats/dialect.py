@@ -168,10 +168,11 @@ def judge(sample: Sample, column: str | None) -> Dialect:
     header_row = _header_row(sample, before, usual)
     header = None if header_row is None else before[header_row]
     width = usual if spread else max(widths)
+    least = max(candidate.place.stop for candidate in sample.found)
     if sample.separator == " " and (header or len(set(widths)) > 1):
-        width = min(width, max(c.place.stop for c in sample.found) + (not header))
+        width = min(width, least + (not header))
     labels = (header or [])[: _filled(header or [])]
-    names = distinct_names(labels + [""] * (width - len(labels)))
+    names = distinct_names(labels + [""] * (max(width, least) - len(labels)))
     if header_row is not None:
         first_line = records.lines[header_row + 1]
     else:

@@ -231,7 +231,7 @@ def distinct_names(names: Iterable[str]) -> list[str]:
     for number, given in enumerate(names, 1):
         if number > limits.COLUMNS:
             raise FastchainError(limits.TOO_WIDE)
-        name = base = given.strip() or f"column_{number}"
+        name = base = given.encode(errors="replace").decode().strip() or f"column_{number}"
         copies = 1
         while name in distinct:
             copies += 1

@@ -1,6 +1,7 @@
 """Finds the records in a tree of lists and mappings, as JSON and XML give, and makes them rows."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -60,11 +61,35 @@ def _is_puzzle(value: Any) -> bool:
         if not 8 <= len(value) <= 90 or any(map(_is_puzzle, value)):
             return False
         value = _compact(value).replace("null", "0").replace('""', "0")
-    return isinstance(value, str) and resembles_puzzle(value)
+    return isinstance(value, str | int) and resembles_puzzle(str(value))
+
+
+def _is_unsolved(value: Any) -> bool:
+    return _is_puzzle(value) and bool(re.search(r'[.0]|null|""', _compact(value)))
+
+
+def _is_row(value: Any) -> bool:
+    """Whether a value is a list of the fields of one record, as a table's row is."""
+    if not isinstance(value, list) or len(value) < 2 or _is_puzzle(value):
+        return False
+    return sum(map(_is_unsolved, value)) == 1 and not any(isinstance(v, dict) for v in value)
+
+
+def _by_columns(node: dict) -> list[dict] | None:
+    """The records of a table that is stored column by column, if a mapping is one."""
+    columns = [list(v.values()) if isinstance(v, dict) else v for v in node.values()]
+    if len(columns) < 2 or not all(isinstance(c, list) and not _is_puzzle(c) for c in columns):
+        return None
+    shapes = {tuple(v) if isinstance(v, dict) else len(v) for v in node.values()}
+    if len(shapes) > 1 or sum(any(map(_is_unsolved, c[:SAMPLE_ROWS])) for c in columns) != 1:
+        return None
+    return [dict(zip(node, fields, strict=True)) for fields in zip(*columns, strict=True)]
 
 
 def flattened(value: Any, prefix: str = "") -> dict[str, Any]:
     """A record's fields, with nested keys joined by dots."""
+    if _is_row(value):
+        return {f"column_{number}": field for number, field in enumerate(value, 1)}
     if not isinstance(value, dict):
         return {_BARE: value}
     fields: dict[str, Any] = {}
@@ -96,7 +121,9 @@ def _is_keyed(node: dict) -> bool:
 def collections(node: Any, path: str = "") -> Iterator[tuple[str, list]]:
     """Each list of records in a tree, with its path. Faulty records stay among the others."""
     if isinstance(node, dict):
-        if _is_keyed(node):
+        if records := _by_columns(node):
+            yield path, records
+        elif _is_keyed(node):
             yield path, [{"key": key} | flattened(value) for key, value in node.items()]
         elif any(map(_is_puzzle, node.values())) and is_record(node):
             yield path, [node]

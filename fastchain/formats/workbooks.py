@@ -59,5 +59,8 @@ def sheets(file: Any) -> Iterator[tuple[str, bytes, list[int]]]:
                 starts.append(line)
                 line += len((",".join(fields) + "\n").encode().splitlines()) or 1
             yield name, text.getvalue().encode(), starts
-    except calamine.CalamineError as error:
+    except BaseException as error:
+        # A damaged file can make the library panic, and that exception has no importable class.
+        if not isinstance(error, calamine.CalamineError) and "Panic" not in type(error).__name__:
+            raise
         raise FastchainError(f"not a readable workbook: {error}") from None
