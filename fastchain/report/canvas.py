@@ -182,8 +182,8 @@ def legend(entries: list[tuple[str, str]], top: int, width: int) -> tuple[str, i
     """Rows of samples, each drawn around 0, with their words. Also returns the bottom."""
     pieces, x, y = [], MARGIN, top + 22
     for sample, words in entries:
-        needed = 52 + round(6.1 * len(words))
-        if x > MARGIN and x + needed - 16 > width:
+        needed = 54 + round(6.1 * len(words))
+        if x > MARGIN and x + needed > width:
             x, y = MARGIN, y + 24
         entry = sample + text(words, 19 + 4.5j, font_size=13)
         pieces.append(tag("g", entry, transform=f"translate({x + 14} {y})"))

@@ -22,6 +22,9 @@ _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "fastchain",
     "text.parse_math": False,  # a file's name may hold dollar signs
+    "figure.constrained_layout.use": True,
+    "figure.constrained_layout.h_pad": 0.08,
+    "figure.constrained_layout.w_pad": 0.08,
     "font.size": 9.5,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -57,7 +60,7 @@ def _figure(height: float) -> Iterator[Any]:
     )
     with styles.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # the viewer's fonts draw the text, not ours
-        yield figures.Figure(figsize=(_WIDTH, height), layout="constrained")
+        yield figures.Figure(figsize=(_WIDTH, height))
 
 
 def _svg(figure: Any) -> str:
@@ -74,7 +77,9 @@ def _as_percent(axis: Any) -> None:
 
 def _legend(figure: Any, handles: list[Any], names: Mapping[str, Any]) -> None:
     if len(names) > 1:
-        figure.legend(handles, list(map(_short, names)), loc="outside upper left", ncols=3)
+        # A label that starts with an underscore would be dropped, hence the space.
+        labels = [f" {_short(name)}" for name in names]
+        figure.legend(handles, labels, loc="outside upper left", ncols=3, handletextpad=0.4)
 
 
 def _bars(draw: Any, series: list[dict[int, float]], room: float = 0.8) -> list[Any]:
@@ -241,6 +246,7 @@ def loop_curves(collections: Mapping[str, Coverage]) -> str:
             for loops, style in zip(curves, _line_styles(), strict=False):
                 curve = loops.get(name, {})
                 lines += axes.plot(list(curve), list(curve.values()), **style | {"markersize": 3})
-            axes.set(xlabel="longest loop allowed", ylim=(0, 1))
+            axes.set(xlabel="longest loop allowed")
+            axes.sharey(panels[names[0]])
         _legend(figure, lines, collections)
         return _svg(figure)

@@ -71,18 +71,21 @@ def _shade(canvas: Canvas, account: Account) -> Legend:
         canvas.shading.append(canvas.box(CELLS_OF[house][0], CELLS_OF[house][8], fill=_HOUSE_FILL))
     if account.houses:
         entries.append((_swatch(fill=_HOUSE_FILL, stroke="#aab"), houses_name(account.houses)))
-    covered = 0
-    for index, (label, cells) in enumerate(area for area in account.areas.items() if area[1]):
-        fill = _AREA_FILLS[index % len(_AREA_FILLS)]
+    areas, covered = {label: cells for label, cells in account.areas.items() if cells}, 0
+    for index, (label, cells) in enumerate(areas.items()):
+        fill, letter = _AREA_FILLS[index % len(_AREA_FILLS)], ""
+        if len(areas) > 2 or label.startswith("set "):  # tints alone would be hard to tell apart
+            letter = label[4:] if label.startswith("set ") else label[0]
         for cell in members(cells):
             at, shared = canvas.corner(cell), covered >> cell & 1
             half = (at + _CELL, at + _CELL * (1 + 1j), at + _CELL * 1j)
             canvas.shading.append(polygon(half if shared else (at, *half), fill=fill))
-            if label.startswith("set "):  # named on the grid too, as tints are hard to tell apart
+            if letter:
                 corner = at + (complex(_CELL - 4, _CELL - 2) if shared else 5 + 9j)
-                canvas.labels.append(text(label[4:], corner, font_size=9, font_weight="bold"))
+                canvas.labels.append(text(letter, corner, font_size=9, font_weight="bold"))
         covered |= cells
-        entries.append((_swatch(fill=fill, stroke="#aab"), label))
+        key = text(letter, 3.5j, font_size=10, font_weight="bold", text_anchor="middle")
+        entries.append((_swatch(fill=fill, stroke="#aab") + key * bool(letter), label))
     for house in members(account.covers):
         canvas.shading.append(canvas.box(CELLS_OF[house][0], CELLS_OF[house][8], 2.5, **outline))
     if account.covers:
@@ -123,7 +126,8 @@ def _link(canvas: Canvas, account: Account) -> Legend:
     if not account.links:
         return []
     nodes = dict.fromkeys(end for link in account.links for end in link[:2])
-    for node in (node for node in nodes if node.bit_count() > 1):
+    groups = [node for node in nodes if node.bit_count() > 1]
+    for node in groups:
         band = " ".join(f"{p.real:g},{p.imag:g}" for p in map(canvas.point, members(node)))
         style = {"stroke_linecap": "round", "stroke_linejoin": "round", "opacity": 0.2}
         canvas.shading.append(
@@ -138,7 +142,8 @@ def _link(canvas: Canvas, account: Account) -> Legend:
             head = (tip + corner * way / abs(way) for corner in (1.5, -8 + 4j, -8 - 4j))
             canvas.links.append(polygon(head, fill=BLUE if link.strong else VERMILION))
     kinds = sorted({link.strong for link in account.links}, reverse=True)
-    return [(line_sample(strong), "strong link" if strong else "weak link") for strong in kinds]
+    entries = [(line_sample(strong), "strong link" if strong else "weak link") for strong in kinds]
+    return entries + [(_swatch(fill=BLUE, opacity=0.2, rx=8), "one node")] * bool(groups)
 
 
 def _drawing(position: Position, shown: tuple[Step, Account] | None) -> tuple[str, int]:

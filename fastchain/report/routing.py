@@ -13,9 +13,12 @@ import numpy as np
 _GRAIN = 2  # pixels to a square of the raster
 _BORDER = 40  # squares beyond the picture, so that no index falls outside
 _OFFSETS = (0, 7, -7, 14, -14, 22, -22, 32, -32, 44, -44, 60, -60)
-# How far the two control points stand off the straight line. An S shape has to be a mild one.
-_BENDS = np.array([(a, b) for a, b in product(_OFFSETS, repeat=2) if a * b >= -200], float)
-_BEND_COSTS = 0.3 * abs(_BENDS).sum(axis=1) + 0.25 * abs(_BENDS[:, 0] - _BENDS[:, 1])
+# A control point: how far it is from its end, as a share of the way, and how many pixels it stands
+# aside. One level with its end makes a hook, which gets round the candidate next to it.
+_HANDLES = [(1 / 3, aside) for aside in _OFFSETS] + [(0.02, aside) for aside in (28, -28, 50, -50)]
+_PAIRS = np.array([(a, b) for a, b in product(_HANDLES, repeat=2) if a[1] * b[1] >= -200])
+_ALONG, _BENDS = _PAIRS[..., 0], _PAIRS[..., 1]
+_BEND_COSTS = (0.3 * abs(_BENDS) + 12 * (_ALONG < 0.1)).sum(axis=1) + 0.25 * np.ptp(_BENDS, axis=1)
 _LINE_COST, _LINE_WIDTH = 4.0, 6
 
 
@@ -65,13 +68,14 @@ class Router:
         """The cheapest curve between two points, stopping short of each by `clearance`."""
         span = end - start
         aside = 1j * span / abs(span) * min(1, abs(span) / 110)
-        controls = np.tile(start + span * np.linspace(0, 1, 4), (len(_BENDS), 1))
-        controls[:, 1:3] += _BENDS * aside
-        t = np.linspace(0, 1, int(abs(span) / 2.5) + 8)
+        controls = np.tile([start, start, end, end], (len(_BENDS), 1))
+        controls[:, 1:3] += _ALONG * [span, -span] + _BENDS * aside
+        t = np.linspace(0, 1, int(abs(span) / 2.5) + 16)
         weights = np.array([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3])
         points = np.einsum("ij,jk", controls, weights)
         clear = np.minimum(abs(points - start), abs(points - end)) >= min(clearance, abs(span) / 3)
-        costs = (self._costs[self._squares(points)] * clear).sum(axis=1) * abs(span) / len(t)
+        strides = abs(np.gradient(points, axis=1))
+        costs = (self._costs[self._squares(points)] * clear * strides).sum(axis=1)
         best = int(np.argmin(costs + _BEND_COSTS))
         kept = t[clear[best]]
         self.avoid(points[best], _LINE_WIDTH, _LINE_COST)

@@ -20,7 +20,22 @@ class _Event(NamedTuple):
     true_before: int
     group: int | None = None
     within: "_Trial | None" = None
-    nested: bool = False
+
+
+def _in_turn(net: Net, removed: frozenset[Literal] = frozenset()) -> Net:
+    """Inner nets are found many at once but told in turn, so one may want to place a candidate
+    that an earlier one removes. It ends there: that candidate's group is empty.
+    """
+    moves: list[Move] = []
+    for move in net.moves:
+        if move.group is not None and move.literal in removed:
+            return Net(net.assumption, tuple(moves), move.group)
+        if not move.net:
+            moves.append(move)
+        elif move.net.assumption not in removed:
+            moves.append(move._replace(net=_in_turn(move.net, removed)))
+            removed |= {move.net.assumption}
+    return replace(net, moves=tuple(moves))
 
 
 @dataclass
@@ -63,11 +78,10 @@ class _Trial:
         placed |= sum(1 << code % 81 for code in members(self.true))
         board, before = Board(Position(marks, placed, self.position.given)), self.copy()
         patterns = board.patterns(_NET, _NET.bound)
-        nested = not len(patterns)
-        (pattern,) = board.patterns(_NESTED, 2) if nested else patterns
+        (pattern,) = patterns if len(patterns) else board.patterns(_NESTED, 2)
         for row, column, digit in candidates(pattern["remove"]):
             code = 81 * (digit - 1) + 9 * row + column - 10
-            self.events[code] = _Event(len(self.events), self.true, None, before, nested)
+            self.events[code] = _Event(len(self.events), self.true, None, before)
             self.undecided ^= 1 << code
 
     def causes(self, group: int, true: int, needed: int) -> int:
@@ -94,8 +108,6 @@ class _Trial:
             inner = None
             if event.group is not None:
                 needed = self.causes(event.group, event.true_before, needed)
-            elif event.within and event.nested:
-                needed |= sum(1 << earlier for earlier in event.within.events)
             elif event.within:
                 inner, earlier = event.within.refute(code)
                 needed |= earlier
@@ -120,4 +132,4 @@ def trace_nets(position: Position, conclusions: list[Literal]) -> list[Net]:
     """A net of the least depth, and the least nesting, for each candidate that nets remove."""
     start = live(position)
     trial = _Trial(position, start, start, [g for g, group in enumerate(GROUPS) if group & start])
-    return [trial.refute(lowest(conclusion.codes))[0] for conclusion in conclusions]
+    return [_in_turn(trial.refute(lowest(conclusion.codes))[0]) for conclusion in conclusions]

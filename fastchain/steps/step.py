@@ -43,10 +43,7 @@ class Pattern:
 
 
 class Move(NamedTuple):
-    """A single, as the last of its `group` (see `bits.py`); or a removal, which `net` proves.
-
-    A removal has no `net` if that would be a nested one.
-    """
+    """A single, as the last of its `group` (see `bits.py`); or a removal, which `net` proves."""
 
     literal: Literal
     group: int | None = None

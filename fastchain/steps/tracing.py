@@ -128,12 +128,10 @@ class Tracer:
     @cached_property
     def _sets(self) -> list[tuple[int, int]]:
         """Each almost locked set as its cells and its nodes, the small ones first."""
-        planes = [union(cells for digit, cells in self.nodes if digit == d) for d in range(9)]
         sets = []
-        for house, spots, digits in self._links["sets"][: self._links["set_count"]].tolist():
+        for house, spots, digits, nodes in self._links["sets"][: self._links["set_count"]].tolist():
             cells = sum(1 << CELLS_OF[house][spot] for spot in members(spots))
-            nodes = (self.numbers.get((d, cells & planes[d])) for d in members(digits))
-            sets.append((cells, sum(1 << node for node in nodes if node is not None)))
+            sets.append((cells, sum(1 << int(nodes[d]) for d in members(digits) if nodes[d] >= 0)))
         return sorted(sets, key=lambda entry: entry[0].bit_count())
 
     def doubly_linked(self, conclusion: Literal) -> tuple[Chain, int, int]:

@@ -25,6 +25,7 @@ _TRAP = 1
 def _cluster(start: int, pairs: Iterable[int]) -> tuple[int, int, list[Link]]:
     """Two-color outwards from a candidate, over pairs of candidates. Also returns the links."""
     colors, links, waiting = [1 << start, 0], [], list(pairs)
+    odd = False
     while joined := [pair for pair in waiting if pair & (colors[0] | colors[1])]:
         for pair in joined:
             side = 0 if pair & colors[0] else 1
@@ -32,6 +33,9 @@ def _cluster(start: int, pairs: Iterable[int]) -> tuple[int, int, list[Link]]:
                 colors[1 - side] |= new
                 links.append(Link(pair ^ new, new, True))
             waiting.remove(pair)
+            odd |= not pair & colors[1 - side]
+    if odd:  # only where there is no solution: each candidate then has both colors
+        colors = [colors[0] | colors[1]] * 2
     return colors[0], colors[1], links
 
 
@@ -117,7 +121,7 @@ def medusa(step: Step) -> Account:
         one, other = (claim(code_literal(lowest(codes), True)) for codes in clash[:2])
         account.reason = f"Wrap: {one} and {other} conflict, so A is false."
     elif p.variant != _TRAP:
-        cell = lowest(cells_of(candidates) & ~cells_of(candidates & ~excluded))
+        cell = lowest(~step.position.placed & ~cells_of(candidates & ~excluded))
         account.reason = f"Wrap: if A is true, {emptied_name(cell)}. So A is false."
         account.areas = {"emptied cell": 1 << cell}
     return account

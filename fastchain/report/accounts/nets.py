@@ -1,5 +1,7 @@
 """Proofs in which groups shrink as candidates go: nets, and Sudoku Explainer's dynamic chains."""
 
+from itertools import groupby
+
 from fastchain.core.geometry import HOUSES_OF
 from fastchain.report.accounts.account import Account, Link
 from fastchain.report.accounts.chains import cases
@@ -16,26 +18,20 @@ def _move(move: Move) -> str:
     return f"{claim(move.literal)} ({'rcb'[house // 9]}{house % 9 + 1})"
 
 
-def _outcome(net: Net) -> str:
-    return ", ".join(
-        [*map(_move, net.moves), f"{'then ' * bool(net.moves)}{emptied_name(net.emptied)}"]
-    )
-
-
-def _inner_lines(net: Net) -> list[str]:
-    """A line for each removal, and one for each run of singles between them."""
-    lines: list[str] = []
-    for move in net.moves:
-        if move.net:
-            lines.append(
-                f"{_move(move)}, as {claim(move.net.assumption)} gives: {_outcome(move.net)}"
-            )
-        elif not move.literal.on:
-            lines.append(f"{_move(move)}, by a nested net")
-        elif lines and lines[-1].startswith("singles"):
-            lines[-1] += f", {_move(move)}"
-        else:
-            lines.append(f"singles: {_move(move)}")
+def _told(net: Net) -> list[str]:
+    """A line for each run of singles and each removal. A nested removal has its own, indented."""
+    lines = []
+    for on, run in groupby(net.moves, lambda move: move.literal.on):
+        moves = list(run)
+        if on:
+            lines.append(f"singles: {', '.join(map(_move, moves))}")
+        for inner in (move.net for move in moves if move.net):
+            opening = f"{claim(inner.assumption.negated())}, as {claim(inner.assumption)} gives:"
+            ending = f"{'then ' * bool(inner.moves)}{emptied_name(inner.emptied)}"
+            if any(move.net for move in inner.moves):
+                lines += [opening, *(f"  {line}" for line in (*_told(inner), ending))]
+            else:
+                lines.append(f"{opening} {', '.join([*map(_move, inner.moves), ending])}")
     return lines
 
 
@@ -57,6 +53,7 @@ def net(step: Step) -> Account:
     emptied = GROUPS[proof.emptied] & candidates
     account = Account(
         f"if {claim(proof.assumption)}, {emptied_name(proof.emptied)}",
+        lines=_told(proof),
         houses=0 if proof.emptied < 81 else 1 << (proof.emptied - 81) % 27,
         areas={"assumption": proof.assumption.cells, "left empty": cells_of(emptied)},
         marks={
@@ -69,9 +66,6 @@ def net(step: Step) -> Account:
     )
     if refuted:
         account.reason = "Under that assumption, nets refute candidates and singles follow:"
-        account.lines = _inner_lines(proof)
-    elif proof.moves:
-        account.lines = [f"singles: {', '.join(map(_move, proof.moves))}"]
     return account
 
 

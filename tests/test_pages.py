@@ -1,0 +1,121 @@
+"""The HTML pages, in headless Chromium with no network."""
+
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+import fastchain
+from fastchain.cli.main import main
+from tests.support import EXPERT, puzzles
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FLAGS = (
+    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    " --disable-component-update --disable-sync --enable-logging=stderr --dump-dom"
+)
+MARKUP = "<img src=x onerror=alert(1)>"
+ODD_NAME = f"_{MARKUP} $\\frac$ & \N{CJK UNIFIED IDEOGRAPH-6570}.txt"
+
+
+def browse(page, script):
+    """Open a page and evaluate an expression there. Returns its value and the console's lines."""
+    if not CHROMIUM:
+        pytest.skip("chromium is not installed")
+    probe = page.with_name("probe.html")
+    ending = f"<script>document.body.dataset.result = JSON.stringify({script})</script></body>"
+    probe.write_text(page.read_text("utf-8").replace("</body>", ending), "utf-8")
+    flags = [*FLAGS.split(), "--host-resolver-rules=MAP * ~NOTFOUND"]
+    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    done = subprocess.run(
+        [CHROMIUM, *flags, f"--user-data-dir={page.with_name('profile')}", probe.as_uri()],
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+        check=True,
+    )
+    result = html.unescape(re.search(r'data-result="([^"]*)"', done.stdout)[1])
+    return json.loads(result), [line for line in done.stderr.splitlines() if ":CONSOLE" in line]
+
+
+def made(folder, *words):
+    page = folder / "page.html"
+    assert main([*map(str, words), "--html", "-o", str(page)]) == 0
+    text = page.read_text("utf-8")
+    assert "<img" not in text and not re.search(r'(href="|url\()(?!#|data:)|src="', text)
+    return page
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "plain.txt").write_text("\n".join(puzzles()[:30]))
+    (tmp_path / ODD_NAME).write_text("\n".join(puzzles()[30:50]))
+    return ["plain.txt", ODD_NAME]
+
+
+def test_console_errors_would_be_noticed(tmp_path):
+    (tmp_path / "page.html").write_text("<body><script>missing()</script></body>")
+    assert "missing" in browse(tmp_path / "page.html", "0")[1][0]
+
+
+def test_the_path_page_steps_by_keyboard(tmp_path):
+    keys = ["ArrowLeft", "ArrowRight", "h", "ArrowDown", "ArrowUp", "End", "ArrowRight", "Home"]
+    script = f"""{keys}.map((key) => {{
+        document.dispatchEvent(new KeyboardEvent("keydown", {{key}}));
+        const shown = [...document.querySelectorAll("section")].filter((s) => !s.hidden);
+        return [shown.length, shown[0].querySelector("svg").clientWidth, shown[0].textContent];
+    }})"""
+    seen, console = browse(made(tmp_path, "explain", EXPERT), script)
+    assert not console
+    steps = fastchain.explain(EXPERT)
+    hardest = max(steps, key=lambda step: step.rating)
+    after = next(step for step in steps if step.round == hardest.round + 1)
+    first, second, top, below = (s.to_dict()["text"] for s in (*steps[:2], hardest, after))
+    expected = [first, second, top, below, top, "The end", "The end", first]
+    for (frames, width, text), words in zip(seen, expected, strict=True):
+        assert frames == 1 and width > 300 and words in text
+
+
+@pytest.mark.parametrize("command", ["stats", "coverage"])
+def test_a_report_compares_files_and_keeps_their_names_as_text(command, files, tmp_path):
+    ladder = tmp_path / "ladder.toml"
+    ladder.write_text(f'format = 1\nname = "{MARKUP}"\nversion = 7\nextends = "core"\nrungs = []')
+    script = """[
+        [...document.querySelectorAll(".chart svg")].map((svg) => svg.textContent),
+        document.querySelector("table").textContent,
+        [...document.querySelectorAll(".puzzle")].map(
+            (code) => [code.closest("tr").firstChild.textContent, code.textContent]),
+    ]"""
+    page = made(tmp_path, command, *files, "--ladder", ladder)
+    (charts, summary, examples), console = browse(page, script)
+    assert not console
+    assert len(charts) == 3 and all("plain.txt" in c and ODD_NAME[-39:] in c for c in charts)
+    assert ODD_NAME in summary and f"{MARKUP}, version 7" in summary
+    counts = fastchain.grade(puzzles()[:50], "core").counts
+    assert {name for name, _ in examples} == {name for name, n in counts.items() if n.any()}
+    assert all(counts[name][puzzles().index(puzzle)] for name, puzzle in examples)
+
+
+def test_pages_with_little_to_show(files, tmp_path):
+    assert main(["grade", files[0], "--counts", "-o", "graded.csv"]) == 0
+    assert "does not record their lengths" in made(tmp_path, "stats", "graded.csv").read_text(
+        "utf-8"
+    )
+    solution = fastchain.grade(EXPERT).solution[0]
+    for command in ("explain", "stats", "coverage"):
+        assert "standard, version" in made(
+            tmp_path, command, solution, "--only", "singles"
+        ).read_text("utf-8")
+
+
+def test_the_histogram_as_a_picture(files, capsys):
+    assert main(["stats", files[0], "--svg"]) == 0
+    words = "".join(ElementTree.fromstring(capsys.readouterr().out).itertext())
+    bands = fastchain.grade(puzzles()[:30]).band.tolist()
+    assert all(f"{band} {bands.count(band) / 30:.1%}" in words for band in bands)
