@@ -58,7 +58,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "-d", "--diamond", action="store_true", help="give 20.0 once it passes the first step's"
     )
     options.add_threads(parser)
-    parser.add_argument("-t", dest="threads", type=int, help=argparse.SUPPRESS)
 
 
 def _lines(file: Any) -> Iterator[list[str]]:

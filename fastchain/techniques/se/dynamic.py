@@ -57,6 +57,7 @@ def multiple_chain(position: View, found: View, bound: int) -> None:
 
 @kernel
 def search_unhelped(forcing: View, graph: View, only_best: bool) -> None:
+    """Offer the dynamic hints of all four kinds, with no helper rules."""
     begin(forcing, graph, only_best, 0)
     hypothesis = FIRST_HYPOTHESIS
     while hypothesis >= 0:

@@ -55,6 +55,7 @@ SUPPORT = record(parents=array(LANES, BATCHES), complexity=I64, signature=I64)
 SUPPORTS = array(SUPPORT, 0)
 
 FORCING = record(
+    proofs=array(PROOF, 2 * 729),  # [hypothesis]
     only_best=I64,
     level=I64,  # FIXED, or how strong the helper rules are: 0 for none
     best=I64,  # the lowest rank of all
@@ -67,7 +68,6 @@ FORCING = record(
     visits=array(I64, ROOM),  # [candidate]: the last trail that met it
     trail_count=I64,
     signatures=array(I64, MAX_BRANCHES * ROOM),
-    proofs=array(PROOF, 2 * 729),  # [hypothesis]
 )
 
 

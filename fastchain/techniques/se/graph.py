@@ -18,7 +18,7 @@ from fastchain.techniques.se.orders import HOMES
 from fastchain.techniques.se.records import HINT
 from fastchain.techniques.se.scale import LENGTH_STEPS
 
-ROOM, GROUPS, BATCHES = 736, 324, 3
+ROOM, GROUPS, BATCHES = 752, 324, 3  # ROOM: 729 candidates, in whole vectors, and some to spare
 NO_HINT = (1 << 63) - 1  # ranks after every hint
 
 # A group's tally is the sum of MEMBER + candidate over its members. When one member is left, the
@@ -89,6 +89,7 @@ def partner(graph: View, candidate: int, home: int) -> int:
 
 @kernel
 def build(graph: View, position: View) -> None:
+    """Number a position's candidates, and list their groups and neighbours."""
     size = 0
     for digit in range(9):
         size += count(position.places[digit])

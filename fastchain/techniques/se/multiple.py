@@ -107,6 +107,7 @@ def _measure(multiple: View, graph: View, batch: int, only_best: bool) -> bool:
 
 @kernel
 def _choose_sources(multiple: View, graph: View, only_best: bool) -> None:
+    """Mark the groups to propagate. There is a clash only if static chains have been left out."""
     _list_sources(multiple, graph, 3)  # without a clash, a group of two concludes nothing
     find_mixed_links(multiple.links, graph, True)
     multiple.conclusion_count, multiple.best = 0, UNDERIVED
@@ -129,6 +130,7 @@ def _choose_sources(multiple: View, graph: View, only_best: bool) -> None:
 
 @kernel
 def search_multiple(multiple: View, forcing: View, graph: View, only_best: bool) -> None:
+    """Offer the cell and region hints to `forcing`."""
     begin(forcing, graph, only_best, FIXED)
     _choose_sources(multiple, graph, only_best)
     clear(multiple.is_propagated)

@@ -71,9 +71,11 @@ from fastchain.techniques.se.static import (
 )
 
 _WITH_DYNAMIC, _WITH_NESTED = 4, 5
+# Helper hints in one step. Past that they are passed over, which is sound but no longer exact.
+# The most seen is about 13,000, on a puzzle rated 11.9.
 _MOST_SUPPORTS = 36_000
 _RULES = table(U8, [CLAIMING, HIDDEN, NAKED, FISH])  # pointing goes with claiming
-_MIXER = 0x2545F4914F6CDD1D
+_MIXER = 0x2545F4914F6CDD1D  # an odd multiplier that spreads bits, for 64-bit signatures
 
 # One depth of search.
 _FRAME = record(
@@ -115,6 +117,7 @@ def _strike(frame: View, graph: View, first: int) -> int:
 
 @inline
 def _rely_on(frame: View, graph: View, group: int) -> None:
+    """Make a group's struck members parents of the hint in hand."""
     for batch in range(graph.batches):
         frame.parents[batch] |= graph.lanes[batch][group] & frame.struck[batch]
 
@@ -195,6 +198,7 @@ def _pattern_parents(frame: View, graph: View, pattern: View, kind: int) -> None
 
 @kernel
 def _use_basics(found: View, frame: View, graph: View, proof: View) -> bool:
+    """Try the rules of level 1, and say whether one of them queued anything."""
     work, changed = frame.forcing.work, frame.changed
     for rule in range(4):
         found.changed_houses, found.changed_digits = changed[rule] & ALL_HOUSES, changed[rule] >> 32

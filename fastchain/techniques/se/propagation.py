@@ -41,6 +41,7 @@ PROOF = record(
     clash=I64,  # the literal that clashed, or NO_CLASH, or CUT_SHORT
     clash_weight=I64,
     supports=I64,  # where its SUPPORT records begin
+    padding=I64,  # keeps the weights of the next proof aligned
 )
 
 # What is needed only while a propagation runs.

@@ -55,7 +55,8 @@ from fastchain.techniques.se.scale import CHAIN, CYCLE, STATIC_RATINGS, X_CHAIN,
 
 _ALL_KINDS = 0b11111
 _FROM_ON, _FROM_OFF = 0xFFFE, 0xFFFF
-_NO_KIND, _FAR = 5, 62
+_NO_KIND = 5
+_FAR = 62  # in a set of half lengths, this stands for all from here up
 _RATING = table(U8, [*STATIC_RATINGS, 0])
 _CYCLE_KIND = table(U8, [X_CYCLE, Y_CYCLE, CYCLE])  # [link set]
 _CHAIN_KIND = table(U8, [X_CHAIN, _NO_KIND, CHAIN])
@@ -136,7 +137,7 @@ def _measure(static: View, links: View, graph: View, batch: int) -> bool:
         wave.on[node] = lane(node, batch)
     for index in range(links.strong_count):
         static.partners[links.strong[index][0]] |= lane(links.strong[index][1], batch)
-    false = wanted = NO_LANES
+    false = wanted = NO_LANES  # starts that turn themselves off; those a cycle may yet remove first
     half = 1  # this sweep closes cycles of 2 * half literals, and chains of two more
     while not static.only_best or _rank(cycle_kind, 2 * half, link_set) < static.best:
         spread_on(links, wave)
@@ -158,9 +159,8 @@ def _measure(static: View, links: View, graph: View, batch: int) -> bool:
         for index in members(fallen if chains else NO_LANES):
             start = 256 * batch + index
             _offer(static, start, rank | start << 16 | _FROM_ON)
-        wanted = _still_wanted(
-            static, wanted | fallen, batch, _rank(cycle_kind, 2 * half, link_set)
-        )
+        cycle_rank = _rank(cycle_kind, 2 * half, link_set)
+        wanted = _still_wanted(static, wanted | fallen, batch, cycle_rank)
         for index in range(links.node_count if wanted and cycles and half > 1 else 0):
             node = links.nodes[index]
             static.matters[node] |= bool(wave.on[node] & wave.off[node] & wanted) << min(half, _FAR)
@@ -234,10 +234,8 @@ def _walk_chain(static: View, links: View, graph: View, literal: int) -> int:
         for index in range(first, last):
             tail = reach(walk, tail, head, links.hops[index][0], links.hops[index][1])
         for place in range(known, tail):
-            if (
-                literal & 1
-                and _shared_home(graph, walk.queue[place], start, first_weak_home(links)) < 4
-            ):
+            home = _shared_home(graph, walk.queue[place], start, first_weak_home(links))
+            if literal & 1 and home < 4:
                 static.path[0] = 2 * start
                 return way_back(walk, place, static.path, 1)
             if walk.queue[place] == start:
@@ -267,10 +265,8 @@ def _search_links(static: View, graph: View, position: View, link_set: int) -> b
         node = links.nodes[index]
         lengths = static.returns[node] & static.matters[node]
         while lengths and static.only_best:
-            if (
-                _rank(_CYCLE_KIND[link_set], 2 * highest(lengths), link_set) | node << 16
-                < static.best
-            ):
+            longest = _rank(_CYCLE_KIND[link_set], 2 * highest(lengths), link_set)
+            if longest | node << 16 < static.best:
                 break
             lengths ^= 1 << highest(lengths)
         if lengths:
