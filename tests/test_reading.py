@@ -223,6 +223,7 @@ def test_a_fault_on_the_first_line_is_no_header():
         (f"puzzle\n{A}\n#VALUE!\n{B}\n", [1]),
         (f"{A}\n{C[:40]},{C[40:]}\n{B}\n", [1]),
         ("\n".join([",".join(A), ",".join(C[:-1]), ",".join(C + "1"), ",".join(B)]), [1, 2]),
+        ("\n".join([",".join(A), ",".join(C + "1").replace("7", " 7.0"), ",".join(B)]), [1]),
         (json.dumps([{"puzzle": A}, {"id": 2}, None, {"puzzle": B}]), [1, 2]),
         (f'{{"puzzle": "..\n{{"puzzle": "{A}"}}\n{{"puzzle": "{B}"}}\n', [0]),
         ("\n\n".join("\n".join(rows_of(p)) for p in (A, C[:20] + "O" + C[21:], B)), [1]),
@@ -232,6 +233,7 @@ def test_a_fault_on_the_first_line_is_no_header():
 def test_other_faults_neither_vanish_nor_shift(read, text, faulty):
     file = read(text)
     assert sorted(file.faults) == faulty
+    assert not file.givens[faulty].any()
     assert [text for row, text in enumerate(file) if row not in faulty] == [A, B]
 
 

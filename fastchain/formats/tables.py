@@ -95,5 +95,6 @@ def _read_irregular(block: Block, records: Records, row: int, dialect: Dialect) 
         if len(dialect.names) == 1:
             parts = [whole]
             block.leftovers.pop(row, None)
-    read_fields(block, row, parts)
+    if row not in block.puzzles.faults:
+        read_fields(block, row, parts)
     return True
