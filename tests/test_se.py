@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import fastchain
-from fastchain.core.geometry import PEERS_OF
+from fastchain.core.geometry import CELLS_OF, PEERS_OF
 from fastchain.core.notation import from_marks, parse_position
 from fastchain.core.puzzles import as_puzzles
 from fastchain.grader import Grader
@@ -92,6 +92,20 @@ def test_any_technique_can_stand_alone(name):
     texts = random.Random(name).sample(puzzles(2.6, 7.2), 1 if "nested" in name else 8)
     grades = assert_paths_agree(texts, LADDER.narrowed(only=name))
     assert set(grades.status) <= {"solved", "stuck"}
+
+
+@pytest.mark.parametrize(
+    ("name", "least"), [("naked-pair", 4), ("hidden-pair", 5), ("hidden-triple", 7)]
+)
+def test_subsets_are_sought_only_in_houses_with_enough_open_cells(name, least):
+    ladder = LADDER.narrowed(only=name)
+    steps = [s for text in puzzles(3, 5) for s in se_path(parse_position(text), ladder)]
+    open_cells = [
+        sum(not step.position.placed >> c & 1 for c in CELLS_OF[step.pattern.base.bit_length() - 1])
+        for step in steps
+        if step.technique == name
+    ]
+    assert min(open_cells) == least
 
 
 def test_chains_stand_in_for_the_singles():

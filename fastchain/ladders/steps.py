@@ -83,6 +83,7 @@ def _take(job: View, position: View, found: View, climb: View, result: View, run
     """Apply a hint, and enter it in the result."""
     rating, before = rung.rating + view_as(found.scratch, HINT).extra, position.open
     removed, change = apply(position, found.remove, found.place)
+    found.clock += 1
     for index in range(_MOST_RUNGS):
         climb.changed[index] |= change
     result.rounds[rung.technique] += 1
@@ -102,6 +103,7 @@ def _solve(job: View, position: View, found: View, climb: View, result: View, wa
     """Take steps until the puzzle is solved, and return its status."""
     plan, hint = view_as(job.plan, PLAN), view_as(found.scratch, HINT)
     index, limit, hint.has_graph = 0, plan.limit, False
+    found.clock += 1
     while position.open:
         if index == plan.count or job.cancelled:
             return STUCK
@@ -195,6 +197,7 @@ def next_step(plan: View, position: View, found: View) -> int:
     """Log the hint that `climb` would take, and return its rung; -1 if it would stop here."""
     changed = local(I64, _MOST_RUNGS)
     index = found.log_count = 0
+    found.clock += 1
     clear(found.remove)
     clear(found.place)
     while index < plan.count and plan.rungs[index].rating <= plan.limit:

@@ -9,8 +9,18 @@ from typing import Any
 from fastchain.core.findings import conclude, finder, place
 from fastchain.core.geometry import BOXES, CELL, COLUMNS, HOUSE, HOUSE_MASKS, SPOT_BITS
 from fastchain.core.jit import inline, kernel
-from fastchain.core.layout import View
-from fastchain.core.vectors import count, element, highest, lowest, members, sizes, spread, which
+from fastchain.core.layout import Masks, View
+from fastchain.core.vectors import (
+    count,
+    element,
+    highest,
+    lowest,
+    members,
+    sizes,
+    spread,
+    where,
+    which,
+)
 from fastchain.core.views import address_of, view_as
 from fastchain.techniques.intersections import claiming, pointing
 from fastchain.techniques.se.orders import PEER_TURN, SCAN
@@ -32,10 +42,24 @@ _TAKEN = 1 << 30
 
 
 @inline
+def _at_least(counts: Masks, least: int) -> Masks:
+    return where(spread(counts, least - 1) - counts & spread(counts, 0x8000))
+
+
+@inline
 def _roomy_houses(position: View, least: int) -> int:
     """The houses with at least so many open cells."""
-    vacant = sizes(view_as(position.vacant, HOUSE_MASKS))
-    return which((spread(vacant, least - 1) - vacant) & spread(vacant, 0x8000))
+    return which(_at_least(sizes(view_as(position.vacant, HOUSE_MASKS)), least))
+
+
+@inline
+def _houses_with_scarce_digits(position: View, size: int) -> int:
+    """The houses in which at least `size` digits have from 1 to `size` places."""
+    scarce = spread(SPOT_BITS[0], 0)
+    for digit in range(9):
+        spots = view_as(position.spots[digit], HOUSE_MASKS)
+        scarce -= where(spots) & ~_at_least(sizes(spots), size + 1)
+    return which(_at_least(scarce, size))
 
 
 @inline
@@ -60,12 +84,29 @@ def _turn(pattern: View, kind: int) -> int:
     return SCAN[house] << 9 | pattern.digits
 
 
+@inline
+def _narrow(position: View, found: View, kind: int, size: int) -> bool:
+    """Take the houses or digits that are too full for a kind from `found.changed_*`.
+
+    They never empty again. Returns whether anything is left to search.
+    """
+    if kind == FISH:
+        for digit in range(9):
+            found.changed_digits &= ~((count(position.placed[digit]) > 9 - 2 * size) << digit)
+        return found.changed_digits != 0
+    if kind == NAKED:
+        found.changed_houses &= _roomy_houses(position, 2 * size)
+    elif kind == HIDDEN or kind == DIRECT_HIDDEN:
+        found.changed_houses &= _roomy_houses(position, 1 + (2 * size if kind == HIDDEN else size))
+        return found.changed_houses & _houses_with_scarce_digits(position, size) != 0
+    return found.changed_houses != 0
+
+
 @kernel
 def list_patterns(position: View, found: View, kind: int, size: int) -> int:
-    """Write the patterns of one kind to the HINT, with their turns, and return how many.
-
-    `found.changed_*` lose the houses or digits that are too full for this kind, as they will stay.
-    """
+    """Write the patterns of one kind to the HINT, with their turns, and return how many."""
+    if not _narrow(position, found, kind, size):
+        return 0
     patterns = view_as(found.scratch, HINT).patterns
     log, room, logged = found.log, found.log_room, found.log_count
     found.log, found.log_room, found.log_count = address_of(patterns), MAX_PATTERNS, 0
@@ -74,23 +115,28 @@ def list_patterns(position: View, found: View, kind: int, size: int) -> int:
     elif kind == CLAIMING:
         _claiming(position, found, 0)
     elif kind == FISH:
-        for digit in range(9):
-            found.changed_digits &= ~((count(position.placed[digit]) > 9 - 2 * size) << digit)
         _basic_fish(position, found, size)
     elif kind == WING and size == 2:
         _xy_wing(position, found, 0)
     elif kind == WING:
         _xyz_wing(position, found, 0)
     elif kind == NAKED:
-        found.changed_houses &= _roomy_houses(position, 2 * size)
         _naked_subset(position, found, size)
     else:
-        found.changed_houses &= _roomy_houses(position, 1 + (2 * size if kind == HIDDEN else size))
         _hidden_subset(position, found, size)
-    listed = min(found.log_count, MAX_PATTERNS)
+    listed = 0
+    for index in range(min(found.log_count, MAX_PATTERNS)):
+        # A finder is free to search more than it was asked to.
+        pattern = patterns[index]
+        if kind == FISH and not pattern.digits & found.changed_digits:
+            continue
+        if NAKED <= kind <= DIRECT_HIDDEN and not pattern.base & found.changed_houses:
+            continue
+        pattern.variant = _turn(pattern, kind)
+        if listed < index:
+            patterns[listed] = pattern
+        listed += 1
     found.log, found.log_room, found.log_count = log, room, logged
-    for index in range(listed):
-        patterns[index].variant = _turn(patterns[index], kind)
     return listed
 
 

@@ -297,6 +297,7 @@ def _needs_chains(found: View, frame: View, graph: View, proof: View) -> bool:
         if proof.clash != NO_CLASH:
             break
         change = _strike(frame, graph, first)
+        found.clock += 1
         for rule in range(4):
             frame.changed[rule] |= change
         if not _use_basics(found, frame, graph, proof):

@@ -8,6 +8,7 @@ takes one of those extras.
 
 from fastchain.core.findings import conclude, eliminate_digits, finder
 from fastchain.core.geometry import (
+    ALL_CELLS,
     ALL_DIGITS,
     CELL,
     CELL_AT,
@@ -36,11 +37,20 @@ _HOUSES = table(U32, [bit_set(houses) for houses in HOUSES_OF])
 _NO_HINT = 1 << 40
 
 # One cell of the path, and what is left to try from it.
-_TURN = record(untried=CELLS, cell=I64, home=I64, came_by=I64, seen=I64)
+_TURN = record(
+    untried=CELLS,
+    free=array(CELLS, 2),  # the cells that could yet join as even ones, and as odd ones
+    cell=I64,
+    home=I64,
+    came_by=I64,
+    seen=I64,
+)
 _SEARCH = record(
     path=array(_TURN, _MOST_CELLS + 1),
     loop=CELLS,
     roof=CELLS,
+    floor=CELLS,  # the cells that have only the pair
+    trivalue=CELLS,
     pair=I64,
     start=I64,
     tried=array(CELLS, _REMEMBERED),  # this pair's latest loops
@@ -177,12 +187,21 @@ def _loop_cells(position: View, pair: int, floor: Cells, trivalue: Cells) -> Cel
 
 
 @inline
-def _may_join_roof(position: View, roof: Cells, cell: int, seen: int) -> bool:
-    """A second cell always may, but no type applies unless it sees or matches the first."""
-    if count(roof) != 1:
-        return not roof or count(seen) == 1
-    first = lowest(roof)
-    return has(PEERS[first], cell) or count(position.cells[first] | position.cells[cell]) == 3
+def _can_close(search: View, turn: View, touched: View) -> bool:
+    """Narrow the cells that can follow; then see that each house which lacks one has one."""
+    if count(search.roof) > 1:
+        roof = search.trivalue if count(turn.seen) == 1 else NO_CELLS
+    elif search.roof:  # no type applies unless the second cell sees or matches the first
+        roof = PEERS[lowest(search.roof)]
+        roof |= search.trivalue if search.roof & search.trivalue else NO_CELLS
+    else:
+        roof = ALL_CELLS
+    can_close = True
+    for parity in range(2):
+        turn.free[parity] &= (search.floor | roof) & ~search.loop
+        for house in members(touched[1 - parity] & ~touched[parity]):
+            can_close &= bool(turn.free[parity] & HOUSE[house])
+    return can_close
 
 
 @inline
@@ -200,6 +219,7 @@ def _walk_loops(position: View, search: View, usable: Cells, kinds: int) -> None
     touched = local(I64, 2)  # the houses of the even and of the odd cells
     touched[0], touched[1] = _HOUSES[start], 0
     _enter(search.path[0], start, -1, 0)
+    search.path[0].free[0], search.path[0].free[1] = usable & ~PEERS[start], usable
     depth = 0
     while depth >= 0:
         turn = search.path[depth]
@@ -224,14 +244,19 @@ def _walk_loops(position: View, search: View, usable: Cells, kinds: int) -> None
         # A cell's extras count as seen from here on, whether or not it joins.
         extras = position.cells[cell] & ~pair
         turn.seen |= extras
-        if not usable & CELL[cell] or touched[~depth & 1] & _HOUSES[cell]:
+        if not has(turn.free[~depth & 1], cell):
             continue
-        if not extras or _may_join_roof(position, search.roof, cell, turn.seen):
+        if not extras or count(search.roof) < 2 or count(turn.seen) == 1:
             depth += 1
-            _enter(search.path[depth], cell, turn.home, turn.seen)
+            following = search.path[depth]
+            _enter(following, cell, turn.home, turn.seen)
             search.loop |= CELL[cell]
             search.roof |= CELL[cell] if extras else NO_CELLS
             touched[depth & 1] |= _HOUSES[cell]
+            following.free = turn.free
+            following.free[depth & 1] &= ~PEERS[cell]
+            if not _can_close(search, following, touched):
+                following.home = 2  # as if its last house had been tried
 
 
 @finder
@@ -252,7 +277,7 @@ def unique_loop(position: View, found: View, kinds: int) -> None:
         pair = search.pair = position.cells[lowest(starts)]
         alike = starts & position.places[lowest(pair)] & position.places[highest(pair)]
         starts ^= alike
-        search.tried_count = 0
+        search.floor, search.trivalue, search.tried_count = alike, trivalue, 0
         usable = _loop_cells(position, pair, alike, trivalue)
         for start in members(alike & usable):
             search.start = start
