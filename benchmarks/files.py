@@ -68,6 +68,7 @@ def io(folder: Path, grades: fastchain.Grades) -> Iterator[Measure]:
     grader = fastchain.Grader(threads=1)
     for shape in SHAPES:
         source = write_file(folder / "in", easy_ones(grades), shape, MILLION)
+        (folder / "out.csv").unlink(missing_ok=True)
         started, grading = time.process_time(), 0.0
         inputs = Inputs([str(source)])
         table = ResultTable(grader.ladder, inputs.survey(), False, False, False)

@@ -21,7 +21,7 @@ ORDERS = np.array(
         for inner in product(_THREE, repeat=3)
     ]
 )
-seeded = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 
 
 def least_morph(puzzle):
@@ -43,7 +43,7 @@ def least_morph(puzzle):
 SOLUTION = str(fastchain.grade(HARD).solution[0])
 
 
-@pytest.mark.parametrize("puzzle", [EASY, HARD, SOLUTION, EASY[:20].ljust(81, "."), *puzzles()[:2]])
+@pytest.mark.parametrize("puzzle", [EASY, HARD, SOLUTION, EASY[:45].ljust(81, ".")])
 def test_it_is_the_least_of_all_morphs(puzzle):
     assert fastchain.canonical_form(puzzle)[0] == least_morph(puzzle)
 

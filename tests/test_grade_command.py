@@ -136,6 +136,12 @@ def test_types_are_kept_where_both_formats_have_them(grade, tmp_path):
     assert (row["id"], row["tags"], row["seen"], row["note"]) == (7, ["a", None], False, None)
 
 
+def test_long_fields_that_grow_when_escaped(grade):
+    remark = '\x01"' * 200_000
+    lines = grade("--to", "jsonl", text="puzzle,remark\n" + f"{EASY},{remark}\n" * 8).out
+    assert [json.loads(line)["remark"] for line in lines.splitlines()] == [remark] * 8
+
+
 def test_templates(grade, tmp_path):
     text = f"No.,puzzle\n=7,{EASY}\n"
     result = grade("--format", "{puzzle} ED={rating}/{pearl}\\t{No.} {{{naked-pair}}}", text=text)

@@ -40,8 +40,9 @@ class Column:
 
     @classmethod
     def repeated(cls, text: str | None, rows: int) -> "Column":
-        one = cls.of([text])
-        return cls(one.text, np.broadcast_to(one.spans, (rows, 2)))
+        coded = (text or "").encode(errors="replace")
+        span = np.array((MISSING, MISSING) if text is None else (0, len(coded)), np.int32)
+        return cls(np.frombuffer(coded, np.uint8), np.ndarray((rows, 2), np.int32, span, 0, (0, 4)))
 
     def __len__(self) -> int:
         return len(self.spans)

@@ -30,5 +30,6 @@ PIECE = record(
     stride=I64,  # spans from one row to the next
     separator=I64,  # of a DELIMITED piece
     null=I64,  # 1 to print `null` where there is no value
+    then=I64,  # a byte to print after it, or 0
 )
 RAW, DELIMITED, JSON_STRING, INTEGER, TENTHS = range(5)

@@ -30,7 +30,7 @@ def _array(field: Field, kind: Any) -> Any:
         return pa.nulls(len(field), kind) if field.typed is None else field.typed
     present = np.packbits(field.spans[:, 0] != MISSING, bitorder="little")
     offsets = np.concatenate([[0], field.lengths.cumsum()]).astype(np.int32)
-    buffers = (present, offsets, render([Piece(field)], len(field)))
+    buffers = (present, offsets, bytes(render([Piece(field)], len(field))))
     return pa.Array.from_buffers(kind, len(field), list(map(pa.py_buffer, buffers)))
 
 

@@ -17,6 +17,8 @@ from fastchain.formats.layouts import (
 )
 
 _LF, _CR, _SPACE, _QUOTE, _APOSTROPHE, _BACKSLASH, _DOT, _COMMA, _ZERO = b"\n\r \"'\\.,0"
+_GROWTH = 6  # the most that escaping makes of one byte
+_SLACK = 24  # bytes for a number, or for the quotes around a field
 _NUMBERS, _CHUNK = array(I64, 0), vector(U8, 32)
 _NULL, _ESCAPE, _HEX = (table(U8, list(text)) for text in (b"null", b"\\u00", b"0123456789abcdef"))
 _OPENS_FORMULA, _IS_SIGN, _IS_DIGIT, _IS_EXPONENT = (
@@ -27,9 +29,6 @@ _OPENS_FORMULA, _IS_SIGN, _IS_DIGIT, _IS_EXPONENT = (
 
 @inline
 def _copy(source: View, length: int, out: View, at: int) -> int:
-    if length == 1:  # a separator, as every other piece is
-        out[at] = source[0]
-        return at + 1
     for index in range(length):
         out[at + index] = source[index]
     return at + length
@@ -123,7 +122,10 @@ def _print_json(field: View, length: int, out: View, at: int) -> int:
 
 
 @inline
-def _print_piece(piece: View, row: int, out: View, at: int) -> int:
+def _print_piece(piece: View, row: int, out: View, at: int, room: int) -> int:
+    """Returns where the piece ends, or -1 if it might not fit."""
+    if at + _SLACK > room:
+        return -1
     if piece.style >= INTEGER:
         number = view_as(piece.values, _NUMBERS)[row]
         if number >= 0 and piece.style == TENTHS:
@@ -135,6 +137,8 @@ def _print_piece(piece: View, row: int, out: View, at: int) -> int:
     else:
         span = view_as(piece.values, SPANS)[row * piece.stride]
         field, length = view_as(piece.text + span[0], BYTES), span[1] - span[0]
+        if at + _GROWTH * length + _SLACK > room:
+            return -1
         if span[0] != MISSING:
             if piece.style == RAW:
                 return _copy(field, length, out, at)
@@ -160,11 +164,15 @@ def count_clues(grids: View, rows: int, clues: View) -> None:
         clues[row] = count
 
 
-@entry(array(PIECE, 0), I64, I64, BYTES, result=I64)
-def print_rows(pieces: View, count: int, rows: int, out: View) -> int:
-    """Print every piece of every row, and return the number of bytes."""
+@entry(array(PIECE, 0), I64, I64, BYTES, I64, result=I64)
+def print_rows(pieces: View, count: int, rows: int, out: View, room: int) -> int:
+    """Print every piece of every row, and return the number of bytes, or -1 for want of room."""
     at = 0
     for row in range(rows):
         for index in range(count):
-            at = _print_piece(pieces[index], row, out, at)
+            at = _print_piece(pieces[index], row, out, at, room)
+            if at < 0:
+                return -1
+            out[at] = pieces[index].then
+            at += pieces[index].then != 0
     return at

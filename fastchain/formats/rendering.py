@@ -1,5 +1,6 @@
 """Prints rows of text from columns, through the kernel in `printing`."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,10 +8,7 @@ import numpy as np
 
 from fastchain.core import native
 from fastchain.formats.blocks import Column
-from fastchain.formats.layouts import DELIMITED, INTEGER, JSON_STRING, PIECE, RAW, TENTHS
-
-_GROWTH = {RAW: 1, DELIMITED: 2, JSON_STRING: 6}  # the most that escaping makes of one byte
-_SLACK = 24  # bytes for a number, or for the quotes around a field
+from fastchain.formats.layouts import INTEGER, PIECE, RAW, TENTHS
 
 
 @dataclass(slots=True)
@@ -34,27 +32,42 @@ class Piece:
     null: bool = False
 
 
+class _Page(threading.local):
+    """Used again for each block: fresh memory would cost a page fault every dozen rows."""
+
+    def __init__(self) -> None:
+        self.text = np.empty(1 << 22, np.uint8)
+
+
+_page = _Page()
+
+
 def render(parts: Sequence[Piece | str], rows: int) -> memoryview:
-    """For each row, each part in turn. A string is the same in every row."""
-    fixed = Column.of(part for part in parts if isinstance(part, str))
-    next_fixed, room = fixed.spans.ctypes.data, rows * len(fixed.text)
-    pieces = []
+    """For each row, each part in turn. A string is the same in every row.
+
+    The result lasts until this thread's next call.
+    """
+    pieces: list[list[int]] = []
+    held = []  # the memory of the strings
     for part in parts:
         if isinstance(part, str):
-            pieces.append((RAW, fixed.text.ctypes.data, next_fixed, 0, 0, 0))
-            next_fixed += fixed.spans.strides[0]
-            continue
+            if pieces and not pieces[-1][-1] and len(part) == 1 and "\0" < part < "\x80":
+                pieces[-1][-1] = ord(part)
+                continue
+            part = Piece(Column.repeated(part, rows))
+            held.append(part)
         field = part.field
-        room += rows * _SLACK
         if isinstance(field, Numbers):
-            style = TENTHS if field.tenths else INTEGER
-            pieces.append((style, 0, field.values.ctypes.data, 0, 0, part.null))
+            place = [TENTHS if field.tenths else INTEGER, 0, field.values.ctypes.data, 0]
         else:
-            place = (field.text.ctypes.data, field.spans.ctypes.data, field.stride)
-            pieces.append((part.style, *place, ord(part.separator), part.null))
-            room += _GROWTH[part.style] * int(field.lengths.sum(dtype=np.int64))
-    table, out = np.array(pieces, PIECE.dtype), np.empty(room, np.uint8)
-    size = native.function("fastchain.formats.printing:print_rows", 4)(
-        table.ctypes.data, len(table), rows, out.ctypes.data
-    )
-    return out.data[:size]
+            place = [part.style, field.text.ctypes.data, field.spans.ctypes.data, field.stride]
+        pieces.append([*place, ord(part.separator), part.null, 0])
+    table = np.array(list(map(tuple, pieces)), PIECE.dtype)
+    print_rows = native.function("fastchain.formats.printing:print_rows", 5)
+    while True:
+        out = _page.text
+        if (
+            size := print_rows(table.ctypes.data, len(table), rows, out.ctypes.data, len(out))
+        ) >= 0:
+            return out.data[:size]
+        _page.text = np.empty(2 * len(out), np.uint8)
