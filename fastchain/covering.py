@@ -135,6 +135,12 @@ class Surveyor:
         self._base = Grader(base_ladder)
         self._last = {rung.technique.name: index for index, rung in enumerate(ladder.rungs)}
         self._without = {name: Grader(ladder, without=name) for name in ladder.names}
+        # Some rungs of `se` compete, so a path may use a later one that it could do without.
+        self._up_to = {
+            name: Grader(replace(ladder, rungs=ladder.rungs[: last + 1]))
+            for name, last in self._last.items()
+            if not ladder.by_rounds
+        }
         self._alone: dict[str, Grader] = {}
         self._bounds: dict[str, list[int]] = {}
         groups = {technique.name: [technique] for technique in ladder.techniques}
@@ -202,38 +208,45 @@ class Surveyor:
         unsolved = ~grades._solved & ~grades._faulty
         result.stuck = list(map(marks_text, grades._ends[unsolved].tolist()))
         result._base_solved = int(based._solved.sum())
-        beyond = puzzles.take(np.flatnonzero(~based._solved & ~based._faulty))
-        top = self._top_rungs(grades)[grades._solved]
+        top = np.where(grades._solved, self._top_rungs(grades), len(self.grader.ladder.rungs))
         for name, counts in result._counts.items():
             counts["cumulative"] = int((top <= self._last[name]).sum())
             counts["used"] = int(np.count_nonzero(grades.counts[name]))
             counts["alone"] = result._base_solved
-        questions: dict[Job, tuple[str, Grades | None]] = {}
+        questions: dict[Job, tuple[str, str, Grades]] = {}
+
+        def ask(measure: str, name: str, grader: Grader, before: Grades) -> Job:
+            questions[job := grader._job(before._puzzles, False)] = measure, name, before
+            return job
+
+        def rows(mask: np.ndarray) -> Grades:
+            return grades._take(np.flatnonzero(mask & ~grades._faulty))
 
         def jobs() -> Iterator[Job]:
+            beyond_base = rows(~based._solved)
             for name, grader in self._alone.items():
-                questions[job := grader._job(beyond, False)] = name, None
-                yield job
+                yield ask("alone", name, grader, beyond_base)
             for name, grader in self._without.items():
-                users = grades._take(np.flatnonzero(grades._solved & (grades.counts[name] > 0)))
-                questions[job := grader._job(users._puzzles, False)] = name, users
-                yield job
+                yield ask("needed", name, grader, rows(grades._solved & (grades.counts[name] > 0)))
+            for name, grader in self._up_to.items():
+                yield ask("cumulative", name, grader, rows(top > self._last[name]))
 
         with closing(run_in_order(jobs(), threads)) as finished:
             for job in finished:
                 self._note(result, *questions.pop(job), job.grades())
         return result, grades._faults()
 
-    def _note(self, result: Coverage, name: str, before: Grades | None, after: Grades) -> None:
-        if before is not None:
-            result._counts[name]["needed"] = int(harder(before, after).sum())
-            return
-        ratings = after._results["rating"][after._solved]
-        if name in result._counts:
-            result._counts[name]["alone"] += len(ratings)
-        for index, links in enumerate(self._bounds.get(name, ())):
-            solved = result._base_solved + int((ratings <= _ABOVE_ALL + index).sum())
-            result._curves.setdefault(name, Counter())[links] = solved
+    def _note(
+        self, result: Coverage, measure: str, name: str, before: Grades, after: Grades
+    ) -> None:
+        counted = harder(before, after) if measure == "needed" else after._solved
+        if name in result._counts:  # a family has only a curve
+            result._counts[name][measure] += int(counted.sum())
+        for index, links in enumerate(self._bounds.get(name, ()) if measure == "alone" else ()):
+            within = counted & (after._results["rating"] <= _ABOVE_ALL + index)
+            result._curves.setdefault(name, Counter())[links] = result._base_solved + int(
+                within.sum()
+            )
 
 
 def coverage(

@@ -11,6 +11,7 @@ from fastchain.errors import FastchainError
 from fastchain.ladders.ladder import BANDS, Ladder
 
 _STATUSES, _BANDS = np.array(records.STATUSES), np.array([*BANDS, ""])
+_NAN_UNLESS_SOLVED = np.where(_STATUSES == "solved", 0, np.nan)
 
 
 class Grades:
@@ -49,7 +50,11 @@ class Grades:
         return self._results["status"] >= records.MALFORMED
 
     def _if_solved(self, values: np.ndarray, applies: bool = True) -> np.ndarray:
-        return np.where(self._solved & applies, values, np.nan)
+        return (
+            values + _NAN_UNLESS_SOLVED.take(self._results["status"])
+            if applies
+            else values * np.nan
+        )
 
     @cached_property
     def puzzle(self) -> np.ndarray:

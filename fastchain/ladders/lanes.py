@@ -114,15 +114,15 @@ def _solved(block: View) -> int:
 
 
 @kernel
-def run_singles(block: View, plan: View) -> int:
-    """Climb the plan's leading singles to a standstill, and return the set of solved lanes.
+def run_singles(block: View, singles: int) -> int:
+    """Climb the first so many kinds of single to a standstill, and return the set of solved lanes.
 
     A puzzle that is solved here has one solution. Any other may still be invalid.
     """
     chosen, kinds, enabled = local(_MASKS, 27), local(_MASKS, 4), local(_MASKS, 4)
     clear(chosen)
     for kind in range(4):
-        enabled[kind] = ~_NONE if kind < plan.singles else _NONE
+        enabled[kind] = ~_NONE if kind < singles else _NONE
     filled, left = _place(block, chosen, ~_NONE)  # the givens
     vacant = spread(_NONE, 81) - filled
     while True:

@@ -34,6 +34,12 @@ _EVERYTHING = 0x1FF << 32 | (1 << 27) - 1
 
 
 @kernel
+def _singles_in_lanes(job: View) -> int:
+    """A sweep costs the same however few lanes are in use, so a tiny job goes one by one."""
+    return view_as(job.plan, PLAN).singles if job.count > 2 else 0
+
+
+@kernel
 def _credit(result: View, rung: View, rounds: int, removed: int) -> None:
     result.rounds[rung.technique] += rounds
     result.removed[rung.technique] += removed
@@ -48,7 +54,7 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
     changed = local(I64, MAX_RUNGS)  # [rung]: the houses and digits changed since it last ran
     for index in range(plan.count):
         changed[index] = _EVERYTHING
-    index = plan.singles  # the lanes left none of those
+    index = _singles_in_lanes(job)  # the lanes left none of those
     found.clock += 1
     clear(found.remove)
     clear(found.place)
@@ -139,6 +145,6 @@ def climb(job: View, found: View) -> None:
             load_lane(
                 block, lane, view_as(job.givens, GRIDS)[first + lane], marks_of(job, first + lane)
             )
-        solved = run_singles(block, view_as(job.plan, PLAN))
+        solved = run_singles(block, _singles_in_lanes(job))
         for lane in range(rows):
             _grade_lane(job, found, block, lane, first + lane, solved >> lane & 1 != 0)
