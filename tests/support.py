@@ -7,6 +7,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
+import fastchain
 from fastchain.core.notation import Position, parse_position
 from fastchain.ladders.files import load
 from fastchain.steps.board import Board
@@ -111,3 +112,8 @@ class Morph:
             for cells in (position.placed, position.given)
         )
         return Position(self._move(marks), placed, given, position.from_candidates)
+
+
+def corpus(name):
+    """The puzzles of a file in corpora/."""
+    return list(fastchain.read(ROOT / "corpora" / name))

@@ -1,0 +1,108 @@
+"""Measures start-up, threads, coverage and generation against their targets.
+
+    python -m benchmarks.targets [FILE]
+
+FILE holds random puzzles; 20,000 are generated if it is left out. Exits with 1 on a miss.
+"""
+
+import filecmp
+import os
+import shutil
+import sys
+import tempfile
+import timeit
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+import fastchain
+from benchmarks.timing import FASTCHAIN, timed
+
+Measure = tuple[str, float, str, float]  # what, the figure, "at most" or "at least", the target
+NEEDED = ("almost-locked-triple", "almost-locked-pair", "multi-colors", "x-cycle", "nice-loop")
+
+
+def start_up(puzzles: list[str], folder: Path) -> Iterator[Measure]:
+    for ladder, most in (("standard", 60), ("se", 90)):
+        cold = os.environ | {"FASTCHAIN_CACHE_DIR": str(folder / ladder)}
+        times = [
+            timed(*FASTCHAIN, "grade", puzzles[0], "--ladder", ladder, env=cold) for _ in range(6)
+        ]
+        yield f"first run of {ladder}, s ({times[0].cpu:.0f} CPU s)", times[0].wall, "at most", most
+        yield f"later start of {ladder}, s", median(t.wall for t in times[1:]), "at most", 1.5
+
+
+def threads(puzzles: list[str], folder: Path) -> Iterator[Measure]:
+    (folder / "many.txt").write_text("\n".join(puzzles * (200_000 // len(puzzles) + 1)))
+    outputs = [folder / "one.csv", folder / "two.csv"]
+
+    def wall(n: int) -> float:
+        return timed(
+            *FASTCHAIN, "grade", folder / "many.txt", "--threads", n, "-o", outputs[n - 1]
+        ).wall
+
+    ratio = median(wall(1) / wall(2) for _ in range(3))
+    assert filecmp.cmp(*outputs, shallow=False)
+    yield "two threads against one, with the same output", ratio, "at least", 1.8
+
+
+def coverage(puzzles: list[str], folder: Path) -> Iterator[Measure]:
+    (folder / "some.txt").write_text("\n".join(puzzles))
+    survey, grade = (
+        timed(*FASTCHAIN, c, folder / "some.txt", "--threads", 1).cpu for c in ("coverage", "grade")
+    )
+    yield "coverage against grade, CPU time", survey / grade, "at most", 30
+
+
+def one_call(puzzles: list[str], folder: Path) -> Iterator[Measure]:
+    grader = fastchain.Grader()
+    easy = [p for p, rating in zip(puzzles, grader(puzzles).rating, strict=True) if rating <= 2.3]
+    seconds = median(timeit.repeat(lambda: [grader(p).rating[0] for p in easy], number=1, repeat=5))
+    yield (
+        "one call on one easy puzzle, with its rating, µs",
+        1e6 * seconds / len(easy),
+        "at most",
+        50,
+    )
+
+
+def generation(puzzles: list[str], folder: Path) -> Iterator[Measure]:
+    generate = (*FASTCHAIN, "generate", "--seed", 1, "--threads", 1)
+    if shutil.which("qqwing"):
+        ours = 20_000 / timed(*generate, "-n", 20_000, "--min-rating", 1).cpu  # a filter grades
+        theirs = 500 / timed("qqwing", "--generate", 500).cpu
+        yield (
+            f"generated and graded, against qqwing ({ours:,.0f}/s, {theirs:.0f}/s)",
+            ours / theirs,
+            "at least",
+            15,
+        )
+    hard = timed(*generate, "-n", 100, "--ladder", "se", "--min-rating", 8.5)
+    yield "100 puzzles with ER 8.5 or more, s", hard.wall, "at most", 30
+    for name in NEEDED:
+        yield (
+            f"10 puzzles that need {name}, s",
+            timed(*generate, "-n", 10, "--needs", name).wall,
+            "at most",
+            30,
+        )
+
+
+def main() -> int:
+    puzzles = list(fastchain.read(sys.argv[1])) if sys.argv[1:] else fastchain.generate(20_000, 1)
+    fastchain.generate(1, ladder="se", min_rating=1)  # so that nothing timed has to compile
+    missed = False
+    with tempfile.TemporaryDirectory() as folder:
+        for measures in (start_up, one_call, threads, coverage, generation):
+            for what, figure, relation, target in measures(puzzles, Path(folder)):
+                met = figure <= target if relation == "at most" else figure >= target
+                print(
+                    f"{what:<62}{figure:>8.2f}  {relation} {target}{'' if met else '  MISSED'}",
+                    flush=True,
+                )
+                missed |= not met
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,35 @@
+"""Times whole processes."""
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+FASTCHAIN = (sys.executable, "-m", "fastchain")
+
+
+@dataclass(frozen=True)
+class Usage:
+    wall: float
+    cpu: float
+    megabytes: float
+
+
+def timed(*words: object, **options) -> Usage:
+    """Run a command to its end. Its output is dropped, and failure is an error."""
+    quiet = {
+        "stdin": subprocess.DEVNULL,
+        "stdout": subprocess.DEVNULL,
+        "stderr": subprocess.DEVNULL,
+    }
+    started = time.perf_counter()
+    process = subprocess.Popen([*map(str, words)], **quiet | options)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Usage(
+        time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6
+    )
