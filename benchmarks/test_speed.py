@@ -3,7 +3,7 @@
 import pytest
 
 import fastchain
-from fastchain.techniques.catalogue import CATALOGUE
+from fastchain.finders.catalogue import CATALOGUE
 from tests.support import ROOT, corpus, run
 
 FAMILIES = list(dict.fromkeys(technique.family for technique in CATALOGUE.values()))

@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 import fastchain
+from fastchain.finders.catalogue import CATALOGUE
 from fastchain.ladders.files import load
-from fastchain.techniques.catalogue import CATALOGUE
 
 
 @cache

@@ -12,6 +12,7 @@ from fastchain.core.notation import marks_text
 from fastchain.core.puzzles import Puzzles
 from fastchain.core.records import STATUSES
 from fastchain.filters import harder
+from fastchain.finders.catalogue import CATALOGUE, Names, Technique
 from fastchain.grader import Grader
 from fastchain.grades import Grades
 from fastchain.jobs import Job
@@ -19,7 +20,6 @@ from fastchain.ladders.files import LadderSource, load
 from fastchain.ladders.ladder import NO_LIMIT, Ladder, Rung
 from fastchain.pool import run_in_order
 from fastchain.tally import Stats, in_blocks, of_grades
-from fastchain.techniques.catalogue import CATALOGUE, Names, Technique
 
 FORMAT = 1
 _SHORTEST, _FINEST = 4, 48  # curves have a point for each length between these, and the bound

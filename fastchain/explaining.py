@@ -5,6 +5,7 @@ from typing import Any
 
 from fastchain.core.notation import parse_position
 from fastchain.errors import FastchainError
+from fastchain.finders.catalogue import Names
 from fastchain.grader import Grader
 from fastchain.ladders.files import LadderSource, load
 from fastchain.ladders.ladder import Ladder
@@ -13,7 +14,6 @@ from fastchain.steps.path import Path
 from fastchain.steps.rounds_path import rounds_path
 from fastchain.steps.se_path import se_path
 from fastchain.steps.step import Step
-from fastchain.techniques.catalogue import Names
 
 
 def solve_path(puzzle: Any, ladder: Ladder) -> Path:

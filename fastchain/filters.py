@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from fastchain.errors import FastchainError, unknown
+from fastchain.finders.catalogue import Names, split_names
 from fastchain.grader import Grader
 from fastchain.grades import Grades
 from fastchain.ladders.ladder import BANDS, tenths
-from fastchain.techniques.catalogue import Names, split_names
 
 
 def harder(before: Grades, after: Grades) -> np.ndarray:

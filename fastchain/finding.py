@@ -2,11 +2,11 @@
 
 from fastchain.core import native
 from fastchain.core.notation import parse_position
+from fastchain.finders.catalogue import Names, select
 from fastchain.ladders.ladder import check_links
 from fastchain.steps.board import Board, solve
 from fastchain.steps.proving import prove
 from fastchain.steps.step import Step
-from fastchain.techniques.catalogue import Names, select
 
 
 def find(position: str, technique: Names, max_links: int | None = None) -> list[Step]:

@@ -5,12 +5,12 @@ from contextlib import closing
 from typing import Any, TypeVar
 
 from fastchain.core.puzzles import Puzzles, as_puzzles
+from fastchain.finders.catalogue import Names
 from fastchain.grades import Grades
 from fastchain.jobs import Job
 from fastchain.ladders.files import LadderSource, load
 from fastchain.ladders.plan import make_plan
 from fastchain.pool import run_in_order, thread_count
-from fastchain.techniques.catalogue import Names
 
 Tag = TypeVar("Tag")
 _OVERTAKING = 150_000  # rows that may wait in memory behind a very hard puzzle

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from fastchain.core.cache import source_file
+from fastchain.finders.catalogue import CATALOGUE, Names, Technique
 from fastchain.ladders.files import LadderSource, load
-from fastchain.techniques.catalogue import CATALOGUE, Names, Technique
 
 
 @dataclass(frozen=True)

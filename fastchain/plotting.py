@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from fastchain.core.notation import parse_position
 from fastchain.errors import FastchainError
+from fastchain.finders.catalogue import Names
 from fastchain.ladders.files import load
 from fastchain.report.bb_plot import bb_plot
 from fastchain.steps.board import Board, solve
 from fastchain.steps.rounds_path import climb
-from fastchain.techniques.catalogue import Names
 
 
 def plot(

@@ -10,11 +10,11 @@ import numpy as np
 
 from fastchain.core.puzzles import Puzzles, as_puzzles
 from fastchain.core.records import MALFORMED, STATUSES
+from fastchain.finders.catalogue import Names
 from fastchain.grader import Grader
 from fastchain.grades import Grades
 from fastchain.ladders.files import LadderSource
 from fastchain.ladders.ladder import BANDS
-from fastchain.techniques.catalogue import Names
 
 if TYPE_CHECKING:
     from fastchain.formats.graded import GradedBlock

@@ -7,8 +7,8 @@ import pytest
 
 import fastchain
 from fastchain.core.notation import parse_position
+from fastchain.finders.catalogue import CATALOGUE
 from fastchain.steps.board import solve
-from fastchain.techniques.catalogue import CATALOGUE
 from tests.reference.grid import Grid
 from tests.reference.registry import deductions
 from tests.support import DATA, Morph, effects, positions, puzzles, walk

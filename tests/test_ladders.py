@@ -5,8 +5,8 @@ import json
 import pytest
 
 import fastchain
+from fastchain.finders.catalogue import CATALOGUE
 from fastchain.ladders.files import load
-from fastchain.techniques.catalogue import CATALOGUE
 from tests.support import DATA, EXPERT, ROOT, corpus, puzzles, run
 
 EXAMPLE = ROOT / "docs" / "examples" / "aligned_pair.toml"

@@ -3,9 +3,9 @@
 import pytest
 
 from fastchain.core.notation import from_givens
+from fastchain.finders.catalogue import CATALOGUE
 from fastchain.steps.board import Board
 from fastchain.steps.step import candidates
-from fastchain.techniques.catalogue import CATALOGUE
 from tests.reference.grid import Grid
 from tests.reference.registry import deductions
 from tests.support import corpus, positions, walk

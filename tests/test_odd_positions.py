@@ -5,8 +5,8 @@ import pytest
 
 import fastchain
 from fastchain.core.notation import from_marks
+from fastchain.finders.catalogue import CATALOGUE
 from fastchain.steps.board import Board
-from fastchain.techniques.catalogue import CATALOGUE
 from tests.support import corpus
 
 

@@ -9,9 +9,9 @@ import pytest
 import fastchain
 from fastchain.core.geometry import CELLS_OF, PEERS_OF, bit_list, bit_set
 from fastchain.core.notation import Position, parse_position
+from fastchain.finders.catalogue import CATALOGUE, select
 from fastchain.steps.board import Board
 from fastchain.steps.step import candidates
-from fastchain.techniques.catalogue import CATALOGUE, select
 from tests.reference.grid import Grid
 from tests.reference.registry import deductions
 from tests.support import DATA, Morph, positions

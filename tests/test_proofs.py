@@ -7,7 +7,7 @@ import pytest
 
 import fastchain
 from fastchain.core.notation import parse_position
-from fastchain.techniques.catalogue import CATALOGUE
+from fastchain.finders.catalogue import CATALOGUE
 from tests.reference import proofs
 from tests.reference.grid import DIGITS, HOUSES, Grid
 from tests.support import DATA, positions, puzzles, walk

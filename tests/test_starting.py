@@ -14,7 +14,7 @@ from tests.support import EASY, ROOT, run
 
 SOLVE = """
 from fastchain.core import native
-native.addresses(["fastchain.techniques.singles:full_house"])
+native.addresses(["fastchain.finders.singles:full_house"])
 """
 
 

@@ -41,8 +41,8 @@ FINDINGS = record(
     log=I64,  # the address of an array of PATTERN, or 0 when nobody asks for steps
     log_room=I64,
     log_count=I64,  # may pass log_room; the caller then asks again with more room
-    templates=array(CELLS, 64),  # kept between calls by techniques/templates.py
-    links=array(CELLS, 5 << 19),  # kept between calls by loops and nets; see techniques/graph.py
+    templates=array(CELLS, 64),  # kept between calls by finders/templates.py
+    links=array(CELLS, 5 << 19),  # kept between calls by loops and nets; see finders/graph.py
     scratch=array(CELLS, 1 << 21),  # 32 MB for any finder or driver, during one call
 )
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from fastchain.core.records import STATUSES
 from fastchain.errors import FastchainError
+from fastchain.finders.catalogue import CATALOGUE
 from fastchain.formats.blocks import Block
 from fastchain.formats.inputs import Inputs
 from fastchain.formats.results import FORMAT, LEADING
-from fastchain.techniques.catalogue import CATALOGUE
 
 
 @dataclass(slots=True)

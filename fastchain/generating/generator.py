@@ -17,6 +17,7 @@ from fastchain.core.layout import allocate, pack
 from fastchain.core.puzzles import Puzzles, grid_texts
 from fastchain.errors import FastchainError
 from fastchain.filters import Filter
+from fastchain.finders.catalogue import Names
 from fastchain.generating.order import ORDER
 from fastchain.generating.shape import Clues, Shape, make_shape
 from fastchain.generating.target import Target
@@ -24,7 +25,6 @@ from fastchain.grader import Grader
 from fastchain.ladders.files import BUILT_IN, LadderSource, load
 from fastchain.ladders.ladder import Ladder
 from fastchain.pool import run_in_order, thread_count
-from fastchain.techniques.catalogue import Names
 
 _MAKE = "fastchain.generating.making:make"
 _FIRST_BATCH, _BATCH = 16, 512

@@ -11,8 +11,8 @@ from typing import Any
 from fastchain.core.cache import own_module
 from fastchain.core.records import MAX_RUNGS, MAX_TECHNIQUES
 from fastchain.errors import FastchainError, unknown
+from fastchain.finders.catalogue import CATALOGUE, Technique
 from fastchain.ladders.ladder import BAND_LIMITS, BANDS, Ladder, Rung
-from fastchain.techniques.catalogue import CATALOGUE, Technique
 
 FORMAT = 1
 BUILT_IN = ("core", "standard", "full", "se")

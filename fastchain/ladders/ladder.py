@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from fastchain.errors import FastchainError
-from fastchain.techniques.catalogue import Names, Technique, select, split_names
+from fastchain.finders.catalogue import Names, Technique, select, split_names
 
 BANDS = ("easy", "medium", "hard", "expert", "extreme")
 BAND_LIMITS = (23, 40, 69, 87)  # the highest rating in each band but the last, in tenths

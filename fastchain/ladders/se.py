@@ -3,15 +3,15 @@
 A rating here is the least that a rung gives: subsets in loops and the length of chains add to it.
 """
 
+from fastchain.finders.catalogue import Technique
+from fastchain.finders.se import scale
 from fastchain.ladders.ladder import Ladder, Rung
-from fastchain.techniques.catalogue import Technique
-from fastchain.techniques.se import scale
 
 BY_STEPS = "fastchain.ladders.steps"
 
 
 def _rung(name: str, family: str, finder: str, rating: int, bound: int = 0) -> Rung:
-    return Rung(Technique(name, family, f"fastchain.techniques.se.{finder}"), rating, bound)
+    return Rung(Technique(name, family, f"fastchain.finders.se.{finder}"), rating, bound)
 
 
 def _unique(name: str, kind: int) -> Rung:

@@ -26,9 +26,9 @@ from fastchain.core.records import (
 from fastchain.core.solver import count_solutions
 from fastchain.core.vectors import members
 from fastchain.core.views import address_of, call, clear, fetch_add, local, view_as
+from fastchain.finders.se.records import HINT
+from fastchain.finders.se.scale import RIVAL
 from fastchain.ladders.driving import claim, is_sound, marks_of, to_planes
-from fastchain.techniques.se.records import HINT
-from fastchain.techniques.se.scale import RIVAL
 
 _MOST_RUNGS = 40
 _EVERYTHING = ALL_DIGITS << 32 | ALL_HOUSES

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from fastchain.core.records import STATUSES
+from fastchain.finders.catalogue import CATALOGUE
 from fastchain.ladders.ladder import BANDS, ladder_title
-from fastchain.techniques.catalogue import CATALOGUE
 
 if TYPE_CHECKING:
     from fastchain.covering import Coverage

@@ -11,8 +11,8 @@ from fastchain.core.layout import allocate, pack, unpack
 from fastchain.core.notation import Position
 from fastchain.core.records import PATTERN, POSITION
 from fastchain.core.workspace import workspace
+from fastchain.finders.catalogue import Technique
 from fastchain.steps.step import Pattern, Step, candidates
-from fastchain.techniques.catalogue import Technique
 
 
 def _call(entry: str, *arrays: Any) -> int:

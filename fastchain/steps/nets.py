@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from fastchain.core.notation import Position
+from fastchain.finders.catalogue import CATALOGUE
 from fastchain.steps.bits import GROUPS, RIVALS, live, lowest, members
 from fastchain.steps.board import Board
 from fastchain.steps.step import Literal, Move, Net, candidates, code_literal
-from fastchain.techniques.catalogue import CATALOGUE
 
 _NET, _NESTED = CATALOGUE["forcing-net"], CATALOGUE["nested-net"]
 _INNER_COST = 10  # about how many singles an inner net takes to tell

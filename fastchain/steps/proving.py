@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from fastchain.core.notation import Position
+from fastchain.finders import graph
+from fastchain.finders.catalogue import Technique
 from fastchain.steps.board import to_steps
 from fastchain.steps.nets import trace_nets
 from fastchain.steps.step import Literal, Pattern, Step, as_literal
 from fastchain.steps.tracing import Tracer
-from fastchain.techniques import graph
-from fastchain.techniques.catalogue import Technique
 
 _GRAPHS = {
     "continuous-x-cycle": graph.X_GRAPH,

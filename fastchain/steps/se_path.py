@@ -9,12 +9,12 @@ from fastchain.core import native
 from fastchain.core.notation import Position
 from fastchain.core.records import PATTERN
 from fastchain.core.workspace import workspace
+from fastchain.finders.se.records import HINT
 from fastchain.ladders.ladder import Ladder
 from fastchain.ladders.plan import make_plan
 from fastchain.ladders.se import BY_STEPS
 from fastchain.steps.board import Board, to_steps
 from fastchain.steps.step import Literal, Step
-from fastchain.techniques.se.records import HINT
 
 
 def _chains(outline: Any) -> tuple[tuple[Literal, ...], ...]:

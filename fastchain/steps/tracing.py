@@ -8,9 +8,9 @@ import numpy as np
 from fastchain.core.geometry import CELLS_OF
 from fastchain.core.layout import unpack
 from fastchain.core.workspace import workspace
+from fastchain.finders.graph import BY_CELL, BY_HOUSE, IN_CELLS, LINKS, RECIPES
 from fastchain.steps.bits import lowest, members, union
 from fastchain.steps.step import Chain, Literal
-from fastchain.techniques.graph import BY_CELL, BY_HOUSE, IN_CELLS, LINKS, RECIPES
 
 # A breadth-first search: for each number of inferences, the nodes first reached by that many.
 # Layers are on and off in turn.
