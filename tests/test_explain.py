@@ -170,4 +170,4 @@ def test_only_pages_need_the_report_extra(tmp_path):
         assert (done.returncode, done.stderr) == (0, "")
     for words in (["explain", EASY, "--html"], ["stats", EASY, "--svg"]):
         done = run(*words, cwd=tmp_path)
-        assert done.returncode == 2 and "fastchain[report]" in done.stderr
+        assert done.returncode == 2 and "pip install jinja2 matplotlib" in done.stderr

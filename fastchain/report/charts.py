@@ -55,7 +55,7 @@ def _short(name: str) -> str:
 @contextmanager
 def _figure(height: float) -> Iterator[Any]:
     figures, styles = (
-        require(f"matplotlib.{module}", "a chart", "'fastchain[report]'")
+        require(f"matplotlib.{module}", "a chart", "jinja2 matplotlib")
         for module in ("figure", "style")
     )
     with styles.context(["default", _STYLE]), warnings.catch_warnings():

@@ -16,7 +16,7 @@ from fastchain.version import VERSION
 
 def _render(template: str, **values: Any) -> str:
     """Every value is escaped, but for the pictures, which the templates mark as safe."""
-    jinja = require("jinja2", "an HTML page", "'fastchain[report]'")
+    jinja = require("jinja2", "an HTML page", "jinja2 matplotlib")
     environment = jinja.Environment(
         loader=jinja.FileSystemLoader(File(__file__).with_name("templates")),
         autoescape=True,
