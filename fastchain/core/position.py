@@ -1,17 +1,22 @@
 """Kernels that set up, change and question a position (see POSITION in `records.py`)."""
 
+from collections.abc import Callable
+
 from fastchain.core.geometry import (
     ALL_CELLS,
     ALL_DIGITS,
     CELL,
-    CELL_AT,
+    CELLS_OF,
     HOUSE_MASKS,
     NO_CELLS,
     PEERS,
+    PEERS_OF,
     SPOT_BITS,
+    bit_list,
+    bit_set,
 )
 from fastchain.core.jit import inline, kernel
-from fastchain.core.layout import Cells, View
+from fastchain.core.layout import CELLS, Cells, View, table
 from fastchain.core.vectors import count, lowest, members, sizes, spread, which
 from fastchain.core.views import clear, store, view_as
 
@@ -128,13 +133,37 @@ def cells_of_size(position: View, size: int) -> Cells:
     return three & ~four if size == 3 else four & ~five
 
 
-@kernel
+def _by_thirds(value: Callable[[list[int]], int]) -> View:
+    """[house][third][its three bits of spots]: a set of cells. Three look-ups beat a loop."""
+    return table(
+        CELLS,
+        [
+            [
+                [value([cells[first + i] for i in bit_list(bits)]) for bits in range(8)]
+                for first in (0, 3, 6)
+            ]
+            for cells in CELLS_OF
+        ],
+    )
+
+
+_AT = _by_thirds(bit_set)
+_SEEING = _by_thirds(
+    lambda cells: bit_set(set(range(81)).intersection(*(PEERS_OF[c] for c in cells)))
+)
+
+
+@inline
 def cells_at(house: int, spots: int) -> Cells:
     """The cells at some spots of a house."""
-    cells = NO_CELLS
-    for spot in members(spots):
-        cells |= CELL[CELL_AT[house][spot]]
-    return cells
+    return _AT[house][0][spots & 7] | _AT[house][1][spots >> 3 & 7] | _AT[house][2][spots >> 6]
+
+
+@inline
+def seeing_spots(house: int, spots: int) -> Cells:
+    """The cells that are peers of every one of some spots of a house."""
+    thirds = _SEEING[house]
+    return thirds[0][spots & 7] & thirds[1][spots >> 3 & 7] & thirds[2][spots >> 6]
 
 
 @kernel

@@ -8,7 +8,7 @@ from fastchain.core.findings import eliminate, finder
 from fastchain.core.geometry import BOXES, CELL_AT, NO_LANES
 from fastchain.core.jit import kernel
 from fastchain.core.layout import I64, U16, View
-from fastchain.core.position import cells_at, seeing_all
+from fastchain.core.position import seeing_spots
 from fastchain.core.vectors import count, lowest, members
 from fastchain.core.views import local
 from fastchain.finders.alternating import assume_true, follow_weak, refute
@@ -89,8 +89,8 @@ def _doubly_linked(position: View, found: View, links: View, graph: View) -> Non
                     once |= search.off[nodes[digit]]
             for digit in members(entry.digits if twice else 0):
                 if nodes[digit] >= 0 and twice & ~search.off[nodes[digit]]:
-                    cells = cells_at(entry.house, entry.spots & position.spots[digit][entry.house])
-                    eliminate(position, found, digit, seeing_all(cells))
+                    spots = entry.spots & position.spots[digit][entry.house]
+                    eliminate(position, found, digit, seeing_spots(entry.house, spots))
 
 
 @finder

@@ -3,7 +3,7 @@
 from fastchain.core.geometry import BOXES, CELL_AT, HOUSE_MASKS
 from fastchain.core.jit import inline, kernel
 from fastchain.core.layout import U8, U16, View, array, record, table
-from fastchain.core.position import cells_at, seeing_all
+from fastchain.core.position import cells_at, seeing_spots
 from fastchain.core.vectors import count, lowest, members, which
 from fastchain.core.views import clear, view_as
 from fastchain.finders.graph import (
@@ -38,7 +38,7 @@ def add_edge(edges: View, a: int, b: int) -> None:
     edges.count += edges.count < MAX_EDGES - 1
 
 
-@kernel
+@inline
 def node_for(position: View, links: View, graph: View, digit: int, house: int, spots: int) -> int:
     """The node for a digit at some spots of a house, made if need be.
 
@@ -50,12 +50,15 @@ def node_for(position: View, links: View, graph: View, digit: int, house: int, s
     node = links.node_at[key]
     if links.groups.count <= node < graph.node_count and graph.nodes[node].key == key:
         return node
-    node, cells = graph.node_count, cells_at(house, spots)
-    seen = seeing_all(cells) & position.places[digit]
+    node, seen = graph.node_count, seeing_spots(house, spots) & position.places[digit]
     if not seen or node == MAX_NODES:
         return -1
     graph.node_count, links.node_at[key] = node + 1, node
-    graph.nodes[node].cells, graph.nodes[node].digit, graph.nodes[node].key = cells, digit, key
+    graph.nodes[node].cells, graph.nodes[node].digit, graph.nodes[node].key = (
+        cells_at(house, spots),
+        digit,
+        key,
+    )
     for cell in members(seen):
         add_edge(graph.weak, node, links.groups.number[digit][cell])
     return node
@@ -103,7 +106,8 @@ def finish_graph(found: View, links: View, graph: View) -> None:
     earlier = view_as(found.scratch, _BY_DIGIT)
     clear(earlier.count)
     for node in range(links.groups.count, graph.node_count):
-        digit, unseen = graph.nodes[node].digit, ~seeing_all(graph.nodes[node].cells)
+        digit, key = graph.nodes[node].digit, graph.nodes[node].key
+        unseen = ~seeing_spots((key >> 9) - 27 * digit, key & 0x1FF)
         for index in range(earlier.count[digit]):
             other = earlier.nodes[digit][index]
             if not graph.nodes[other].cells & unseen:

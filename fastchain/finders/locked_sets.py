@@ -1,28 +1,66 @@
 """The search behind subsets and basic fish: k of nine masks that have k bits between them.
 
 It runs on up to 32 matrices at once, one in each lane: all the houses, or all the digits by rows
-and by columns. Trying every choice in every lane is three times as fast as pruning lane by lane.
+and by columns.
 """
-
-from itertools import combinations
 
 from fastchain.core.geometry import HOUSE_MASKS
 from fastchain.core.jit import inline, kernel
-from fastchain.core.layout import U8, U16, U32, View, array, record, table
-from fastchain.core.vectors import element, members, sizes, spread, where, which
+from fastchain.core.layout import I64, U8, U16, Masks, View, array, record
+from fastchain.core.vectors import count, element, members, spread, where, which
 from fastchain.core.views import local
 
 MATRICES = array(HOUSE_MASKS, 9)  # [item], with a lane for each matrix
 MATRIX_CELLS = array(U16, 9, 32)  # the same memory, as [item][lane]
-LOCKED_SETS = array(record(lane=U8, items=U16, bits=U16), 32 * 126)
+LOCKED_SETS = array(record(lane=U8, items=U16, bits=U16), 32 * 126 + 1)
 
-_CHOICES = [list(combinations(range(9), size)) for size in range(5)]
-_CHOICE_COUNT = table(U8, [len(choices) for choices in _CHOICES])
-# [size][index]: four items, of which the first is repeated in a smaller choice
-_CHOSEN = table(
-    U8, [[(*c, *c, 0, 0, 0, 0)[:4] for c in (choices * 126)[:126]] for choices in _CHOICES]
-)
-_HIT = record(lanes=U32, choice=U8)
+
+@inline
+def _small(bits: Masks, size: int) -> int:
+    """The lanes with `size` bits or fewer. Clearing bits is twice as fast as counting them."""
+    for _ in range(size):
+        bits &= bits - spread(bits, 1)
+    return which(~where(bits))
+
+
+@kernel
+def _keep(masks: View, items: int, lanes: int, sets: View, found: int) -> int:
+    bits = others = spread(masks[0], 0)
+    for item in range(9):
+        chosen = spread(bits, -(items >> item & 1))
+        bits |= masks[item] & chosen
+        others |= masks[item] & ~chosen
+    for lane in members(lanes & which(bits & others)):
+        sets[found].lane, sets[found].items, sets[found].bits = lane, items, element(bits, lane)
+        found += count(element(bits, lane)) == count(items)
+    return found
+
+
+@inline
+def _note(hits: View, listed: int, items: int, bits: Masks, size: int) -> int:
+    lanes = _small(bits, size)
+    hits[listed] = lanes << 9 | items
+    return listed + (lanes != 0)
+
+
+@inline
+def _search(usable: View, size: int, hits: View) -> int:
+    """Try every choice. Pruning would save half of them, and lose more on mispredicted branches."""
+    listed = 0
+    for a in range(8):
+        for b in range(a + 1, 9):
+            two, pair = usable[a] | usable[b], 1 << a | 1 << b
+            if size == 2:
+                listed = _note(hits, listed, pair, two, size)
+                continue
+            for c in range(b + 1, 9):
+                three = two | usable[c]
+                if size == 3:
+                    listed = _note(hits, listed, pair | 1 << c, three, size)
+                    continue
+                for d in range(c + 1, 9):
+                    listed = _note(hits, listed, pair | 1 << c | 1 << d, three | usable[d], size)
+    return listed
 
 
 @kernel
@@ -32,27 +70,21 @@ def locked_sets(masks: View, size: int, sets: View) -> int:
     Only those count whose bits some other mask has too, so that something can go.
     Returns how many were written to `sets`.
     """
-    usable, none = local(MATRICES), spread(masks[0], 0)
+    usable, live = local(MATRICES), spread(masks[0], 0)
     for item in range(9):
-        usable[item] = masks[item] | ~where(masks[item] & (masks[item] - spread(none, 1)))
-    hits, listed = local(_HIT, 127), 0
-    for index in range(_CHOICE_COUNT[size]):
-        chosen = _CHOSEN[size][index]
-        bits = usable[chosen[0]] | usable[chosen[1]] | usable[chosen[2]] | usable[chosen[3]]
-        lanes = ~which(sizes(bits) ^ spread(none, size)) & 0xFFFFFFFF
-        hits[listed].lanes, hits[listed].choice = lanes, index
-        listed += lanes != 0
-    found = 0
+        live -= where(masks[item])
+    no_other = ~where(live ^ spread(live, size))
+    for item in range(9):
+        usable[item] = (
+            masks[item] | no_other | ~where(masks[item] & (masks[item] - spread(live, 1)))
+        )
+    hits, found = local(I64, 127), 0
+    if size == 2:  # a constant size unrolls the search
+        listed = _search(usable, 2, hits)
+    else:
+        listed = _search(usable, 3, hits) if size == 3 else _search(usable, 4, hits)
     for index in range(listed):
-        chosen = _CHOSEN[size][hits[index].choice]
-        items = 1 << chosen[0] | 1 << chosen[1] | 1 << chosen[2] | 1 << chosen[3]
-        bits = masks[chosen[0]] | masks[chosen[1]] | masks[chosen[2]] | masks[chosen[3]]
-        others = none
-        for item in members(0x1FF ^ items):
-            others |= masks[item]
-        for lane in members(hits[index].lanes & which(bits & others)):
-            sets[found].lane, sets[found].items, sets[found].bits = lane, items, element(bits, lane)
-            found += 1
+        found = _keep(masks, hits[index] & 0x1FF, hits[index] >> 9, sets, found)
     return found
 
 
