@@ -16,9 +16,19 @@ from fastchain.core.geometry import (
     bit_set,
 )
 from fastchain.core.jit import inline, kernel
-from fastchain.core.layout import CELLS, Cells, View, table
-from fastchain.core.vectors import count, lowest, members, sizes, spread, which
+from fastchain.core.layout import CELLS, U16, Cells, View, array, table, vector
+from fastchain.core.vectors import cells_from, count, lowest, members, sizes, spread, which
 from fastchain.core.views import clear, store, view_as
+
+
+_BAND, _BANDS = vector(U16, 27), array(U16, 3, 27)
+
+
+@inline
+def band_with(marks: View, band: int, digit: int) -> int:
+    """Which of a band's 27 cells have a digit among their pencil marks."""
+    masks = view_as(view_as(marks, _BANDS)[band], _BAND)
+    return which(masks & spread(masks, 1 << digit))
 
 
 @kernel
@@ -34,16 +44,16 @@ def set_up(position: View, marks: View, placed: Cells, given: Cells) -> None:
         vacant |= SPOT_BITS[cell]
     store(position.vacant, vacant)
     for digit in range(9):
-        places = position.open
+        places = NO_CELLS
+        for band in range(3):
+            places |= cells_from(band_with(marks, band, digit), 27 * band)
+        places &= position.open
         for cell in members(position.placed[digit]):
             places &= ~PEERS[cell]
         spots = view_as(position.spots[digit], HOUSE_MASKS)
         for cell in members(places):
-            if marks[cell] >> digit & 1:
-                position.cells[cell] |= 1 << digit
-                spots |= SPOT_BITS[cell]
-            else:
-                places ^= CELL[cell]
+            position.cells[cell] |= 1 << digit
+            spots |= SPOT_BITS[cell]
         store(position.spots[digit], spots)
         position.places[digit] = places
 

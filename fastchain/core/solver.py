@@ -8,6 +8,7 @@ from itertools import permutations
 
 from fastchain.core.jit import inline, kernel
 from fastchain.core.layout import U8, U16, U32, Cells, View, array, record, table, vector
+from fastchain.core.position import band_with
 from fastchain.core.vectors import bits_from, count, lowest, members, which
 from fastchain.core.views import clear, copy, local, view_as
 
@@ -105,10 +106,7 @@ def load_state(state: View, marks: View) -> None:
     for band in range(3):
         state[_UNSOLVED + band] = _BAND
         for digit in range(9):
-            word = 0
-            for cell in range(27):
-                word |= (marks[27 * band + cell] >> digit & 1) << cell
-            state[3 * digit + band] = word
+            state[3 * digit + band] = band_with(marks, band, digit)
     for cell in range(81):
         if count(marks[cell]) == 1:
             state[3 * lowest(marks[cell]) + cell // 27] &= ~_BAND_PEERS[cell % 27]
