@@ -8,7 +8,6 @@ It needs about 5 GB in the temporary folder, and exits with 1 if a target is mis
 import argparse
 import filecmp
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,6 +17,7 @@ from pathlib import Path
 import numpy as np
 
 import fastchain
+from benchmarks.timing import FASTCHAIN, timed
 from fastchain.canonical import canonical_forms
 from fastchain.formats.inputs import Inputs
 from fastchain.formats.results import ResultTable, Rows
@@ -47,16 +47,8 @@ def write_file(path: Path, grades: fastchain.Grades, shape: str, rows: int) -> P
 
 def command(*words: object) -> tuple[float, float]:
     """Run `fastchain grade`, and return its seconds and its peak memory in MB."""
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "fastchain", "grade", *map(str, words)], stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - started, usage.ru_maxrss * unit / MILLION
+    usage = timed(*FASTCHAIN, "grade", *words)
+    return usage.wall, usage.megabytes
 
 
 def easy_ones(grades: fastchain.Grades) -> fastchain.Grades:

@@ -202,7 +202,7 @@ class Surveyor:
         A puzzle is graded again only where the answer could differ.
         """
         threads, result = self.grader.threads, self.empty()
-        first = [self.grader._job(puzzles, False), self._base._job(puzzles, False)]
+        first = [self.grader._job(puzzles, lengths=True), self._base._job(puzzles)]
         grades, based = (job.grades() for job in list(run_in_order(first, threads)))
         result._stats = of_grades(grades)
         unsolved = ~grades._solved & ~grades._faulty
@@ -216,7 +216,7 @@ class Surveyor:
         questions: dict[Job, tuple[str, str, Grades]] = {}
 
         def ask(measure: str, name: str, grader: Grader, before: Grades) -> Job:
-            questions[job := grader._job(before._puzzles, False)] = measure, name, before
+            questions[job := grader._job(before._puzzles)] = measure, name, before
             return job
 
         def rows(mask: np.ndarray) -> Grades:

@@ -46,7 +46,7 @@ class Grader:
 
     __call__ = grade
 
-    def _job(self, puzzles: Puzzles, lengths: bool) -> Job:
+    def _job(self, puzzles: Puzzles, lengths: bool = False) -> Job:
         job = Job(self.ladder, self._plan_address, puzzles, lengths)
         job.owner = self
         return job

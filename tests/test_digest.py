@@ -12,7 +12,12 @@ import pytest
 import fastchain
 from tests.support import puzzles
 
-DIGESTS = {"core": "", "standard": "", "full": "", "se": ""}
+DIGESTS = {
+    "core": "55149b8fdd990b77",
+    "standard": "9f37213cdc6cfc87",
+    "full": "8749fce512a50eb3",
+    "se": "05415291313983fc",
+}
 
 
 def digest(ladder):

@@ -95,7 +95,8 @@ def test_a_report_compares_files_and_keeps_their_names_as_text(command, files, t
     page = made(tmp_path, command, *files, "--ladder", ladder)
     (charts, summary, examples), console = browse(page, script)
     assert not console
-    assert len(charts) == 3 and all("plain.txt" in c and ODD_NAME[-39:] in c for c in charts)
+    assert len(charts) == (3 if command == "stats" else 6)
+    assert all("plain.txt" in c and ODD_NAME[-39:] in c for c in charts)
     assert ODD_NAME in summary and f"{MARKUP}, version 7" in summary
     counts = fastchain.grade(puzzles()[:50], "core").counts
     assert {name for name, _ in examples} == {name for name, n in counts.items() if n.any()}

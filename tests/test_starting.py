@@ -99,7 +99,7 @@ def test_the_public_names_and_their_arguments():
         "techniques": ladder,
         "read": "path column",
         "canonical_form": "puzzles",
-        "plot": "position",
+        "plot": "position digits after",
     }
     others = "Coverage FastchainError Grades PuzzleFile Stats Step UnsoundStepError __version__"
     assert set(fastchain.__all__) == {*functions, *others.split()}

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from fastchain.resuming import Tally
 
 FORMATS = ("csv", "tsv", "jsonl", "parquet", "csv.gz", "tsv.gz", "jsonl.gz")
-_FILTERS = ("min_rating", "band", "uses", "needs")
 
 
 def _add_output(parser: argparse.ArgumentParser) -> None:
@@ -61,7 +60,7 @@ def _request(a: argparse.Namespace) -> "Request":
         options.ladder(a),
         output=None if a.output == "-" else a.output,
         template=a.format,
-        filters={name: getattr(a, name) for name in _FILTERS},
+        filters={name: getattr(a, name) for name in options.FILTERS},
         **{name: getattr(a, name) for name in (*shared, "resume", "cluster", "threads")},
     )
 
@@ -73,18 +72,13 @@ def _say(message: str) -> None:
 
 def _summary(request: "Request", tally: "Tally", seconds: float) -> str:
     from fastchain.core.records import STATUSES
-    from fastchain.ladders.ladder import BANDS
+    from fastchain.ladders.ladder import BANDS, ladder_title
 
     def listed(counts: dict[str, int], order: tuple[str, ...]) -> str:
         return ", ".join(f"{counts[name]:,} {name}" for name in order if name in counts)
 
-    ladder = request.ladder.describe()
-    settings = [f"version {ladder['version']}"]
-    for name, value in ladder["options"].items():
-        words = ",".join(value) if isinstance(value, list) else value
-        settings.append(f"--{name.replace('_', '-')} {words}")
     rows = f"{tally.read:,} {'row' if tally.read == 1 else 'rows'}"
-    lines = [f"graded {rows} in {seconds:.1f} s on {ladder['name']} ({' '.join(settings)})"]
+    lines = [f"graded {rows} in {seconds:.1f} s on {ladder_title(request.ladder.describe())}"]
     lines += [listed(tally.statuses, STATUSES), listed(tally.bands, BANDS)]
     if tally.written != tally.read:
         morphs = f", {tally.morphs:,} dropped as morphs" if request.unique else ""

@@ -20,7 +20,6 @@ from fastchain.core.layout import CELLS, U16, Cells, View, array, table, vector
 from fastchain.core.vectors import cells_from, count, lowest, members, sizes, spread, which
 from fastchain.core.views import clear, store, view_as
 
-
 _BAND, _BANDS = vector(U16, 27), array(U16, 3, 27)
 
 

@@ -44,6 +44,14 @@ def path_page(path: Path, notation: str = "nice-loop") -> str:
     )
 
 
+def _distributions(collections: dict[str, Stats]) -> dict[str, str]:
+    return {
+        "ratings": charts.ratings(collections),
+        "frequencies": charts.frequencies(collections),
+        "loop_lengths": charts.loop_lengths(collections),
+    }
+
+
 def stats_page(collections: dict[str, Stats]) -> str:
     """The collections side by side, each under the name of its input."""
     techniques = total_of(collections.values()).techniques
@@ -52,9 +60,7 @@ def stats_page(collections: dict[str, Stats]) -> str:
         collections=collections,
         techniques=list(techniques),
         examples={name: counts.example for name, counts in techniques.items()},
-        ratings=charts.ratings(collections),
-        frequencies=charts.frequencies(collections),
-        loop_lengths=charts.loop_lengths(collections),
+        **_distributions(collections),
     )
 
 
@@ -68,4 +74,5 @@ def coverage_page(collections: dict[str, Coverage], examples: dict[str, str]) ->
         cumulative=charts.cumulative(collections),
         worth=charts.worth(collections),
         loop_curves=charts.loop_curves(collections),
+        **_distributions({name: coverage._stats for name, coverage in collections.items()}),
     )
