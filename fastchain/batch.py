@@ -250,15 +250,13 @@ class Batch:
         return rows.take(chosen)
 
     def _report(self, rows: Rows) -> None:
-        for row in np.flatnonzero(rows.grades._faulty).tolist():
+        for row, fault in rows.grades._faults().items():
             self._faults += 1
             if self._lists_faults and self._faults > _REPORTED_FAULTS:
                 if self._faults == _REPORTED_FAULTS + 1:
                     self._say("further faulty rows are in the output only")
                 return
-            status = STATUSES[rows.grades._results["status"][row]]
-            place = f"{rows.block.file}, line {rows.block.lines[row]}"
-            self._say(f"{place}: {status}: {rows.grades._note(row)}")
+            self._say(f"{rows.block.file}, line {rows.block.lines[row]}: {fault}")
 
     def _solve_paths(self, rows: Rows) -> bytes:
         from fastchain.explaining import path_json

@@ -12,7 +12,7 @@ from fastchain.core.notation import marks_text
 from fastchain.core.puzzles import Puzzles
 from fastchain.core.records import STATUSES
 from fastchain.filters import harder
-from fastchain.finders.catalogue import CATALOGUE, Names, Technique
+from fastchain.finders.catalogue import CATALOGUE, Names
 from fastchain.grader import Grader
 from fastchain.grades import Grades
 from fastchain.jobs import Job
@@ -131,7 +131,9 @@ class Surveyor:
         """The base comes from the `whole` ladder, so that `only` does not thin it out."""
         self.grader = Grader(ladder, threads=threads)
         options = ladder.options
-        base_ladder = whole.narrowed(base, options.get("without"), options.get("max_links"))
+        base_ladder = whole.narrowed(
+            base, options.get("without"), options.get("max_links"), options.get("max_rating")
+        )
         self._base = Grader(base_ladder)
         self._last = {rung.technique.name: index for index, rung in enumerate(ladder.rungs)}
         self._without = {name: Grader(ladder, without=name) for name in ladder.names}
@@ -148,20 +150,20 @@ class Surveyor:
             if members := [t for t in ladder.techniques if t.family == family]:
                 groups[family] = members
         for name, members in groups.items():
-            if not set(members) <= set(base_ladder.techniques):
-                rungs = self._rungs_with(name, members, whole, base_ladder)
-                self._alone[name] = Grader(replace(ladder, rungs=rungs, limit=NO_LIMIT))
+            own = [
+                rung
+                for rung in ladder.rungs
+                if rung.technique in set(members) - set(base_ladder.techniques)
+                and rung.rating <= ladder.limit
+            ]
+            if own:
+                self._alone[name] = Grader(self._base_with(name, own, whole))
 
-    def _rungs_with(
-        self, name: str, members: list[Technique], whole: Ladder, base: Ladder
-    ) -> tuple[Rung, ...]:
-        """The base with some techniques added. A loop gets a rung for each length, after it."""
-        ladder = self.grader.ladder
-        own = [
-            r for r in ladder.rungs if r.technique in members and r.technique not in base.techniques
-        ]
-        if not ladder.by_rounds:
-            return tuple(rung for rung in whole.rungs if rung in own or rung in base.rungs)
+    def _base_with(self, name: str, own: list[Rung], whole: Ladder) -> Ladder:
+        """The base with some rungs added. A loop gets a rung for each length, after the base."""
+        base, members = self._base.ladder, list(dict.fromkeys(rung.technique for rung in own))
+        if not base.by_rounds:
+            return replace(base, rungs=tuple(r for r in whole.rungs if r in own or r in base.rungs))
         if members[0].unit == "links":
             most = max(rung.bound for rung in own)
             self._bounds[name] = [*range(_SHORTEST, min(most, _FINEST)), most]
@@ -171,10 +173,11 @@ class Surveyor:
                 for technique in members
             ]
         elif members[0] == CATALOGUE["nested-net"]:
-            # A nested net removes all that a plain one does, at a thousand times the cost.
+            # A nested net removes all that a plain one does, at hundreds of times the cost.
             net = CATALOGUE["forcing-net"]
-            own.insert(0, Rung(net, own[0].rating, net.bound))
-        return tuple(sorted([*base.rungs, *own], key=lambda rung: rung.rating))
+            own = [Rung(net, own[0].rating, net.bound), *own]
+        rungs = [*(rung for rung in base.rungs if rung.rating <= base.limit), *own]
+        return replace(base, rungs=tuple(sorted(rungs, key=lambda r: r.rating)), limit=NO_LIMIT)
 
     def _top_rungs(self, grades: Grades) -> np.ndarray:
         """The index of the last rung that each puzzle used."""

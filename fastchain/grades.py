@@ -122,12 +122,16 @@ class Grades:
     def note(self) -> np.ndarray:
         """Why a row is faulty."""
         notes = np.full(len(self), "", object)
-        for row, note in self._faults().items():
-            notes[row] = note
+        for row in np.flatnonzero(self._faulty).tolist():
+            notes[row] = self._note(row)
         return notes.astype(str)
 
     def _faults(self) -> dict[int, str]:
-        return {row: self._note(row) for row in np.flatnonzero(self._faulty).tolist()}
+        """The status and the note of each faulty row, for a message."""
+        rows = np.flatnonzero(self._faulty).tolist()
+        return {
+            row: f"{_STATUSES[self._results['status'][row]]}: {self._note(row)}" for row in rows
+        }
 
     def _note(self, row: int) -> str:
         status, givens = self._results["status"][row], self._puzzles.givens[row]

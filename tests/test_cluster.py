@@ -43,6 +43,15 @@ def test_the_same_bytes_as_a_local_run(folder, address, capsys, words):
     assert outputs[0] == outputs[1]
 
 
+@pytest.mark.parametrize("command", ["stats", "coverage"])
+def test_the_same_figures_as_a_local_run(folder, address, capsys, command):
+    outputs = []
+    for place in ([], ["--cluster", address]):
+        assert main([command, str(folder / "in.csv"), "--json", "--ladder", "core", *place]) == 1
+        outputs.append(capsys.readouterr().out)
+    assert outputs[0] == outputs[1]
+
+
 def test_the_window_is_bounded_and_the_order_kept(address):
     numbers = itertools.count()
     items = ((number, str(number)) for number in numbers)

@@ -52,7 +52,7 @@ def test_the_stats_command(tmp_path):
     result = run("stats", RANDOM, "-", "--json", "--ladder", "core", stdin=f"{EASY}\n{EASY[1:]}\n")
     expected = fastchain.stats([*corpus("random.txt"), EASY, EASY[1:]], "core").to_dict()
     assert json.loads(result.stdout) == expected
-    assert result.returncode == 1 and "stdin:2: 80 cells" in result.stderr
+    assert result.returncode == 1 and "stdin, line 2: malformed: 80 cells" in result.stderr
     text = run("stats", RANDOM).stdout
     assert all(part in text for part in ("2,000 solved", "multi-colors", "loop length", "expert"))
 
@@ -99,6 +99,12 @@ def test_coverage_equals_grading_again(ladder):
     for name, curve in result.loops.items():
         for links in (6, 9, 24):
             assert curve[links] == solved(some, ladder, only=["basics", name], max_links=links)
+
+
+def test_coverage_keeps_to_the_limit():
+    result = fastchain.coverage(puzzles(), "core", max_rating=7.1)
+    assert result.techniques["forcing-net"].alone == result.base_solved
+    assert max(result.loops["nice-loop"]) == 8
 
 
 def test_another_base():

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from fastchain.core.puzzles import Puzzles
     from fastchain.formats.blocks import Block
 
-_MOST_FAULTS = 20
+_MOST_FAULTS = 100
 
 
 def configure(parser: argparse.ArgumentParser, **forms: str) -> None:
@@ -53,7 +53,7 @@ class Reader:
         for row, note in faults.items():
             self.faults += 1
             if self.faults <= _MOST_FAULTS:
-                print(f"fastchain: {block.file}:{block.lines[row]}: {note}", file=sys.stderr)
+                print(f"fastchain: {block.file}, line {block.lines[row]}: {note}", file=sys.stderr)
 
     def finish(self) -> int:
         """The exit status."""

@@ -7,7 +7,7 @@ is 27 such words, index 3 * digit + band, followed by the unsolved cells of each
 from itertools import permutations
 
 from fastchain.core.jit import inline, kernel
-from fastchain.core.layout import U8, U16, U32, Cells, View, array, record, table, vector
+from fastchain.core.layout import I64, U8, U16, U32, Cells, View, array, record, table, vector
 from fastchain.core.position import band_with
 from fastchain.core.vectors import bits_from, count, lowest, members, which
 from fastchain.core.views import clear, copy, local, view_as
@@ -17,7 +17,8 @@ _COLUMN = 1 | 1 << 9 | 1 << 18
 _UNSOLVED = 27
 _WORDS = vector(U32, 32)
 STATE = array(U32, 32)
-_SEARCH = record(states=array(STATE, 82), settled=array(STATE, 82))
+_SEARCH = record(states=array(STATE, 82), settled=array(STATE, 82), failed=array(I64, 81))
+_PATIENCE = 300  # dead ends, before the search starts to learn from them
 
 
 def _usable(crossings: int) -> int:
@@ -134,13 +135,27 @@ def forbid(state: View, cell: int, digit: int) -> None:
 
 
 @kernel
+def _latest_culprit(state: View, failed: View, cell: int) -> int:
+    """The unsolved cell whose choice failed most recently; `cell` if none has.
+
+    A sparse grid can hide a contradiction among a few cells, and a plain search would meet it
+    again under every way of filling the others. Trying those cells first settles it at once.
+    """
+    for band in range(3):
+        for offset in members(state[_UNSOLVED + band]):
+            if failed[27 * band + offset] > failed[cell]:
+                cell = 27 * band + offset
+    return cell
+
+
+@kernel
 def search(start: View, enough: int, solution: View) -> int:
     """Count the solutions of a STATE, up to `enough`. The first is written as digits from 1."""
     stack = local(_SEARCH)
     copy(stack.states[0], start)
     for index in range(32):
         stack.settled[0][index] = -1
-    depth = solutions = 0
+    depth = solutions = dead_ends = tried = 0
     while depth >= 0 and solutions < enough:
         state = stack.states[depth]
         cell = _propagate(state, stack.settled[depth])
@@ -149,9 +164,17 @@ def search(start: View, enough: int, solution: View) -> int:
             for index in range(27 if solutions == 1 else 0):
                 for offset in members(state[index]):
                     solution[27 * _BAND_OF[index] + offset] = index // 3 + 1
+        elif cell < 0:
+            dead_ends += 1
+            if dead_ends == _PATIENCE:
+                clear(stack.failed)
+            stack.failed[tried] = dead_ends
         if cell == 81 or cell < 0:
             depth -= 1
             continue
+        tried = cell = (
+            _latest_culprit(state, stack.failed, cell) if dead_ends >= _PATIENCE else cell
+        )
         index, offset = cell // 27, cell % 27
         while not state[index] >> offset & 1:
             index += 3

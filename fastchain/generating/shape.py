@@ -57,7 +57,7 @@ def _clue_range(clues: Clues | None) -> tuple[int, int]:
 def _pattern(text: str) -> int:
     symbols = "".join(re.sub(r"[|+]|-{3,}" if len(text.strip()) != 81 else r"\s", "", text).split())
     if len(symbols) != 81:
-        raise FastchainError(f"the pattern has {len(symbols)} cells, not 81")
+        raise FastchainError(f"the pattern has {len(symbols)} cells, not 81: {text[:90].strip()!r}")
     given = {cell for cell, symbol in enumerate(symbols) if symbol not in ".0-_"}
     if not FEWEST_CLUES <= len(given) <= 80:
         raise FastchainError(f"the pattern has {len(given)} clues; a puzzle has from 17 to 80")

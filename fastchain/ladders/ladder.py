@@ -64,13 +64,15 @@ class Ladder:
         """Apply the options that every command shares."""
         rungs, limit, options = list(self.rungs), self.limit, dict(self.options)
         if only is not None:
-            kept = options["only"] = self.names_among(only)
+            options["only"] = only = split_names(only)
+            kept = self.names_among(only)
             rungs = [
                 r for r in rungs if r.technique.name in kept or r.technique.family == "singles"
             ]
         if without is not None:
+            without = split_names(without)
             dropped = [technique.name for technique in select(without, self.techniques)]
-            options["without"] = [*options.get("without", []), *dropped]
+            options["without"] = [*options.get("without", []), *without]
             rungs = [rung for rung in rungs if rung.technique.name not in dropped]
         if max_links is not None:
             if not self.by_rounds:
