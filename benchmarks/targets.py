@@ -33,7 +33,7 @@ def start_up(puzzles: list[str], folder: Path) -> Iterator[Measure]:
 
 
 def threads(puzzles: list[str], folder: Path) -> Iterator[Measure]:
-    (folder / "many.txt").write_text("\n".join(puzzles * (200_000 // len(puzzles) + 1)))
+    (folder / "many.txt").write_text("\n".join(puzzles * (400_000 // len(puzzles) + 1)))
     outputs = [folder / "one.csv", folder / "two.csv"]
 
     def wall(n: int) -> float:

@@ -4,7 +4,6 @@ A warm start needs llvmlite alone and never imports numba. Calls go through ctyp
 releases the GIL.
 """
 
-import contextlib
 import ctypes
 import os
 import pickle
@@ -74,18 +73,24 @@ def _file_name(module: str) -> str | None:
     return None if disk.is_own(module) else disk.file_name(module, target)
 
 
-def _compile_some(modules: Iterator[str], built: dict[str, bytes]) -> None:
-    """Feed one compiler process from a queue that others share."""
+def _start_compiler() -> subprocess.Popen:
     script = f"import sys; sys.path[:] = {[str(disk.ROOT), *map(str, sys.path)]!r}\n"
     script += "from fastchain.core.compiler import serve; serve()"
     settings = {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0", "NUMBA_LOOP_VECTORIZE": "0"}
-    with subprocess.Popen(
+    return subprocess.Popen(
         [sys.executable, "-c", script],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=os.environ | settings,
         start_new_session=True,
-    ) as process:
+    )
+
+
+def _compile_some(
+    process: subprocess.Popen, modules: Iterator[str], built: dict[str, bytes]
+) -> None:
+    """Feed one compiler process from a queue that others share."""
+    with process:
         assert process.stdin and process.stdout
         for module in modules:
             try:
@@ -109,13 +114,14 @@ def _compile(modules: list[str]) -> dict[str, bytes]:
     started = time.perf_counter()
     built: dict[str, bytes] = {}
     queue, workers = iter(modules), min(cores(), _MOST_COMPILERS, len(modules))
-    pool = ThreadPoolExecutor(workers)
+    pool, processes = ThreadPoolExecutor(workers), [_start_compiler() for _ in range(workers)]
     try:
-        for task in [pool.submit(_compile_some, queue, built) for _ in range(workers)]:
+        for task in [pool.submit(_compile_some, process, queue, built) for process in processes]:
             task.result()
     finally:
-        list(queue)  # after Ctrl-C or an error, the compilers find nothing more to do
-        pool.shutdown(wait=False)
+        for process in processes:  # after Ctrl-C or an error, they would still be at work
+            process.kill()
+        pool.shutdown()
     print(f"fastchain: compiled in {time.perf_counter() - started:.0f} s", file=sys.stderr)
     return built
 
@@ -148,7 +154,7 @@ def function(entry: str, arguments: int) -> Callable[..., int]:
     return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments)(*addresses([entry]))
 
 
-with contextlib.suppress(AttributeError):
+if hasattr(os, "register_at_fork"):  # a child must not inherit the lock while it is held
     os.register_at_fork(
         before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
     )
