@@ -13,6 +13,7 @@ from fastchain.ladders.plan import make_plan
 from fastchain.pool import run_in_order, thread_count
 
 Tag = TypeVar("Tag")
+_FEW = 64  # rows; starting threads for fewer costs more than it saves
 _OVERTAKING = 150_000  # rows that may wait in memory behind a very hard puzzle
 
 
@@ -53,7 +54,7 @@ class Grader:
 
     def _grade(self, puzzles: Puzzles, lengths: bool = False) -> Grades:
         job = self._job(puzzles, lengths)
-        if len(puzzles) <= (16 if self.ladder.by_rounds else 1):  # no more than one claim
+        if len(puzzles) <= (_FEW if self.ladder.by_rounds else 1):
             job.run()
         else:
             list(run_in_order([job], self.threads))
