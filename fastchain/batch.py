@@ -250,6 +250,8 @@ class Batch:
         return rows.take(chosen)
 
     def _report(self, rows: Rows) -> None:
+        if self._lists_faults and self._faults > _REPORTED_FAULTS:
+            return
         for row, fault in rows.grades._faults().items():
             self._faults += 1
             if self._lists_faults and self._faults > _REPORTED_FAULTS:

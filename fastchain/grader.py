@@ -35,7 +35,6 @@ class Grader:
         self.ladder = load(ladder).narrowed(only, without, max_links, max_rating)
         self.threads = thread_count(threads)
         self._plan = make_plan(self.ladder)
-        self._plan_address = self._plan.ctypes.data
 
     def __reduce__(self) -> tuple:
         """Addresses mean nothing in another process, which loads the kernels for itself."""
@@ -48,9 +47,7 @@ class Grader:
     __call__ = grade
 
     def _job(self, puzzles: Puzzles, lengths: bool = False) -> Job:
-        job = Job(self.ladder, self._plan_address, puzzles, lengths)
-        job.owner = self
-        return job
+        return Job(self.ladder, self._plan, puzzles, lengths)
 
     def _grade(self, puzzles: Puzzles, lengths: bool = False) -> Grades:
         job = self._job(puzzles, lengths)

@@ -29,20 +29,17 @@ def address(array: Any) -> int:
 class Job:
     """Any number of threads may `run` a job at once: each claims rows until none is left."""
 
-    owner: Any = None  # of the memory that holds the plan
-
-    def __init__(self, ladder: Ladder, plan: int, puzzles: Puzzles, lengths: bool = False) -> None:
+    def __init__(self, ladder: Ladder, plan: Any, puzzles: Puzzles, lengths: bool = False) -> None:
         rows = len(puzzles)
-        self.ladder, self.puzzles = ladder, puzzles
+        self.ladder, self.plan, self.puzzles = ladder, plan, puzzles
         self.results = np.zeros(rows, records.RESULT.dtype)
         self.ends = np.zeros((rows, 81), np.uint16)
         self.lengths = np.zeros(records.LENGTHS.dtype.shape, np.int64) if lengths else None
-        arrays = (puzzles.givens, puzzles.marks, self.results, self.ends, self.lengths)
-        self.record = _Record(0, rows, 0, plan, *map(address, arrays))
+        arrays = (plan, puzzles.givens, puzzles.marks, self.results, self.ends, self.lengths)
+        self.record = _Record(0, rows, 0, *map(address, arrays))
 
     def run(self) -> None:
-        # A cancelled search may outlive its grader, and at exit its thread's own variables too.
-        _alive = self.owner, workspace.found
+        _alive = workspace.found  # at exit, a cancelled search may outlive its thread's variables
         native.function(self.ladder.driver, 2)(ctypes.addressof(self.record), workspace.address)
 
     def cancel(self) -> None:

@@ -38,9 +38,7 @@ def _number(code: str) -> Layout:
     return Layout("number", np.dtype(code), np.dtype(code).itemsize)
 
 
-U8, I8, U16, I16, U32, I32, I64, F64 = map(
-    _number, ("u1", "i1", "u2", "i2", "u4", "i4", "i8", "f8")
-)
+U8, U16, I16, U32, I32, I64, F64 = map(_number, ("u1", "u2", "i2", "u4", "i4", "i8", "f8"))
 
 
 @cache

@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from fastchain.core.layout import CELLS, LANES, Layout
+from fastchain.core.layout import CELLS, Layout
 
 WORD = ir.IntType(64)
 
@@ -211,22 +211,16 @@ def sizes(context: Any, value: Any) -> Any:
     return primitive(value(value), emit)
 
 
-def _from_bits(layout: Layout) -> Any:
-    result = Vector(layout)
-    wide = ir.IntType(8 * layout.size)
+@intrinsic
+def cells_from(context: Any, bits: Any, shift: Any) -> Any:
+    """A word of bits moved up to `shift`, as a set of cells."""
+    result, wide = Vector(CELLS), ir.IntType(8 * CELLS.size)
 
-    def shifted(context: Any, bits: Any, shift: Any) -> Any:
-        def emit(builder: Any, value: Any, by: Any) -> Any:
-            moved = builder.shl(builder.zext(value, wide), builder.zext(by, wide))
-            return builder.bitcast(moved, result.llvm)
+    def emit(builder: Any, value: Any, by: Any) -> Any:
+        moved = builder.shl(builder.zext(value, wide), builder.zext(by, wide))
+        return builder.bitcast(moved, result.llvm)
 
-        return primitive(result(types.int64, types.int64), emit)
-
-    return intrinsic(shifted)
-
-
-cells_from = _from_bits(CELLS)  # cells_from(bits, shift): a word of bits moved up to `shift`
-lanes_from = _from_bits(LANES)
+    return primitive(result(types.int64, types.int64), emit)
 
 
 @intrinsic

@@ -1,11 +1,12 @@
-"""Kernels that both drivers use: claiming rows of a job, and checking a step."""
+"""Kernels that both drivers use: claiming rows of a job, and checking and counting a step."""
 
-from fastchain.core.geometry import CELL, NO_CELLS
+from fastchain.core.geometry import ALL_DIGITS, ALL_HOUSES, CELL, NO_CELLS
 from fastchain.core.jit import kernel
 from fastchain.core.layout import U16, View, table
-from fastchain.core.records import MARK_GRIDS
+from fastchain.core.records import LENGTHS, MARK_GRIDS, MAX_LINKS
 from fastchain.core.views import clear, fetch_add, view_as
 
+EVERYTHING = ALL_DIGITS << 32 | ALL_HOUSES  # as a change, in the form that `apply` returns
 _NO_MARKS = table(U16, [0] * 81)
 
 
@@ -37,3 +38,10 @@ def is_sound(position: View, found: View, solution: View) -> bool:
         wrong |= found.remove[digit] & (solution[digit] | ~position.places[digit])
         wrong |= found.place[digit] & ~(solution[digit] & position.places[digit])
     return not wrong
+
+
+@kernel
+def count_length(job: View, found: View, technique: int) -> None:
+    """Enter the length of a loop in the job's tally, if there is a loop and a tally."""
+    if found.length and job.lengths:
+        fetch_add(view_as(job.lengths, LENGTHS)[technique], min(found.length, MAX_LINKS), 1)

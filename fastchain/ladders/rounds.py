@@ -9,11 +9,9 @@ from fastchain.core.records import (
     FINDINGS,
     GRIDS,
     JOB,
-    LENGTHS,
     MANY_SOLUTIONS,
     MARK_GRIDS,
     MARKS,
-    MAX_LINKS,
     MAX_RUNGS,
     NO_SOLUTION,
     OVER_LIMIT,
@@ -26,11 +24,9 @@ from fastchain.core.records import (
 )
 from fastchain.core.solver import count_solutions
 from fastchain.core.vectors import count, element, lowest
-from fastchain.core.views import call, clear, fetch_add, local, view_as
-from fastchain.ladders.driving import claim, is_sound, marks_of, to_planes
+from fastchain.core.views import call, clear, local, view_as
+from fastchain.ladders.driving import EVERYTHING, claim, count_length, is_sound, marks_of, to_planes
 from fastchain.ladders.lanes import BLOCK, WIDTH, load_lane, read_lane, run_singles
-
-_EVERYTHING = 0x1FF << 32 | (1 << 27) - 1
 
 
 @kernel
@@ -53,7 +49,7 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
     to_planes(result.solution, solution)
     changed = local(I64, MAX_RUNGS)  # [rung]: the houses and digits changed since it last ran
     for index in range(plan.count):
-        changed[index] = _EVERYTHING
+        changed[index] = EVERYTHING
     index = _singles_in_lanes(job)  # the lanes left none of those
     found.clock += 1
     clear(found.remove)
@@ -78,10 +74,7 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
         result.effort += rung.weight * count(position.open)
         removed, change = apply(position, found.remove, found.place)
         _credit(result, rung, 1, removed)
-        if found.length and job.lengths:
-            fetch_add(
-                view_as(job.lengths, LENGTHS)[rung.technique], min(found.length, MAX_LINKS), 1
-            )
+        count_length(job, found, rung.technique)
         for other in range(plan.count):
             changed[other] |= change
         top, index = max(top, index), 0

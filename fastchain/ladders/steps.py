@@ -1,7 +1,7 @@
 """The driver that climbs by single steps: the first rung that has a hint applies one."""
 
 from fastchain.core.findings import has_findings
-from fastchain.core.geometry import ALL_DIGITS, ALL_HOUSES, NO_CELLS
+from fastchain.core.geometry import ALL_HOUSES, NO_CELLS
 from fastchain.core.jit import entry, inline, kernel
 from fastchain.core.layout import CELLS, I64, View, array, record
 from fastchain.core.position import apply, read_row, seeing_any, set_up, write_marks
@@ -9,11 +9,9 @@ from fastchain.core.records import (
     FINDINGS,
     GRIDS,
     JOB,
-    LENGTHS,
     MANY_SOLUTIONS,
     MARK_GRIDS,
     MARKS,
-    MAX_LINKS,
     NO_SOLUTION,
     OVER_LIMIT,
     PLAN,
@@ -25,13 +23,12 @@ from fastchain.core.records import (
 )
 from fastchain.core.solver import count_solutions
 from fastchain.core.vectors import members
-from fastchain.core.views import address_of, call, clear, fetch_add, local, view_as
+from fastchain.core.views import address_of, call, clear, local, view_as
 from fastchain.finders.se.records import HINT
 from fastchain.finders.se.scale import RIVAL
-from fastchain.ladders.driving import claim, is_sound, marks_of, to_planes
+from fastchain.ladders.driving import EVERYTHING, claim, count_length, is_sound, marks_of, to_planes
 
 _MOST_RUNGS = 40
-_EVERYTHING = ALL_DIGITS << 32 | ALL_HOUSES
 _SINGLES_RATING = 15  # up to here a step only places what the givens force
 _ANY, _PEARLS, _DIAMONDS = range(3)
 
@@ -88,8 +85,7 @@ def _take(job: View, position: View, found: View, climb: View, result: View, run
         climb.changed[index] |= change
     result.rounds[rung.technique] += 1
     result.removed[rung.technique] += removed
-    if found.length and job.lengths:
-        fetch_add(view_as(job.lengths, LENGTHS)[rung.technique], min(found.length, MAX_LINKS), 1)
+    count_length(job, found, rung.technique)
     if rating > result.rating:
         result.rating, result.hardest = rating, rung.technique
     if not result.diamond:
@@ -145,7 +141,7 @@ def _grade(job: View, found: View, row: int, wanted: int) -> None:
         result.status = NO_SOLUTION
         return
     for index in range(_MOST_RUNGS):
-        climb.changed[index] = _EVERYTHING
+        climb.changed[index] = EVERYTHING
     clear(found.remove)
     clear(found.place)
     status = _solve(job, position, found, climb, result, wanted)
@@ -201,7 +197,7 @@ def next_step(plan: View, position: View, found: View) -> int:
     clear(found.remove)
     clear(found.place)
     while index < plan.count and plan.rungs[index].rating <= plan.limit:
-        changed[index] = _EVERYTHING
+        changed[index] = EVERYTHING
         winner, index = _search(plan, index, position, found, changed)
         if winner >= 0:
             rating = plan.rungs[winner].rating + view_as(found.scratch, HINT).extra

@@ -310,7 +310,7 @@ def _needs_chains(found: View, frame: View, graph: View, proof: View) -> bool:
 
 @kernel
 def _search_level_two(found: View, frame: View, graph: View, position: View) -> None:
-    """The inner search of level 5. A kernel cannot recurse, so it has a loop of its own."""
+    """The inner search of level 5. Kernels cannot recurse mutually, so it has its own loop."""
     _begin(frame, graph, position, NESTED, False)
     hypothesis = FIRST_HYPOTHESIS
     while hypothesis >= 0:
