@@ -22,7 +22,7 @@ from fastchain.formats.blocks import Block
 from fastchain.formats.inputs import STDIN, Inputs
 from fastchain.formats.rendering import Numbers, Piece, render
 from fastchain.formats.results import ResultTable, Rows, puzzle_column
-from fastchain.formats.sinks import Sink, is_stream
+from fastchain.formats.sinks import Sink, is_stream, same_file
 from fastchain.formats.writers import OutputFormat, make_writer
 from fastchain.grader import Grader
 from fastchain.ladders.ladder import BANDS, Ladder
@@ -54,13 +54,6 @@ class Request:
     threads: int | None = None
 
 
-def _same_file(one: str | int, other: str) -> bool:
-    try:
-        return os.path.samestat(os.stat(one), os.stat(other))
-    except OSError:
-        return isinstance(one, str) and os.path.realpath(one) == os.path.realpath(other)
-
-
 def _check(request: Request, kind: str | None) -> None:
     to_file = request.output is not None and not is_stream(request.output)
     if request.resume and not (to_file and not is_stream(request.paths or "")):
@@ -76,7 +69,7 @@ def _check(request: Request, kind: str | None) -> None:
         if not os.path.basename(path):
             raise FastchainError(f"'{path}' is not the name of a file")
         for name in (path, f"{path}.partial", f"{path}.resume", f"{path}.packing"):
-            if any(_same_file(other, name) for other in used):
+            if any(same_file(other, name) for other in used):
                 raise FastchainError(f"{name} would be overwritten, but this run needs it")
         used.append(path)
 

@@ -1,6 +1,8 @@
 """`stats` and `coverage`, against what plain grading gives."""
 
 import json
+import subprocess
+import sys
 from collections import Counter
 from dataclasses import replace
 
@@ -69,6 +71,15 @@ def test_stats_of_a_graded_file_come_from_its_columns(tmp_path):
     }
     again = run("stats", tmp_path / "graded.csv", "--json", "--ladder", "core")
     assert json.loads(again.stdout) == fresh
+
+
+@pytest.mark.parametrize("words", [("stats", "-"), ("serate",)])
+def test_output_never_replaces_a_redirected_input(tmp_path, words):
+    (tmp_path / "in.txt").write_text(EASY)
+    with open(tmp_path / "in.txt") as file:
+        command = [sys.executable, "-m", "fastchain", *words, "-o", tmp_path / "in.txt"]
+        assert subprocess.run(command, stdin=file, capture_output=True, cwd=ROOT).returncode == 2
+    assert (tmp_path / "in.txt").read_text() == EASY
 
 
 def test_output_never_replaces_an_input(tmp_path):

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 
 from fastchain.errors import FastchainError
-from fastchain.formats.sinks import Sink
+from fastchain.formats.sinks import Sink, same_file
 
 
 def check_not_input(path: str | None, inputs: Iterable[str]) -> None:
     for given in inputs if path and os.path.isfile(path) else ():
-        if os.path.isfile(given) and os.path.samefile(given, str(path)):
-            raise FastchainError(f"{path} is an input, and would be overwritten")
+        if same_file(0 if given == "-" else given, str(path)):
+            raise FastchainError(f"{path} is the input, and writing would destroy it")
 
 
 @contextmanager

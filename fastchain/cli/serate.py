@@ -11,6 +11,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from fastchain.cli import options
+from fastchain.cli.output import check_not_input
 from fastchain.errors import FastchainError
 
 if TYPE_CHECKING:
@@ -143,9 +144,8 @@ def _check(a: argparse.Namespace, parts: list[str]) -> None:
     for puzzle in a.puzzles:
         if len(puzzle) < 81:
             raise FastchainError(f"'{puzzle}' is not a puzzle of 81 cells; for a file, use --input")
-    files = [name for name in (a.input, a.output) if name not in (None, "-")]
-    if len(files) == 2 and all(map(os.path.exists, files)) and os.path.samefile(*files):
-        raise FastchainError(f"{a.output} is the input, and writing would destroy it")
+    if not a.puzzles and a.output != "-":
+        check_not_input(a.output, [a.input or "-"])
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -120,3 +120,11 @@ def is_stream(path: str) -> bool:
     """Whether a name is a device, a pipe or an open descriptor, which is written in place."""
     is_descriptor = path.startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/"))
     return is_descriptor or (os.path.exists(path) and not os.path.isfile(path))
+
+
+def same_file(one: str | int, other: str) -> bool:
+    """Whether a name or an open descriptor is the file that `other` names, or would create."""
+    try:
+        return os.path.samestat(os.stat(one), os.stat(other))
+    except OSError:
+        return isinstance(one, str) and os.path.realpath(one) == os.path.realpath(other)
