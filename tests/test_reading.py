@@ -10,8 +10,10 @@ import re
 import sys
 import tarfile
 import zipfile
+from itertools import cycle, islice
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -262,6 +264,48 @@ def test_an_ambiguous_column_is_named_and_can_be_chosen(read):
         assert list(read(text, column=column)) == [B, C]
     with pytest.raises(fastchain.FastchainError, match="the columns are id, before, after"):
         read(text, column="later")
+
+
+@pytest.mark.parametrize("size", [1, 3, 9])
+def test_records_with_the_puzzle_split_over_keys(read, size):
+    records = [
+        {"name": f"p{n}"} | {f"k{start}": p[start : start + size] for start in range(0, 81, size)}
+        for n, p in enumerate(ABC)
+    ]
+    for text in (json.dumps(records), "\n".join(map(json.dumps, records))):
+        file = read(text)
+        assert givens(file) == ABC and file.columns["name"] == ["p0", "p1", "p2"]
+
+
+@pytest.mark.parametrize("orient", ["records", "columns", "index", "split", "values", "table"])
+@pytest.mark.parametrize("rows", [3, 9, 50, 81, 200])
+@pytest.mark.parametrize("form", ["text", "list", "cells"])
+def test_a_frame_as_json(read, orient, rows, form):
+    """At some lengths, a column or the list of rows looks much like one puzzle."""
+    listed = list(islice(cycle(puzzles()), rows))
+    if form == "cells":
+        frame = pd.DataFrame(map(digits, listed)).add_prefix("cell")
+    else:
+        grids = listed if form == "text" else list(map(digits, listed))
+        frame = pd.DataFrame({"id": range(rows), "start": grids, "level": np.arange(rows) % 4})
+    assert givens(read(frame.to_json(orient=orient))) == listed
+
+
+@pytest.mark.parametrize(
+    ("order", "message"),
+    [
+        (range(80, -1, -1), "r9c9 comes before r9c8"),
+        ([cell % 9 * 9 + cell // 9 for cell in range(81)], "r9c1 comes before r1c2"),
+    ],
+)
+def test_cell_columns_out_of_order_are_refused(read, order, message):
+    names = [f"r{cell // 9 + 1}c{cell % 9 + 1}" for cell in order]
+    rows = [[digits(p)[cell] for cell in order] for p in ABC]
+    table = "\n".join(",".join(map(str, row)) for row in [names, *rows])
+    records = json.dumps([dict(zip(names, row, strict=True)) for row in rows])
+    for text in (table, records):
+        with pytest.raises(fastchain.FastchainError, match=message):
+            read(text)
 
 
 def test_candidates_are_graded_as_given(read):

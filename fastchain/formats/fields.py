@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,6 +20,7 @@ _PUZZLE_NAME = re.compile(
     r"(puzzle|quiz|quizze|question|sudoku|grid|board|given|problem|mission|position)s?", re.I
 )
 _SOLUTION_NAME = re.compile(r"solution|solved|answer", re.I)
+_CELL_NAME = re.compile(r"r\dc\d", re.I)
 _NUMBER = re.compile(r"\s*\d([.,]\d*)?[eE]\+?[4-8]\d\s*")  # what a spreadsheet makes of a puzzle
 _ZERO_FRACTION = re.compile(r"(?<=\d)\.0+\b")
 _GAPS = str.maketrans("", "", " \t\r\n,;|/[]\"'")
@@ -198,6 +200,17 @@ def _asked_for(column: str, names: Sequence[str]) -> int:
 
 def choose(found: Sequence[Candidate], names: Sequence[str], column: str | None) -> slice:
     """The fields that hold the puzzles. `column` is the user's choice, if any."""
+    place = _likeliest(found, names, column)
+    # Cells are read by position. Mirrored or transposed, they would pass for another puzzle.
+    for before, after in pairwise(filter(_CELL_NAME.fullmatch, names[place])):
+        if before.lower() > after.lower():
+            raise FastchainError(
+                f"column {before} comes before {after}; put the cells in order, r1c1, r1c2 to r9c9"
+            )
+    return place
+
+
+def _likeliest(found: Sequence[Candidate], names: Sequence[str], column: str | None) -> slice:
     if column is not None:
         first = _asked_for(column, names)
         return next((c.place for c in found if c.first == first), slice(first, first + 1))

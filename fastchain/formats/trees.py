@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from fastchain.formats.fields import (
 )
 
 _BARE = ""  # the key of a puzzle that stands alone, and so is no column
+_CELLS = re.compile(r"[\d.]{1,9}")
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
 
@@ -55,10 +57,20 @@ def check_depth(tree: Any) -> None:
     raise FastchainError(limits.TOO_DEEP)
 
 
+def _holds_puzzles(items: list) -> bool:
+    return any(_is_puzzle(v) or (isinstance(v, list) and any(map(_is_puzzle, v))) for v in items)
+
+
+def _is_index(items: list) -> bool:
+    """Whether a list is of rising numbers, too many to be the rows of a grid."""
+    are_numbers = len(items) > 9 and all(isinstance(item, int) for item in items)
+    return are_numbers and all(a < b for a, b in pairwise(items))
+
+
 def _is_puzzle(value: Any) -> bool:
     """Whether a value was meant as one puzzle: as text, as cells, or as rows of cells."""
     if isinstance(value, list):
-        if not 8 <= len(value) <= 90 or any(map(_is_puzzle, value)):
+        if not 8 <= len(value) <= 90 or _holds_puzzles(value) or _is_index(value):
             return False
         value = _compact(value).replace("null", "0").replace('""', "0")
     return isinstance(value, str | int) and resembles_puzzle(str(value))
@@ -75,13 +87,31 @@ def _is_row(value: Any) -> bool:
     return sum(map(_is_unsolved, value)) == 1 and not any(isinstance(v, dict) for v in value)
 
 
+def _is_split_puzzle(values: Iterable[Any]) -> bool:
+    """Whether there is a field for each cell, each third of a row, or each row."""
+    plain = (str(value) for value in values if isinstance(value, str | int))
+    sizes = [len(text) for text in plain if _CELLS.fullmatch(text)]
+    return any(size * sizes.count(size) >= 81 for size in (1, 3, 9))
+
+
+def _has_split_puzzles(columns: list[list]) -> bool:
+    """Whether most rows across the columns are lawful grids. By chance, a few may be."""
+    if len(columns) > limits.COLUMNS or not _is_split_puzzle(c[0] for c in columns if c):
+        return False
+    found = candidates([Column.of(map(as_text, values), values) for values in columns])
+    return any(2 * candidate.open.sum() > len(columns[0]) for candidate in found)
+
+
 def _by_columns(node: dict) -> list[dict] | None:
     """The records of a table that is stored column by column, if a mapping is one."""
     columns = [list(v.values()) if isinstance(v, dict) else v for v in node.values()]
-    if len(columns) < 2 or not all(isinstance(c, list) and not _is_puzzle(c) for c in columns):
+    if len(columns) < 2 or not all(isinstance(column, list) for column in columns):
         return None
     shapes = {tuple(v) if isinstance(v, dict) else len(v) for v in node.values()}
-    if len(shapes) > 1 or sum(any(map(_is_unsolved, c[:SAMPLE_ROWS])) for c in columns) != 1:
+    if len(shapes) > 1:
+        return None
+    sample = [column[:SAMPLE_ROWS] for column in columns]
+    if sum(any(map(_is_unsolved, c)) for c in sample) != 1 and not _has_split_puzzles(sample):
         return None
     return [dict(zip(node, fields, strict=True)) for fields in zip(*columns, strict=True)]
 
@@ -105,7 +135,8 @@ def is_record(value: Any) -> bool:
     """Whether a value holds a puzzle, and no list of further ones."""
     values = flattened(value).values()
     lists = (inner for inner in values if isinstance(inner, list) and not _is_puzzle(inner))
-    return any(map(_is_puzzle, values)) and not any(any(collections(inner)) for inner in lists)
+    has_puzzle = any(map(_is_puzzle, values)) or _is_split_puzzle(values)
+    return has_puzzle and not any(any(collections(inner)) for inner in lists)
 
 
 def _is_keyed(node: dict) -> bool:
