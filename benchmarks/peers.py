@@ -11,13 +11,14 @@ import argparse
 import shutil
 import tempfile
 from collections.abc import Iterator
+from math import ceil
 from pathlib import Path
 from statistics import median
 
 import fastchain
 from benchmarks.timing import FASTCHAIN, timed
 
-SECONDS = 4  # that a repeated file should last
+SECONDS = 3  # that a repeated file lasts at least
 EASY = 1.5
 
 
@@ -58,6 +59,15 @@ def own_rate(puzzles: list[str], ladder: str, folder: Path) -> float:
     return len(puzzles) / median(timed(*FASTCHAIN, *words).cpu for _ in range(3))
 
 
+def repeated(puzzles: list[str], rate: float, ladder: str, folder: Path) -> tuple[int, float]:
+    """Repeat the file until a run lasts long enough. Returns how often, and the rate then."""
+    times = 1
+    while (seconds := times * len(puzzles) / rate) < SECONDS:
+        times = ceil(1.5 * times * SECONDS / seconds)  # aim past it: start-up does not grow
+        rate = own_rate(puzzles * times, ladder, folder)
+    return times, rate
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -78,12 +88,10 @@ def main() -> None:
             for peer, rate in peers.items():
                 print(f"  {peer:<22}{rate:>10,.0f}/s", flush=True)
             for ladder in arguments.ladders.split(","):
-                start_up = 1 / own_rate(puzzles[:1], ladder, folder)
-                once = own_rate(puzzles, ladder, folder)
-                work = max(len(puzzles) / once - start_up, len(puzzles) * 3e-6)
-                rates = {ladder: once}
-                if (times := round(SECONDS / work)) > 1:
-                    rates[f"{ladder}, file x {times}"] = own_rate(puzzles * times, ladder, folder)
+                rates = {ladder: own_rate(puzzles, ladder, folder)}
+                times, rate = repeated(puzzles, rates[ladder], ladder, folder)
+                if times > 1:
+                    rates[f"{ladder}, file x {times}"] = rate
                 for label, rate in rates.items():
                     ratios = "".join(
                         f"{rate / other:>8.1f} x {peer}" for peer, other in peers.items()

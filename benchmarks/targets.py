@@ -41,9 +41,10 @@ def threads(puzzles: list[str], folder: Path) -> Iterator[Measure]:
             *FASTCHAIN, "grade", folder / "many.txt", "--threads", n, "-o", outputs[n - 1]
         ).wall
 
-    ratio = median(wall(1) / wall(2) for _ in range(3))
+    ratios = [wall(1) / wall(2) for _ in range(7)]
     assert filecmp.cmp(*outputs, shallow=False)
-    yield "two threads against one, with the same output", ratio, "at least", 1.8
+    title = f"two threads against one, same output ({min(ratios):.2f} to {max(ratios):.2f})"
+    yield title, median(ratios), "at least", 1.8
 
 
 def coverage(puzzles: list[str], folder: Path) -> Iterator[Measure]:
