@@ -76,6 +76,22 @@ def test_any_json(tmp_path, tree):
     rows_or_error(tmp_path, json.dumps(tree).encode())
 
 
+NESTINGS = {
+    "words": lambda inner: [inner, *"abcdefgh"],
+    "puzzles": lambda inner: [inner, EASY],
+    "records": lambda inner: [{"puzzle": EASY, "more": inner}],
+}
+
+
+@pytest.mark.parametrize("name", NESTINGS)
+def test_deep_json_within_the_limit(tmp_path, name):
+    """A search that visits each level twice from the one above would never end."""
+    tree = []
+    for _ in range(limits.DEPTH // 2 - 2):
+        tree = NESTINGS[name](tree)
+    rows_or_error(tmp_path, json.dumps({"a": tree}, indent=0).encode())
+
+
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
 def test_damaged_samples(tmp_path, sample):
     chance = random.Random(sample.name)

@@ -277,6 +277,11 @@ def test_records_with_the_puzzle_split_over_keys(read, size):
         assert givens(file) == ABC and file.columns["name"] == ["p0", "p1", "p2"]
 
 
+def test_short_records_are_not_one_puzzle(read):
+    listed = list(puzzles()[:10])
+    assert givens(read(json.dumps([{"p": puzzle} for puzzle in listed]))) == listed
+
+
 @pytest.mark.parametrize("orient", ["records", "columns", "index", "split", "values", "table"])
 @pytest.mark.parametrize("rows", [3, 9, 50, 81, 200])
 @pytest.mark.parametrize("form", ["text", "list", "cells"])

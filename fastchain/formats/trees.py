@@ -57,23 +57,31 @@ def check_depth(tree: Any) -> None:
     raise FastchainError(limits.TOO_DEEP)
 
 
-def _holds_puzzles(items: list) -> bool:
-    return any(_is_puzzle(v) or (isinstance(v, list) and any(map(_is_puzzle, v))) for v in items)
-
-
 def _is_index(items: list) -> bool:
     """Whether a list is of rising numbers, too many to be the rows of a grid."""
     are_numbers = len(items) > 9 and all(isinstance(item, int) for item in items)
     return are_numbers and all(a < b for a, b in pairwise(items))
 
 
-def _is_puzzle(value: Any) -> bool:
-    """Whether a value was meant as one puzzle: as text, as cells, or as rows of cells."""
+def _resembles(value: Any) -> bool:
     if isinstance(value, list):
-        if not 8 <= len(value) <= 90 or _holds_puzzles(value) or _is_index(value):
+        if not 8 <= len(value) <= 90 or _is_index(value):
             return False
         value = _compact(value).replace("null", "0").replace('""', "0")
     return isinstance(value, str | int) and resembles_puzzle(str(value))
+
+
+def _has_puzzles(node: Any) -> bool:
+    """Whether a value is a puzzle, or has one at any depth."""
+    if isinstance(node, dict):
+        inside = any(map(_has_puzzles, node.values()))
+        return inside or _is_split_puzzle(flattened(node).values()) or bool(_by_columns(node))
+    return (isinstance(node, list) and any(map(_has_puzzles, node))) or _resembles(node)
+
+
+def _is_puzzle(value: Any) -> bool:
+    """Whether a value was meant as one puzzle: as text, as cells, or as rows of cells."""
+    return _resembles(value) and not (isinstance(value, list) and any(map(_has_puzzles, value)))
 
 
 def _is_unsolved(value: Any) -> bool:
@@ -136,7 +144,7 @@ def is_record(value: Any) -> bool:
     values = flattened(value).values()
     lists = (inner for inner in values if isinstance(inner, list) and not _is_puzzle(inner))
     has_puzzle = any(map(_is_puzzle, values)) or _is_split_puzzle(values)
-    return has_puzzle and not any(any(collections(inner)) for inner in lists)
+    return has_puzzle and not any(map(_has_puzzles, lists))
 
 
 def _is_keyed(node: dict) -> bool:
@@ -165,7 +173,7 @@ def collections(node: Any, path: str = "") -> Iterator[tuple[str, list]]:
         yield path, [node]
     elif isinstance(node, list):
         nested = (item for item in node[:SAMPLE_ROWS] if not is_record(item))
-        if any(map(is_record, node)) and not any(any(collections(item)) for item in nested):
+        if any(map(is_record, node)) and not any(map(_has_puzzles, nested)):
             yield path, node
         else:
             for item in node:
