@@ -4,8 +4,7 @@ import pytest
 
 import fastchain
 from checks.data import table
-from tests.reference import proofs
-from tests.reference.grid import Grid
+from tests.test_proofs import check_net
 
 
 def depth(net):
@@ -17,7 +16,4 @@ def test_every_net_on_the_path_holds(puzzle):
     steps = [step for step in fastchain.explain(puzzle, only="nested-net") if step.net]
     assert max(depth(step.net) for step in steps) == 3
     for step in steps:
-        grid, net = Grid(step.position), step.to_dict()["net"]
-        digit, (cell,), _ = proofs.claim_of(net["assumption"])
-        assert step.eliminations == [(*cell, digit)]
-        proofs.check_net({(c[:2], c[2]) for c in grid.candidates} | set(grid.placed.items()), net)
+        check_net(step)

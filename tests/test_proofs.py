@@ -25,6 +25,13 @@ def check_loop(step):
     return record["loop"]
 
 
+def check_net(step):
+    grid, net = Grid(step.position), step.to_dict()["net"]
+    digit, (cell,), _ = proofs.claim_of(net["assumption"])
+    assert step.eliminations == [(*cell, digit)]
+    proofs.check_net({(c[:2], c[2]) for c in grid.candidates} | set(grid.placed.items()), net)
+
+
 def loops_on_paths(chosen, ladder, only=None):
     steps = (step for puzzle in chosen for step in fastchain.explain(puzzle, ladder, only))
     return [step for step in steps if len(step.chains) == 1 and "als-" not in step.technique]
@@ -134,10 +141,7 @@ def test_nets_and_nested_nets():
     steps += [step for p in positions()[:8] for step in fastchain.find(p, "nested-net")]
     assert any(move.net for step in steps for move in step.net.moves)
     for step in steps:
-        grid, net = Grid(step.position), step.to_dict()["net"]
-        digit, (cell,), _ = proofs.claim_of(net["assumption"])
-        assert step.eliminations == [(*cell, digit)]
-        proofs.check_net({(c[:2], c[2]) for c in grid.candidates} | set(grid.placed.items()), net)
+        check_net(step)
 
 
 def examples(name):

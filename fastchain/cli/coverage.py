@@ -38,7 +38,7 @@ def _survey(
     write_stuck: Callable[[str], None],
 ) -> "Coverage":
     total = surveyor.empty()
-    blocks = reader.blocks(given, 2048 if surveyor.grader.ladder.by_rounds else 256)
+    blocks = reader.blocks(given, surveying.task_rows(surveyor.grader.ladder))
     if a.cluster:
         from fastchain.cluster import cluster_map
 

@@ -4,7 +4,6 @@ import argparse
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from fastchain.grader import Grader
     from fastchain.ladders.ladder import Ladder
 
 FILTERS = ("min_rating", "band", "uses", "needs")
@@ -87,9 +86,3 @@ def ladder(arguments: argparse.Namespace) -> "Ladder":
 
     a = arguments
     return load(a.ladder).narrowed(a.only, a.without, a.max_links, a.max_rating)
-
-
-def grader(arguments: argparse.Namespace) -> "Grader":
-    from fastchain.grader import Grader
-
-    return Grader(ladder(arguments), threads=arguments.threads)

@@ -31,10 +31,7 @@ def _graded_again(given: str, a: argparse.Namespace, reader: surveying.Reader) -
         if a.cluster:
             from fastchain.cluster import cluster_map
 
-            work, rows = (
-                partial(tally.tally_block, grader),
-                2048 if grader.ladder.by_rounds else 256,
-            )
+            work, rows = partial(tally.tally_block, grader), surveying.task_rows(grader.ladder)
             parts = cluster_map(a.cluster, work, reader.blocks(given, rows), a.threads)
         else:
             stream = grader._stream(reader.blocks(given), lambda n: report(n, expected), True)

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from fastchain.canonical import SeenForms, canonical_forms
+from fastchain.canonical import MINIMISE, SeenForms, canonical_forms
 from fastchain.core import native
 from fastchain.core.layout import allocate, pack
 from fastchain.core.puzzles import Puzzles, grid_texts
@@ -72,7 +72,7 @@ class Search:
             raise FastchainError(f"the seed must be a whole number of 0 or more, not {seed!r}")
         self._shape, self._threads = shape, thread_count(threads)
         self._random = np.random.PCG64(seed)
-        native.addresses([_MAKE, "fastchain.core.minlex:minimise"])
+        native.addresses([_MAKE, MINIMISE])
         self._target = None
         solves_all = not ladder.options and ladder.name in BUILT_IN and ladder == load(ladder.name)
         if not solves_all or any(value is not None for value in filters.values()):

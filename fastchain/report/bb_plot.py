@@ -15,6 +15,7 @@ from fastchain.report.canvas import (
     document,
     legend,
     line_sample,
+    swatch,
     tag,
     text,
 )
@@ -67,11 +68,10 @@ def bb_plot(position: Position, digits: list[int]) -> Svg:
         else:
             long.append((link, curve))
     canvas.labels += [_label(link, router.label_point(curve, 13)) for link, curve in long]
-    swatch = tag("rect", x=-10, y=-8, width=20, height=16, fill=_BIVALUE_FILL, stroke="#aab")
     entries = [
         (line_sample(True), "strong link (+): a digit's only two places in a house"),
         (line_sample(False), "weak link (\N{MINUS SIGN}): not both"),
-        (swatch, "bivalue cell"),
+        (swatch(fill=_BIVALUE_FILL, stroke="#aab"), "bivalue cell"),
     ]
     width = canvas.size + MARGIN + 12
     key, bottom = legend(entries, MARGIN + canvas.size, width)

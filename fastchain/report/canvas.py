@@ -191,5 +191,9 @@ def legend(entries: list[tuple[str, str]], top: int, width: int) -> tuple[str, i
     return "".join(pieces), y + 16 if entries else top + 8
 
 
+def swatch(**attributes: object) -> str:
+    return tag("rect", x=-10, y=-8, width=20, height=16, **attributes)
+
+
 def line_sample(strong: bool) -> str:
     return tag("path", d="M-14 0h28", **line_style(strong))

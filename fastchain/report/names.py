@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from fastchain.core.geometry import cell_name, house_name
-from fastchain.steps.bits import members
+from fastchain.steps.bits import digits_in, members
 from fastchain.steps.step import Literal, Step, as_literal
 
 
@@ -30,6 +30,11 @@ def cells_name(cells: int, separator: str = ",") -> str:
         if columns := cells >> 9 * row & 0x1FF:
             rows[columns] = rows.get(columns, 0) | 1 << row
     return separator.join(f"r{figures(r)}c{figures(c)}" for c, r in rows.items())
+
+
+def with_digits(step: Step, cells: int) -> str:
+    """Cells, and the candidates that they have between them: r1c23 {139}."""
+    return f"{cells_name(cells)} {{{figures(digits_in(step.position, cells))}}}"
 
 
 def each_cell(cells: int, conjunction: str = "and") -> str:

@@ -23,7 +23,7 @@ from fastchain.steps.bits import (
     members,
     places,
 )
-from fastchain.steps.step import Chain, Literal, Step
+from fastchain.steps.step import Chain, Literal, Step, backwards
 
 NOTATIONS = ("nice-loop", "eureka")
 Inference = tuple[Literal, Literal]  # strong if it turns the second on
@@ -126,8 +126,7 @@ def loop_of(step: Step) -> Loop:
         return Loop(cycle, True, _kind(links), sorted(filter(None, theorems)), wanted)
     (first, second), (_, last) = links[0], links[-1]
     if not second.on and last.on:  # theorem 5 is written with the strong link first
-        chain = tuple(literal.negated() for literal in reversed(chain))
-        return Loop(chain, False, _kind(links), [5], [first.negated()])
+        return Loop(backwards(chain), False, _kind(links), [5], [first.negated()])
     if second.on != last.on:
         return Loop(chain, False, _kind(links), [5], [last])
     if first.digit == last.digit:

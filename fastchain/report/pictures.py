@@ -20,6 +20,7 @@ from fastchain.report.canvas import (
     legend,
     line_sample,
     polygon,
+    swatch,
     tag,
     text,
 )
@@ -61,16 +62,12 @@ def _removed(at: complex = 0j, fill: str = "#ffe9e9") -> str:
     return tag("path", d=cross, stroke=_RED, stroke_width=2.6) + ring
 
 
-def _swatch(**attributes: object) -> str:
-    return tag("rect", x=-10, y=-8, width=20, height=16, **attributes)
-
-
 def _shade(canvas: Canvas, account: Account) -> Legend:
     entries, outline = [], {"fill": "none", "stroke": _COVER, "stroke_width": 1.6, "rx": 6}
     for house in members(account.houses):
         canvas.shading.append(canvas.box(CELLS_OF[house][0], CELLS_OF[house][8], fill=_HOUSE_FILL))
     if account.houses:
-        entries.append((_swatch(fill=_HOUSE_FILL, stroke="#aab"), houses_name(account.houses)))
+        entries.append((swatch(fill=_HOUSE_FILL, stroke="#aab"), houses_name(account.houses)))
     areas, covered = {label: cells for label, cells in account.areas.items() if cells}, 0
     for index, (label, cells) in enumerate(areas.items()):
         fill, letter = _AREA_FILLS[index % len(_AREA_FILLS)], ""
@@ -85,11 +82,11 @@ def _shade(canvas: Canvas, account: Account) -> Legend:
                 canvas.labels.append(text(letter, corner, font_size=9, font_weight="bold"))
         covered |= cells
         key = text(letter, 3.5j, font_size=10, font_weight="bold", text_anchor="middle")
-        entries.append((_swatch(fill=fill, stroke="#aab") + key * bool(letter), label))
+        entries.append((swatch(fill=fill, stroke="#aab") + key * bool(letter), label))
     for house in members(account.covers):
         canvas.shading.append(canvas.box(CELLS_OF[house][0], CELLS_OF[house][8], 2.5, **outline))
     if account.covers:
-        entries.append((_swatch(fill="none", stroke=_COVER, rx=4), houses_name(account.covers)))
+        entries.append((swatch(fill="none", stroke=_COVER, rx=4), houses_name(account.covers)))
     return entries
 
 
@@ -143,7 +140,7 @@ def _link(canvas: Canvas, account: Account) -> Legend:
             canvas.links.append(polygon(head, fill=BLUE if link.strong else VERMILION))
     kinds = sorted({link.strong for link in account.links}, reverse=True)
     entries = [(line_sample(strong), "strong link" if strong else "weak link") for strong in kinds]
-    return entries + [(_swatch(fill=BLUE, opacity=0.2, rx=8), "one node")] * bool(groups)
+    return entries + [(swatch(fill=BLUE, opacity=0.2, rx=8), "one node")] * bool(groups)
 
 
 def _drawing(position: Position, shown: tuple[Step, Account] | None) -> tuple[str, int]:

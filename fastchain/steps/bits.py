@@ -68,11 +68,6 @@ def digits_in(position: Position, cells: int) -> int:
     return union(position.marks[cell] for cell in members(cells))
 
 
-def seen_by(cells: int) -> int:
-    """The cells that see at least one of some cells."""
-    return union(PEERS[cell] for cell in members(cells))
-
-
 def houses_with(cells: int) -> list[int]:
     """The houses that hold all of some cells."""
     return [house for house, inside in enumerate(HOUSES) if not cells & ~inside]

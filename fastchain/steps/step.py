@@ -30,6 +30,11 @@ class Literal(NamedTuple):
 Chain = tuple[Literal, ...]
 
 
+def backwards(chain: Chain) -> Chain:
+    """The contrapositive, which holds over the same links."""
+    return tuple(literal.negated() for literal in reversed(chain))
+
+
 @dataclass(frozen=True)
 class Pattern:
     """What a finder passed to `conclude`, as bit sets. Its docstring gives the fields' meaning."""

@@ -10,16 +10,11 @@ from fastchain.core.layout import unpack
 from fastchain.core.workspace import workspace
 from fastchain.finders.graph import BY_CELL, BY_HOUSE, IN_CELLS, LINKS, RECIPES
 from fastchain.steps.bits import lowest, members, union
-from fastchain.steps.step import Chain, Literal
+from fastchain.steps.step import Chain, Literal, backwards
 
 # A breadth-first search: for each number of inferences, the nodes first reached by that many.
 # Layers are on and off in turn.
 Layers = list[int]
-
-
-def backwards(chain: Chain) -> Chain:
-    """The contrapositive, which holds over the same links."""
-    return tuple(literal.negated() for literal in reversed(chain))
 
 
 class Tracer:

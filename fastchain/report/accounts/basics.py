@@ -12,8 +12,9 @@ from fastchain.report.names import (
     each_cell,
     figures,
     houses_name,
+    with_digits,
 )
-from fastchain.steps.bits import HOUSES, PEERS, among, digits_in, houses_with, lowest, members
+from fastchain.steps.bits import HOUSES, PEERS, among, houses_with, lowest, members
 from fastchain.steps.step import Step
 
 
@@ -97,10 +98,7 @@ def sue_de_coq(step: Step) -> Account:
     line_wing = p.others & (~box if p.variant else line)
     areas = {"core": p.cells, "line wing": line_wing, "box wing": p.others ^ line_wing}
     return Account(
-        ", ".join(
-            f"{name} {cells_name(cells)} {{{figures(digits_in(step.position, cells))}}}"
-            for name, cells in areas.items()
-        ),
+        ", ".join(f"{name} {with_digits(step, cells)}" for name, cells in areas.items()),
         f"These {(p.cells | p.others).bit_count()} cells need every digit that they can use: the"
         f" line wing's in {houses_name(p.base)}, the box wing's in {houses_name(p.cover)}, and"
         " the rest in the core.",

@@ -9,9 +9,9 @@ from fastchain.report.names import (
     claim,
     conclusions,
     digits_name,
-    figures,
     houses_name,
     listing,
+    with_digits,
 )
 from fastchain.report.notation import (
     almost_locked_set,
@@ -23,7 +23,7 @@ from fastchain.report.notation import (
     nice_loop,
     theorem_for,
 )
-from fastchain.steps.bits import HOUSES, digits_in, houses_with, places, union
+from fastchain.steps.bits import HOUSES, houses_with, places, union
 from fastchain.steps.step import Chain, Step
 
 _THEOREMS = {
@@ -57,10 +57,7 @@ def _named_sets(step: Step, sets: list[int]) -> tuple[dict[str, int], str]:
     """Sets by letter for the picture, and in words with their digits."""
     letters = (letter * (1 + turn) for turn in range(len(sets)) for letter in ascii_uppercase)
     named = dict(zip(letters, dict.fromkeys(sets), strict=False))
-    words = (
-        f"{letter}={cells_name(cells)} {{{figures(digits_in(step.position, cells))}}}"
-        for letter, cells in named.items()
-    )
+    words = (f"{letter}={with_digits(step, cells)}" for letter, cells in named.items())
     return {f"set {letter}": cells for letter, cells in named.items()}, ", ".join(words)
 
 

@@ -1,13 +1,9 @@
 """XY-, XYZ-, W- and WXYZ-Wings."""
 
 from fastchain.report.accounts.account import Account, Link, pair_link
-from fastchain.report.names import cells_name, each_cell, figures, houses_name, listing
+from fastchain.report.names import cells_name, each_cell, figures, houses_name, listing, with_digits
 from fastchain.steps.bits import PEERS, among, digits_in, lowest, members, places
 from fastchain.steps.step import Step
-
-
-def _with_digits(step: Step, cells: int) -> str:
-    return f"{cells_name(cells)} {{{figures(digits_in(step.position, cells))}}}"
 
 
 def pivot_wing(step: Step) -> Account:
@@ -19,9 +15,9 @@ def pivot_wing(step: Step) -> Account:
         shared = position.marks[pincer] & ~p.digits
         in_pivot = places(position, lowest(shared), p.cells)
         links.append(Link(among(shared, in_pivot), among(shared, 1 << pincer), False))
-    pincers = listing(_with_digits(step, 1 << pincer) for pincer in members(p.others))
+    pincers = listing(with_digits(step, 1 << pincer) for pincer in members(p.others))
     return Account(
-        f"pivot {_with_digits(step, p.cells)}, pincer{'s' * (len(links) > 1)} {pincers}",
+        f"pivot {with_digits(step, p.cells)}, pincer{'s' * (len(links) > 1)} {pincers}",
         f"However the pivot is filled, {each_cell(holders, 'or')} is {figures(p.digits)}.",
         areas={"pivot": p.cells, "pincer": p.others},
         marks={
