@@ -18,10 +18,10 @@ import numpy as np
 
 import fastchain
 from benchmarks.timing import FASTCHAIN, timed
-from fastchain.canonical import canonical_forms
-from fastchain.formats.inputs import Inputs
-from fastchain.formats.results import ResultTable, Rows
-from fastchain.formats.writers import make_writer
+from fastchain.formats.read.inputs import Inputs
+from fastchain.formats.write.choosing import make_writer
+from fastchain.formats.write.table import ResultTable, Rows
+from fastchain.grading.canonical import canonical_forms
 
 ROOT = Path(__file__).parents[1]
 MILLION = 1_000_000

@@ -4,7 +4,7 @@ import pytest
 
 import fastchain
 from checks.data import table
-from tests.test_proofs import check_net
+from tests.proofs.test_proofs import check_net
 
 
 def depth(net):

@@ -7,9 +7,9 @@ import pytest
 
 import fastchain
 from checks.data import SHARED, table
-from fastchain.core.notation import parse_position
-from fastchain.ladders.se import LADDER
-from fastchain.steps.se_path import se_path
+from fastchain.scales.explainer.ladder import LADDER
+from fastchain.scales.explainer.path import se_path
+from fastchain.sudoku.notation import parse_position
 
 # Ours for each of Sudoku Explainer's names; the first pattern that matches counts.
 NAMES = {

@@ -7,37 +7,37 @@ from fastchain.errors import FastchainError, UnsoundStepError
 from fastchain.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from fastchain.canonical import canonical_form
-    from fastchain.covering import Coverage, coverage
-    from fastchain.explaining import explain
-    from fastchain.finding import find
+    from fastchain.formats.read.puzzle_file import PuzzleFile, read
     from fastchain.generating.generator import generate
-    from fastchain.grader import Grader, grade
-    from fastchain.grades import Grades
-    from fastchain.listing import techniques
-    from fastchain.plotting import plot
-    from fastchain.reading import PuzzleFile, read
-    from fastchain.steps.step import Step
-    from fastchain.tally import Stats, stats
+    from fastchain.grading.canonical import canonical_form
+    from fastchain.grading.coverage import Coverage, coverage
+    from fastchain.grading.find import find
+    from fastchain.grading.grader import Grader, grade
+    from fastchain.grading.grades import Grades
+    from fastchain.grading.stats import Stats, stats
+    from fastchain.grading.techniques import techniques
+    from fastchain.proofs.step import Step
+    from fastchain.report.explain import explain
+    from fastchain.report.plot import plot
 
 # Loaded on first use, so that `fastchain --help` imports nothing heavy.
 _HOMES = {
-    "Coverage": "covering",
-    "Stats": "tally",
-    "coverage": "covering",
+    "Coverage": "grading.coverage",
+    "Stats": "grading.stats",
+    "coverage": "grading.coverage",
     "generate": "generating.generator",
-    "stats": "tally",
-    "techniques": "listing",
-    "Grader": "grader",
-    "Grades": "grades",
-    "PuzzleFile": "reading",
-    "Step": "steps.step",
-    "canonical_form": "canonical",
-    "explain": "explaining",
-    "find": "finding",
-    "grade": "grader",
-    "plot": "plotting",
-    "read": "reading",
+    "stats": "grading.stats",
+    "techniques": "grading.techniques",
+    "Grader": "grading.grader",
+    "Grades": "grading.grades",
+    "PuzzleFile": "formats.read.puzzle_file",
+    "Step": "proofs.step",
+    "canonical_form": "grading.canonical",
+    "explain": "report.explain",
+    "find": "grading.find",
+    "grade": "grading.grader",
+    "plot": "report.plot",
+    "read": "formats.read.puzzle_file",
 }
 __all__ = [
     "Coverage",

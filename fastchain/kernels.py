@@ -3,13 +3,22 @@
 See docs/own-ladders.md. Inside kernels, cells are 0-80 and digits 0-8.
 """
 
-from fastchain.core.findings import eliminate, eliminate_digits, finder, place
-from fastchain.core.geometry import ALL_CELLS, CELL, CELL_AT, HOUSE, HOUSE_AT, NO_CELLS, PEERS
-from fastchain.core.jit import kernel
-from fastchain.core.layout import CELLS, I64
-from fastchain.core.position import cells_of_size, seeing_all, seeing_any
-from fastchain.core.vectors import count, has, highest, lowest, members
-from fastchain.core.views import local
+from fastchain.finders.reporting import eliminate, eliminate_digits, finder, place
+from fastchain.machine.jit import kernel
+from fastchain.machine.layout import I64
+from fastchain.machine.vectors import count, has, highest, lowest, members
+from fastchain.machine.views import local
+from fastchain.sudoku.geometry import (
+    ALL_CELLS,
+    CELL,
+    CELL_AT,
+    CELLS,
+    HOUSE,
+    HOUSE_AT,
+    NO_CELLS,
+    PEERS,
+)
+from fastchain.sudoku.position import cells_of_size, seeing_all, seeing_any
 
 __all__ = [
     "ALL_CELLS",

@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 
 import fastchain
-from fastchain.core.notation import Position, parse_position
-from fastchain.ladders.files import load
-from fastchain.steps.board import Board
+from fastchain.proofs.board import Board
+from fastchain.scales.ladder_files import load
+from fastchain.sudoku.notation import Position, parse_position
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).with_name("data")

@@ -11,7 +11,7 @@ from fastchain.cli import options, surveying
 from fastchain.cli.progress import progress_bar
 
 if TYPE_CHECKING:
-    from fastchain.covering import Coverage, Surveyor
+    from fastchain.grading.coverage import Coverage, Surveyor
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def _survey(
     total = surveyor.empty()
     blocks = reader.blocks(given, surveying.task_rows(surveyor.grader.ladder))
     if a.cluster:
-        from fastchain.cluster import cluster_map
+        from fastchain.runs.cluster import cluster_map
 
         parts = cluster_map(a.cluster, surveyor.survey, blocks, a.threads)
     else:
@@ -57,9 +57,9 @@ def _survey(
 
 def run(arguments: argparse.Namespace) -> int:
     from fastchain.cli.output import opened
-    from fastchain.covering import Surveyor
-    from fastchain.ladders.files import load
+    from fastchain.grading.coverage import Surveyor
     from fastchain.report import tables
+    from fastchain.scales.ladder_files import load
 
     a = arguments
     reader = surveying.Reader(a)

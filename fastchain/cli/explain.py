@@ -18,9 +18,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from fastchain.explaining import solve_path
+    from fastchain.report.as_json import path_record
+    from fastchain.report.explain import solve_path
     from fastchain.report.paths import path_text
-    from fastchain.report.records import path_record
 
     a = arguments
     path = solve_path(one_position.read(a.position), options.ladder(a))

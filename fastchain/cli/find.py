@@ -24,12 +24,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from fastchain.core.notation import parse_position
-    from fastchain.finding import find
+    from fastchain.grading.find import find
+    from fastchain.report.as_json import steps_record
     from fastchain.report.describing import joined
     from fastchain.report.paths import steps_text
     from fastchain.report.pictures import sheet
-    from fastchain.report.records import steps_record
+    from fastchain.sudoku.notation import parse_position
 
     a = arguments
     position = parse_position(one_position.read(a.position), as_drawn=True)

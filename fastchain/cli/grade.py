@@ -9,8 +9,8 @@ from fastchain.cli import inputs, options
 from fastchain.cli.progress import progress_bar
 
 if TYPE_CHECKING:
-    from fastchain.batch import Request
-    from fastchain.resuming import Tally
+    from fastchain.runs.batch import Request
+    from fastchain.runs.resuming import Tally
 
 FORMATS = ("csv", "tsv", "jsonl", "parquet", "csv.gz", "tsv.gz", "jsonl.gz")
 
@@ -52,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _request(a: argparse.Namespace) -> "Request":
-    from fastchain.batch import Request
+    from fastchain.runs.batch import Request
 
     shared = ("column", "to", "paths", "counts", "solution", "canonical", "unique", "limit")
     return Request(
@@ -71,8 +71,8 @@ def _say(message: str) -> None:
 
 
 def _summary(request: "Request", tally: "Tally", seconds: float) -> str:
-    from fastchain.core.records import STATUSES
-    from fastchain.ladders.ladder import BANDS, ladder_title
+    from fastchain.scales.ladder import BANDS, ladder_title
+    from fastchain.scales.layouts import STATUSES
 
     def listed(counts: dict[str, int], order: tuple[str, ...]) -> str:
         return ", ".join(f"{counts[name]:,} {name}" for name in order if name in counts)
@@ -87,8 +87,8 @@ def _summary(request: "Request", tally: "Tally", seconds: float) -> str:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from fastchain.batch import Batch
-    from fastchain.core.records import MALFORMED, STATUSES
+    from fastchain.runs.batch import Batch
+    from fastchain.scales.layouts import MALFORMED, STATUSES
 
     request = _request(arguments)
     batch = Batch(request, _say)

@@ -4,7 +4,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from fastchain.ladders.ladder import Ladder
+    from fastchain.scales.ladder import Ladder
 
 FILTERS = ("min_rating", "band", "uses", "needs")
 POSITION_HELP = "a puzzle of 81 characters, 729 characters of candidates, or a HoDoKu library line"
@@ -82,7 +82,7 @@ def write_output(arguments: argparse.Namespace, text: str) -> None:
 
 
 def ladder(arguments: argparse.Namespace) -> "Ladder":
-    from fastchain.ladders.files import load
+    from fastchain.scales.ladder_files import load
 
     a = arguments
     return load(a.ladder).narrowed(a.only, a.without, a.max_links, a.max_rating)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 
 from fastchain.errors import FastchainError
-from fastchain.formats.sinks import Sink, same_file
+from fastchain.formats.write.sinks import Sink, same_file
 
 
 def check_not_input(path: str | None, inputs: Iterable[str]) -> None:

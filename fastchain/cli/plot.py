@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from fastchain.plotting import plot
+    from fastchain.report.plot import plot
 
     position = one_position.read(arguments.position)
     options.write_output(arguments, plot(position, arguments.digits, arguments.after))

@@ -15,8 +15,8 @@ from fastchain.cli.output import check_not_input
 from fastchain.errors import FastchainError
 
 if TYPE_CHECKING:
-    from fastchain.grader import Grader
-    from fastchain.grades import Grades
+    from fastchain.grading.grader import Grader
+    from fastchain.grading.grades import Grades
 
 _LETTERS = {
     "r": "the rating",
@@ -76,7 +76,7 @@ class _Block:
     """Some lines and their job, which it times."""
 
     def __init__(self, grader: "Grader", lines: list[str]) -> None:
-        from fastchain.core.puzzles import from_texts
+        from fastchain.sudoku.puzzles import from_texts
 
         puzzles = from_texts([_NOT_A_GIVEN.sub(".", line[:81]) for line in lines])
         self.lines, self.job = lines, grader._job(puzzles, False)
@@ -107,7 +107,7 @@ def _ratings(grades: "Grades") -> dict[str, list[str]]:
     """For each letter that gives a rating or its technique, a word for each puzzle."""
     import numpy as np
 
-    from fastchain.core.records import OVER_LIMIT, STUCK
+    from fastchain.scales.layouts import OVER_LIMIT, STUCK
 
     results, words = grades._results, {}
     names = np.array([*grades.ladder.names, ""])
@@ -149,9 +149,9 @@ def _check(a: argparse.Namespace, parts: list[str]) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from fastchain.grader import Grader
-    from fastchain.ladders.se import BY_STEPS, LADDER
-    from fastchain.pool import run_in_order
+    from fastchain.grading.grader import Grader
+    from fastchain.grading.pool import run_in_order
+    from fastchain.scales.explainer.ladder import BY_STEPS, LADDER
 
     a, parts = arguments, _CONVERSION.split(arguments.format)
     _check(a, parts)

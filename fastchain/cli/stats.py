@@ -9,7 +9,7 @@ from fastchain.cli import options, surveying
 from fastchain.cli.progress import progress_bar
 
 if TYPE_CHECKING:
-    from fastchain.tally import Stats
+    from fastchain.grading.stats import Stats
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,14 +22,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _graded_again(given: str, a: argparse.Namespace, reader: surveying.Reader) -> "Stats":
-    from fastchain import tally
-    from fastchain.grader import Grader
+    from fastchain.grading import stats as tally
+    from fastchain.grading.grader import Grader
 
     grader = Grader(options.ladder(a), threads=1 if a.cluster else a.threads)
     total, expected = tally.empty(grader), None
     with progress_bar() as report:
         if a.cluster:
-            from fastchain.cluster import cluster_map
+            from fastchain.runs.cluster import cluster_map
 
             work, rows = partial(tally.tally_block, grader), surveying.task_rows(grader.ladder)
             parts = cluster_map(a.cluster, work, reader.blocks(given, rows), a.threads)
@@ -48,18 +48,18 @@ def _graded_again(given: str, a: argparse.Namespace, reader: surveying.Reader) -
 
 
 def _collect(given: str, a: argparse.Namespace, reader: surveying.Reader, again: bool) -> "Stats":
-    from fastchain import tally
-    from fastchain.formats.graded import read_graded
+    from fastchain.formats.read.graded import read_graded
+    from fastchain.grading import stats as tally
 
     blocks = None if again else read_graded(given)
     if blocks is None:
         return _graded_again(given, a, reader)
-    return tally.total_of(tally.of_graded_block(block) for block in blocks)
+    return tally.total_of(block.stats() for block in blocks)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from fastchain.grading.stats import total_of
     from fastchain.report import tables
-    from fastchain.tally import total_of
 
     a = arguments
     asked = (a.ladder, a.only, a.without, a.max_links, a.max_rating, a.column)

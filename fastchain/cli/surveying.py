@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from fastchain.cli import inputs, options
 
 if TYPE_CHECKING:
-    from fastchain.core.puzzles import Puzzles
     from fastchain.formats.blocks import Block
-    from fastchain.ladders.ladder import Ladder
+    from fastchain.scales.ladder import Ladder
+    from fastchain.sudoku.puzzles import Puzzles
 
 _MOST_FAULTS = 100
 
@@ -38,7 +38,7 @@ class Reader:
 
     def __init__(self, arguments: argparse.Namespace) -> None:
         from fastchain.cli.output import check_not_input
-        from fastchain.formats.inputs import Inputs
+        from fastchain.formats.read.inputs import Inputs
 
         check_not_input(arguments.output, arguments.inputs)
         Inputs(arguments.inputs)  # a missing file is named before any work is done
@@ -48,7 +48,7 @@ class Reader:
     def blocks(self, given: str, rows: int | None = None) -> Iterator[tuple["Puzzles", "Block"]]:
         import numpy as np
 
-        from fastchain.formats.inputs import read_blocks
+        from fastchain.formats.read.inputs import read_blocks
 
         for block in read_blocks([given], self._column):
             for start in range(0, len(block), rows or len(block)):

@@ -14,7 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from fastchain.listing import techniques
+    from fastchain.grading.techniques import techniques
     from fastchain.report import tables
 
     ladder = options.ladder(arguments)

@@ -1,1 +1,1 @@
-"""The finders, one module for each family, and the catalogue that names them."""
+"""The catalogue of techniques, and the kernels that find them."""

@@ -10,11 +10,11 @@ bits. A band allows a pick if its rows can be dealt out to the boxes to suit, an
 a template if they differ in every figure.
 """
 
-from fastchain.core.geometry import NO_CELLS, bit_set
-from fastchain.core.jit import inline, kernel
-from fastchain.core.layout import CELLS, I64, Cells, View, array, record, table
-from fastchain.core.vectors import bits_from, cells_from, members
-from fastchain.core.views import local, view_as
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import I64, View, array, record, table
+from fastchain.machine.vectors import bits_at, bits_from, members
+from fastchain.machine.views import local, view_as
+from fastchain.sudoku.geometry import CELLS, NO_CELLS, Cells, bit_set
 
 _MEMO = record(places=array(CELLS, 9), placed=array(CELLS, 9), targets=array(CELLS, 9))
 _BAND = record(
@@ -77,7 +77,7 @@ def in_templates(cells: Cells) -> Cells:
                 allowed = picks & bands[index].rest[row][box]
                 for column in range(3):
                     spots |= (allowed & _PICKS[box][1 << column] != 0) << 9 * row + 3 * box + column
-        usable |= cells_from(spots, 27 * index)
+        usable |= bits_at(spots, 27 * index)
     return cells & usable
 
 

@@ -1,6 +1,1 @@
-"""Readers and writers.
-
-An input is peeled in layers: container, encoding, then a table (lines are a table too), grids or
-records. Each reader yields `Block`s. `scanning` and `printing` are kernels, so Python reaches
-them only through `native`.
-"""
+"""Readers and writers. `scanning` and `printing` are kernels, reached only through `native`."""

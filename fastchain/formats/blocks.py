@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from fastchain.core.puzzles import Puzzles
 from fastchain.errors import FastchainError
 from fastchain.formats.layouts import MISSING
+from fastchain.sudoku.puzzles import Puzzles
 
 BLOCK_ROWS = 8192
 

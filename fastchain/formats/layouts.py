@@ -1,6 +1,6 @@
 """What Python and the kernels of this package exchange. This module does not import numba."""
 
-from fastchain.core.layout import I32, I64, U8, array, record
+from fastchain.machine.layout import I32, I64, U8, array, record
 
 BYTES = array(U8, 0)
 SPANS = array(array(I32, 2), 0)  # where a field starts and ends in some bytes

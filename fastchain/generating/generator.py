@@ -11,20 +11,20 @@ from contextlib import suppress
 
 import numpy as np
 
-from fastchain.canonical import MINIMISE, SeenForms, canonical_forms
-from fastchain.core import native
-from fastchain.core.layout import allocate, pack
-from fastchain.core.puzzles import Puzzles, grid_texts
 from fastchain.errors import FastchainError
-from fastchain.filters import Filter
 from fastchain.finders.catalogue import Names
 from fastchain.generating.order import ORDER
 from fastchain.generating.shape import Clues, Shape, make_shape
 from fastchain.generating.target import Target
-from fastchain.grader import Grader
-from fastchain.ladders.files import BUILT_IN, LadderSource, load
-from fastchain.ladders.ladder import Ladder
-from fastchain.pool import run_in_order, thread_count
+from fastchain.grading.canonical import MINIMISE, SeenForms, canonical_forms
+from fastchain.grading.filters import Filter
+from fastchain.grading.grader import Grader
+from fastchain.grading.pool import run_in_order, thread_count
+from fastchain.machine import native
+from fastchain.machine.layout import allocate, pack
+from fastchain.scales.ladder import Ladder
+from fastchain.scales.ladder_files import BUILT_IN, LadderSource, load
+from fastchain.sudoku.puzzles import Puzzles, grid_texts
 
 _MAKE = "fastchain.generating.making:make"
 _FIRST_BATCH, _BATCH = 16, 512

@@ -3,14 +3,14 @@
 Each row has its own random state, so what it becomes does not depend on which thread makes it.
 """
 
-from fastchain.core.geometry import ALL_CELLS, BOXES, CELL, CELL_AT, HOUSE, NO_CELLS, PEERS
-from fastchain.core.jit import entry, kernel
-from fastchain.core.layout import I64, Cells, View, array, record
-from fastchain.core.records import GRID, GRIDS
-from fastchain.core.solver import STATE, forbid, load_givens, search
-from fastchain.core.vectors import count, lowest, members
-from fastchain.core.views import clear, copy, fetch_add, local, view_as
 from fastchain.generating.order import ORDER
+from fastchain.machine.jit import entry, kernel
+from fastchain.machine.layout import I64, View, array, record
+from fastchain.machine.vectors import count, lowest, members
+from fastchain.machine.views import clear, copy, fetch_add, local, view_as
+from fastchain.sudoku.geometry import ALL_CELLS, BOXES, CELL, CELL_AT, HOUSE, NO_CELLS, PEERS, Cells
+from fastchain.sudoku.layouts import GRID, GRIDS
+from fastchain.sudoku.solver import STATE, forbid, load_givens, search
 
 _SEEDS = array(I64, 0)
 _DRAFT = record(random=I64, digits=GRID, solution=GRID)  # `solution` is the last one found

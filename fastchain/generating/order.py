@@ -1,6 +1,7 @@
 """The record that asks the kernels for a batch of puzzles. This module does not import numba."""
 
-from fastchain.core.layout import CELLS, I64, array, record
+from fastchain.machine.layout import I64, array, record
+from fastchain.sudoku.geometry import CELLS
 
 ORDER = record(
     cursor=I64,  # threads claim rows by adding to it

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from fastchain.core.geometry import CELLS_OF, bit_set, house_name
 from fastchain.errors import FastchainError, unknown
+from fastchain.sudoku.geometry import CELLS_OF, bit_set, house_name
 
 Move = Callable[[int, int], tuple[int, int]]
 _TURN: Move = lambda row, column: (column, 8 - row)  # noqa: E731

@@ -3,10 +3,10 @@
 import numpy as np
 
 from fastchain.errors import FastchainError
-from fastchain.filters import Filter
-from fastchain.grader import Grader
-from fastchain.grades import Grades
-from fastchain.ladders.ladder import NO_LIMIT
+from fastchain.grading.filters import Filter
+from fastchain.grading.grader import Grader
+from fastchain.grading.grades import Grades
+from fastchain.scales.ladder import NO_LIMIT
 
 _LONGEST_CHAIN = 20  # tenths that length may add to a rung's rating on the `se` ladder
 _CONDITION = 15  # a condition that is not met counts as this many tenths of a rating

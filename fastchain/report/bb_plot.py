@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from fastchain.core.notation import Position
+from fastchain.proofs.candidates import PEERS, conjugate_pairs, lowest, members, places, union
 from fastchain.report.accounts.account import Link, pair_link
 from fastchain.report.canvas import (
     BLUE,
@@ -19,7 +19,7 @@ from fastchain.report.canvas import (
     tag,
     text,
 )
-from fastchain.steps.bits import PEERS, conjugate_pairs, lowest, members, places, union
+from fastchain.sudoku.notation import Position
 
 _CELL, _PITCH = 108, 27
 _BIVALUE_FILL = "#fdf7d3"

@@ -10,10 +10,10 @@ from itertools import product
 
 import numpy as np
 
-from fastchain.core.notation import Position
+from fastchain.proofs.candidates import live, members
 from fastchain.report.accounts.account import Link
 from fastchain.report.routing import Curve, Router
-from fastchain.steps.bits import live, members
+from fastchain.sudoku.notation import Position
 
 MARGIN = 26  # room for the names of rows and columns
 _SOLVED_SIZE = 30

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from itertools import accumulate, cycle
 from typing import Any
 
-from fastchain.covering import Coverage
-from fastchain.formats.extras import require
-from fastchain.ladders.ladder import BANDS
-from fastchain.tally import Stats
+from fastchain.grading.coverage import Coverage
+from fastchain.grading.stats import Stats
+from fastchain.machine.extras import require
+from fastchain.scales.ladder import BANDS
 
 _WIDTH = 10.0  # inches
 # Okabe and Ito's colors, with a hatch and a marker each, so that color is never the only clue.

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from fastchain.core.geometry import ALL_DIGITS, ALL_HOUSES
+from fastchain.proofs.candidates import ALL_CELLS
+from fastchain.proofs.step import Pattern, Step
 from fastchain.report.accounts import basics, chains, colors, nets, one_digit, uniqueness, wings
 from fastchain.report.accounts.account import Account
 from fastchain.report.names import cells_name, digits_name, effect, houses_name
 from fastchain.report.notation import check_notation
-from fastchain.steps.bits import ALL_CELLS
-from fastchain.steps.step import Pattern, Step
+from fastchain.sudoku.geometry import ALL_DIGITS, ALL_HOUSES
 
 _SIZES = ("pair", "triple", "quad")
 _FISH = ("x-wing", "swordfish", "jellyfish")

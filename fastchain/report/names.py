@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from fastchain.core.geometry import cell_name, house_name
-from fastchain.steps.bits import digits_in, members
-from fastchain.steps.step import Literal, Step, as_literal
+from fastchain.proofs.candidates import digits_in, members
+from fastchain.proofs.step import Literal, Step, as_literal
+from fastchain.sudoku.geometry import cell_name, house_name
 
 
 def listing(words: Iterable[str], conjunction: str = "and") -> str:

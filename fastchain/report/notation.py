@@ -11,10 +11,8 @@ from itertools import combinations, pairwise
 from operator import and_
 from typing import NamedTuple
 
-from fastchain.core.notation import Position
 from fastchain.errors import FastchainError, unknown
-from fastchain.report.names import cells_name, claim, conclusions, effect
-from fastchain.steps.bits import (
+from fastchain.proofs.candidates import (
     HOUSES,
     RIVALS,
     digits_in,
@@ -23,7 +21,9 @@ from fastchain.steps.bits import (
     members,
     places,
 )
-from fastchain.steps.step import Chain, Literal, Step, backwards
+from fastchain.proofs.step import Chain, Literal, Step, backwards
+from fastchain.report.names import cells_name, claim, conclusions, effect
+from fastchain.sudoku.notation import Position
 
 NOTATIONS = ("nice-loop", "eureka")
 Inference = tuple[Literal, Literal]  # strong if it turns the second on

@@ -3,14 +3,14 @@
 from pathlib import Path as File
 from typing import Any
 
-from fastchain.covering import Coverage
-from fastchain.formats.extras import require
+from fastchain.grading.coverage import Coverage
+from fastchain.grading.stats import Stats, total_of
+from fastchain.machine.extras import require
 from fastchain.report import charts
 from fastchain.report.describing import describe, joined
 from fastchain.report.paths import verdict
 from fastchain.report.pictures import picture
-from fastchain.steps.path import Path
-from fastchain.tally import Stats, total_of
+from fastchain.scales.path import Path
 from fastchain.version import VERSION
 
 

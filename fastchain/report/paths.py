@@ -1,8 +1,8 @@
 """Paths and lists of steps as plain text."""
 
+from fastchain.proofs.step import Step
 from fastchain.report.describing import joined, paragraph
-from fastchain.steps.path import Path
-from fastchain.steps.step import Step
+from fastchain.scales.path import Path
 
 
 def verdict(path: Path) -> str:

@@ -3,8 +3,8 @@
 import cmath
 import re
 
-from fastchain.core.geometry import CELLS_OF
-from fastchain.core.notation import Position
+from fastchain.proofs.candidates import members, union
+from fastchain.proofs.step import Step
 from fastchain.report.accounts.account import Account
 from fastchain.report.canvas import (
     BLUE,
@@ -26,8 +26,8 @@ from fastchain.report.canvas import (
 )
 from fastchain.report.describing import describe, joined
 from fastchain.report.names import conclusions, houses_name
-from fastchain.steps.bits import members, union
-from fastchain.steps.step import Step
+from fastchain.sudoku.geometry import CELLS_OF
+from fastchain.sudoku.notation import Position
 
 _CELL, _PITCH = 68, 21
 _WIDTH = 9 * _CELL + MARGIN + 12

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from fastchain.core.records import STATUSES
 from fastchain.finders.catalogue import CATALOGUE
-from fastchain.ladders.ladder import BANDS, ladder_title
+from fastchain.scales.ladder import BANDS, ladder_title
+from fastchain.scales.layouts import STATUSES
 
 if TYPE_CHECKING:
-    from fastchain.covering import Coverage
-    from fastchain.listing import TechniqueInfo
-    from fastchain.tally import Stats
+    from fastchain.grading.coverage import Coverage
+    from fastchain.grading.stats import Stats
+    from fastchain.grading.techniques import TechniqueInfo
 
 _BAR = 40
 

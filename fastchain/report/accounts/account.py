@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fastchain.steps.bits import lowest
+from fastchain.proofs.candidates import lowest
 
 
 class Link(NamedTuple):

@@ -2,7 +2,8 @@
 
 from itertools import combinations, product
 
-from fastchain.core.geometry import cell_name
+from fastchain.proofs.candidates import HOUSES, PEERS, among, houses_with, lowest, members
+from fastchain.proofs.step import Step
 from fastchain.report.accounts.account import Account
 from fastchain.report.names import (
     cells_name,
@@ -14,8 +15,7 @@ from fastchain.report.names import (
     houses_name,
     with_digits,
 )
-from fastchain.steps.bits import HOUSES, PEERS, among, houses_with, lowest, members
-from fastchain.steps.step import Step
+from fastchain.sudoku.geometry import cell_name
 
 
 def _plain(step: Step, proof: str, label: str = "") -> Account:

@@ -3,6 +3,8 @@
 from itertools import pairwise
 from string import ascii_uppercase
 
+from fastchain.proofs.candidates import HOUSES, houses_with, places, union
+from fastchain.proofs.step import Chain, Step
 from fastchain.report.accounts.account import Account, Link
 from fastchain.report.names import (
     cells_name,
@@ -23,8 +25,6 @@ from fastchain.report.notation import (
     nice_loop,
     theorem_for,
 )
-from fastchain.steps.bits import HOUSES, houses_with, places, union
-from fastchain.steps.step import Chain, Step
 
 _THEOREMS = {
     1: "a cell between two strong links keeps only their digits",

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from itertools import product
 
-from fastchain.report.accounts.account import Account, Link, pair_link
-from fastchain.report.names import cells_name, claim, digits_name, emptied_name, figures
-from fastchain.steps.bits import (
+from fastchain.proofs.candidates import (
     GROUPS,
     PEERS,
     RIVALS,
@@ -17,7 +15,9 @@ from fastchain.steps.bits import (
     members,
     union,
 )
-from fastchain.steps.step import Step, code_literal
+from fastchain.proofs.step import Step, code_literal
+from fastchain.report.accounts.account import Account, Link, pair_link
+from fastchain.report.names import cells_name, claim, digits_name, emptied_name, figures
 
 _TRAP = 1
 

@@ -2,12 +2,12 @@
 
 from itertools import groupby
 
-from fastchain.core.geometry import HOUSES_OF
+from fastchain.proofs.candidates import GROUPS, RIVALS, cells_of, live, lowest, members, union
+from fastchain.proofs.step import Chain, Move, Net, Step
 from fastchain.report.accounts.account import Account, Link
 from fastchain.report.accounts.chains import cases
 from fastchain.report.names import claim, emptied_name
-from fastchain.steps.bits import GROUPS, RIVALS, cells_of, live, lowest, members, union
-from fastchain.steps.step import Chain, Move, Net, Step
+from fastchain.sudoku.geometry import HOUSES_OF
 
 
 def _move(move: Move) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from fastchain.proofs.candidates import HOUSES, PEERS, among, lowest, members, places, union
+from fastchain.proofs.step import Step
 from fastchain.report.accounts.account import Account, Link, pair_link
 from fastchain.report.names import cells_name, each_cell, figures, houses_name
-from fastchain.steps.bits import HOUSES, PEERS, among, lowest, members, places, union
-from fastchain.steps.step import Step
 
 _LISTED_TEMPLATES = 12
 

@@ -1,17 +1,6 @@
 """Rectangles, loops and graves: patterns that a puzzle with one solution must avoid."""
 
-from fastchain.core.geometry import HOUSES_OF
-from fastchain.report.accounts.account import Account, pair_link
-from fastchain.report.names import (
-    cells_name,
-    claim,
-    conclusions,
-    digits_name,
-    figures,
-    houses_name,
-    listing,
-)
-from fastchain.steps.bits import (
+from fastchain.proofs.candidates import (
     ALL_CELLS,
     HOUSES,
     among,
@@ -23,7 +12,18 @@ from fastchain.steps.bits import (
     places,
     union,
 )
-from fastchain.steps.step import Step, code_literal
+from fastchain.proofs.step import Step, code_literal
+from fastchain.report.accounts.account import Account, pair_link
+from fastchain.report.names import (
+    cells_name,
+    claim,
+    conclusions,
+    digits_name,
+    figures,
+    houses_name,
+    listing,
+)
+from fastchain.sudoku.geometry import HOUSES_OF
 
 
 def _one_of(extras: int) -> str:

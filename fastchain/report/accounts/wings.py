@@ -1,9 +1,9 @@
 """XY-, XYZ-, W- and WXYZ-Wings."""
 
+from fastchain.proofs.candidates import PEERS, among, digits_in, lowest, members, places
+from fastchain.proofs.step import Step
 from fastchain.report.accounts.account import Account, Link, pair_link
 from fastchain.report.names import cells_name, each_cell, figures, houses_name, listing, with_digits
-from fastchain.steps.bits import PEERS, among, digits_in, lowest, members, places
-from fastchain.steps.step import Step
 
 
 def pivot_wing(step: Step) -> Account:

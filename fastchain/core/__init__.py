@@ -1,1 +1,0 @@
-"""What every kernel stands on: layouts, vectors, geometry, the position and the compiler."""

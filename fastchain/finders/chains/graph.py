@@ -1,0 +1,100 @@
+"""The records behind loops, chains and nets. This module does not import numba.
+
+A position's live candidates are numbered from 0. A *group* is the candidates of one cell, or of
+one digit in one house: exactly one is true, so any two are weakly linked. A *node* is a
+candidate or, numbered after them, several places of a digit in a house, which is true when one
+of them is. A *strong link* joins two nodes that cannot both be false.
+
+A search gives each node two sets of lanes, with one lane for each starting hypothesis:
+
+                 lane 0   lane 1   lane 2  ...
+    on[node]     1        0        0            the hypotheses under which the node is true
+    off[node]    0        1        1            and those under which it is false
+
+One sweep advances every hypothesis by a strong and a weak link. 256 lanes fit; a position with
+more candidates takes two or three passes.
+"""
+
+from fastchain.machine.layout import I16, I64, LANES, U8, U16, array, record
+from fastchain.sudoku.geometry import CELLS
+
+WIDTH = 256
+BY_HOUSE, BY_CELL = 0, 1
+
+GROUPS = record(
+    clock=I64,
+    count=I64,
+    filled=array(I64, 2, 10),  # [BY_HOUSE or BY_CELL][size]: how many groups
+    digit=array(U8, 729),  # [candidate]
+    cell=array(U8, 729),
+    number=array(U16, 9, 81),  # [digit][cell]
+    members=array(U16, 2, 10, 2200),  # [kind][size]: the groups of that size, end to end
+)
+
+# What a graph is built from.
+CONJUGATES = 1  # strong: a digit's only two places in a house
+BIVALUES = 2  # strong: a cell's only two candidates
+IN_CELLS = 4  # weak: two candidates of a cell. Links within a digit are always there.
+GROUPED = 8  # strong: a digit's places in a house fall into two box-line crossings
+ALMOST_LOCKED = 16  # strong: any two digits of an almost locked set
+
+X_GRAPH, NICE_GRAPH, XY_GRAPH, GROUPED_X_GRAPH, GROUPED_GRAPH, ALS_GRAPH, FULL_GRAPH = range(7)
+RECIPES = (
+    CONJUGATES,
+    CONJUGATES | BIVALUES | IN_CELLS,
+    BIVALUES,
+    CONJUGATES | GROUPED,
+    CONJUGATES | BIVALUES | IN_CELLS | GROUPED,
+    ALMOST_LOCKED,
+    CONJUGATES | IN_CELLS | GROUPED | ALMOST_LOCKED,
+)
+
+# Twice what a grid needs when every set of cells in every house is almost locked.
+MAX_NODES, MAX_EDGES, MAX_SETS = 1 << 14, 1 << 18, 27 * 512
+
+SEARCH = record(
+    clock=I64,
+    first=I64,  # the candidate of lane 0
+    sweeps=I64,
+    settled=I64,  # 1 once further sweeps would change nothing
+    shortest=I64,  # the sweep in which `refuted` got its first lane
+    refuted=LANES,
+    on=array(LANES, MAX_NODES + 5),  # an odd length keeps the two out of the same cache sets
+    off=array(LANES, MAX_NODES),
+)
+
+# Plain loops are searched from each candidate taken as false, which shows all three outcomes.
+CONTINUOUS, REMOVING, PLACING = range(3)
+LOOPS = record(
+    clock=I64,
+    sweeps=I64,  # how many the lengths account for
+    shortest=array(U16, 3),  # [outcome]
+    lengths=array(U16, 3, 729),  # [outcome][candidate]: the shortest loop that leads to it
+    neighbours=array(LANES, 729),  # [candidate]: the lanes of those weakly linked to it
+    search=SEARCH,
+)
+
+EDGES = record(count=I64, ends=array(U16, MAX_EDGES, 2))
+NODE = record(cells=CELLS, digit=I64, key=I64)
+GRAPH = record(
+    clock=I64,
+    recipe=I64,
+    node_count=I64,
+    strong=EDGES,
+    weak=EDGES,  # only those with a node of several cells; GROUPS has the rest
+    nodes=array(NODE, MAX_NODES),  # filled from the first node of several cells
+    search=SEARCH,  # from each candidate taken as true
+)
+
+ALMOST_LOCKED_SET = record(house=U8, spots=U16, digits=U16, nodes=array(I16, 9))  # in ALS_GRAPH
+LINKS = record(
+    groups=GROUPS,
+    graphs=array(GRAPH, len(RECIPES)),
+    loops=array(LOOPS, 2),  # [X_GRAPH or NICE_GRAPH]
+    net=SEARCH,
+    spare=SEARCH,
+    node_at=array(U16, 243 << 9),  # [key]: a node, if that node's key agrees; never cleared
+    set_clock=I64,
+    set_count=I64,
+    sets=array(ALMOST_LOCKED_SET, MAX_SETS),
+)

@@ -1,0 +1,112 @@
+"""Numbers a position's candidates, lists its groups, and sweeps them (see `graph.py`)."""
+
+from fastchain.finders.chains.graph import BY_CELL, BY_HOUSE, LINKS, WIDTH
+from fastchain.finders.reporting import eliminate
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import I64, LANES, Lanes, View, table
+from fastchain.machine.vectors import count, members, which
+from fastchain.machine.views import clear, local, view_as
+from fastchain.sudoku.geometry import CELL, CELL_AT, HOUSE_MASKS, NO_LANES
+
+LANE = table(LANES, [1 << lane for lane in range(WIDTH)])
+
+
+@inline
+def _new_group(groups: View, kind: int, size: int) -> tuple[View, int]:
+    groups.filled[kind][size] += 1
+    return groups.members[kind][size], (groups.filled[kind][size] - 1) * size
+
+
+@kernel
+def _list_groups(position: View, groups: View) -> None:
+    clear(groups.filled)
+    total = 0
+    for digit in range(9):
+        number = groups.number[digit]
+        for cell in members(position.places[digit]):
+            number[cell], groups.digit[total], groups.cell[total] = total, digit, cell
+            total += 1
+        for house in members(which(view_as(position.spots[digit], HOUSE_MASKS))):
+            spots = position.spots[digit][house]
+            listed, end = _new_group(groups, BY_HOUSE, count(spots))
+            for spot in members(spots):
+                listed[end] = number[CELL_AT[house][spot]]
+                end += 1
+    groups.count = total
+    for cell in members(position.open):
+        listed, end = _new_group(groups, BY_CELL, count(position.cells[cell]))
+        for digit in members(position.cells[cell]):
+            listed[end] = groups.number[digit][cell]
+            end += 1
+
+
+@inline
+def links_of(position: View, found: View) -> View:
+    """The thread's LINKS record, with its groups brought up to date."""
+    links = view_as(found.links, LINKS)
+    if links.groups.clock != found.clock:
+        links.groups.clock = found.clock
+        _list_groups(position, links.groups)
+    return links
+
+
+@kernel
+def begin(search: View, seeds: View, nodes: int, first: int, candidates: int) -> None:
+    """Start a search with a lane for each candidate from `first`, set in `seeds`: on or off."""
+    search.first, search.refuted = first, NO_LANES
+    search.sweeps = search.settled = search.shortest = 0
+    for node in range(nodes):
+        search.on[node] = search.off[node] = NO_LANES
+    for lane in range(min(WIDTH, candidates - first)):
+        seeds[first + lane] = LANE[lane]
+
+
+@inline
+def _exclude(listed: View, total: int, size: int, search: View) -> None:
+    # Copies in locals tell LLVM that the stores below cannot change them.
+    candidates, on = local(I64, 9), local(LANES, 9)
+    for group in range(total):
+        once = twice = NO_LANES
+        for index in range(size):
+            candidates[index] = listed[group * size + index]
+            on[index] = search.on[candidates[index]]
+            twice |= once & on[index]
+            once |= on[index]
+        for index in range(size):
+            search.off[candidates[index]] |= twice | once & ~on[index]
+
+
+@kernel
+def exclude(groups: View, kind: int, search: View) -> None:
+    """Follow weak links: a candidate that is on turns off the others of its groups."""
+    listed, filled = groups.members[kind], groups.filled[kind]
+    # Nearly all groups are small, and a constant size lets their loops unroll.
+    _exclude(listed[2], filled[2], 2, search)
+    _exclude(listed[3], filled[3], 3, search)
+    _exclude(listed[4], filled[4], 4, search)
+    _exclude(listed[5], filled[5], 5, search)
+    for size in range(6, 10):
+        _exclude(listed[size], filled[size], size, search)
+
+
+@kernel
+def emptied(groups: View, kind: int, search: View) -> Lanes:
+    """The lanes in which all of some group of two or more is off."""
+    lanes = NO_LANES
+    for size in range(2, 10):
+        listed = groups.members[kind][size]
+        for group in range(groups.filled[kind][size]):
+            start = group * size
+            all_off = search.off[listed[start]]
+            for index in range(1, size):
+                all_off &= search.off[listed[start + index]]
+            lanes |= all_off
+    return lanes
+
+
+@kernel
+def eliminate_lanes(position: View, found: View, first: int, lanes: Lanes) -> None:
+    """Remove the candidates that some lanes stand for."""
+    groups = view_as(found.links, LINKS).groups
+    for lane in members(lanes):
+        eliminate(position, found, groups.digit[first + lane], CELL[groups.cell[first + lane]])

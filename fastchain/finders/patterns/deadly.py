@@ -1,0 +1,87 @@
+"""What follows from a deadly pattern, be it a rectangle, a loop or a grave.
+
+Without its *extra* candidates such a pattern could be filled in two ways or none. A puzzle with one
+solution therefore makes at least one extra true. The cells that have extras are the *roof*.
+"""
+
+from fastchain.finders.patterns.cell_sets import CELL_SETS, list_sets
+from fastchain.finders.patterns.house_sets import shared_houses
+from fastchain.finders.reporting import conclude, eliminate, eliminate_digits
+from fastchain.machine.jit import kernel
+from fastchain.machine.layout import I64, U16, View, array, record
+from fastchain.machine.vectors import count, highest, lowest, members
+from fastchain.machine.views import local
+from fastchain.sudoku.geometry import BOXES, CELL, CELLS, HOUSE, LINE_HOUSES, NO_CELLS, Cells
+from fastchain.sudoku.position import seeing_all
+
+DEADLY = record(
+    roof=CELLS,
+    extras=array(U16, 81),  # [roof cell]
+    cells=CELLS,  # this and `digits`: what the steps show
+    digits=I64,
+    scattered=I64,  # the type number for one extra digit in cells that share no house
+)
+
+
+@kernel
+def _naked_subsets(position: View, found: View, deadly: View, extras: int, house: int) -> None:
+    """Type 3: the roof acts as one cell that holds the extras, in a naked subset of the house."""
+    sets = local(CELL_SETS)
+    for index in range(1, list_sets(position, position.open & HOUSE[house] & ~deadly.roof, sets)):
+        subset, digits = sets.cells[index], sets.digits[index] | extras
+        if count(digits) != count(subset) + 1:
+            continue
+        if house >= BOXES and shared_houses(subset | deadly.roof) & LINE_HOUSES:
+            continue  # the line has the same subset
+        for digit in members(digits):
+            holders = subset & position.places[digit]
+            for cell in members(deadly.roof):
+                holders |= CELL[cell] if deadly.extras[cell] >> digit & 1 else NO_CELLS
+            eliminate(position, found, digit, seeing_all(holders))
+        conclude(found, deadly.digits, deadly.cells, subset, 1 << house, 0, 3)
+
+
+@kernel
+def _locked_digit(position: View, found: View, deadly: View, extras: int, houses: int) -> None:
+    """Type 4: one of two roof cells takes a digit of the pattern, so the other takes an extra."""
+    roof = deadly.roof
+    for digit in members(position.cells[lowest(roof)] & position.cells[highest(roof)] & ~extras):
+        for house in members(houses):
+            if position.places[digit] & HOUSE[house] == roof:
+                for cell in members(roof):
+                    kept = deadly.extras[cell] | 1 << digit
+                    eliminate_digits(position, found, position.cells[cell] & ~kept, CELL[cell])
+                conclude(found, deadly.digits, deadly.cells, NO_CELLS, 1 << house, 0, 4)
+                break
+
+
+@kernel
+def avoid(position: View, found: View, deadly: View) -> None:
+    """Report types 1 to 5 for one deadly pattern."""
+    roof, extras = deadly.roof, 0
+    for cell in members(roof):
+        extras |= deadly.extras[cell]
+    if count(roof) <= 1:
+        eliminate_digits(position, found, ~extras, roof)
+        conclude(found, deadly.digits, deadly.cells, NO_CELLS, 0, 0, 1)
+        return
+    houses = shared_houses(roof)
+    if count(extras) == 1:
+        eliminate(position, found, lowest(extras), seeing_all(roof))
+        variant = 2 if houses else deadly.scattered
+        conclude(found, deadly.digits, deadly.cells, NO_CELLS, 0, 0, variant)
+    for house in members(houses):
+        _naked_subsets(position, found, deadly, extras, house)
+    if count(roof) == 2:
+        _locked_digit(position, found, deadly, extras, houses)
+
+
+@kernel
+def avoid_pair(position: View, found: View, pair: int, cells: Cells, roof: Cells) -> None:
+    """Report types 1 to 5 for a rectangle or a loop, whose cells all have a pair of digits."""
+    deadly = local(DEADLY)
+    deadly.digits, deadly.cells, deadly.roof = pair, cells, roof
+    deadly.scattered = 5 if count(cells) == 4 else 2
+    for cell in members(roof):
+        deadly.extras[cell] = position.cells[cell] & ~pair
+    avoid(position, found, deadly)

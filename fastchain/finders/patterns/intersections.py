@@ -1,0 +1,60 @@
+"""Pointing and claiming: a digit locked in the crossing of a box and a line."""
+
+from fastchain.finders.reporting import conclude, eliminate, finder
+from fastchain.machine.jit import kernel
+from fastchain.machine.layout import U8, View, table
+from fastchain.machine.vectors import members, spread, which
+from fastchain.machine.views import view_as
+from fastchain.sudoku.geometry import (
+    BOX_HOUSES,
+    CELLS_OF,
+    HOUSE,
+    HOUSE_MASKS,
+    HOUSES_OF,
+    LINE_HOUSES,
+    NO_CELLS,
+    bit_list,
+)
+
+
+def _cover(house: int, spots: int) -> int:
+    """The other house that holds all these spots of a house, or else the house itself."""
+    homes = [set(HOUSES_OF[CELLS_OF[house][spot]]) for spot in bit_list(spots)]
+    return min(set.intersection(*homes) - {house}, default=house) if len(homes) > 1 else house
+
+
+_COVER = table(U8, [[_cover(house, spots) for spots in range(512)] for house in range(27)])
+
+
+@kernel
+def _locked(position: View, found: View, bases: int) -> None:
+    for digit in members(found.changed_digits):
+        spots = view_as(position.spots[digit], HOUSE_MASKS)
+        # Bit-parallel tests for "within one third" and, for boxes, "within one column".
+        thirds = which(spots & spread(spots, 0o770)) & which(spots & spread(spots, 0o707))
+        thirds &= which(spots & spread(spots, 0o077))
+        columns = which(spots & spread(spots, 0o666)) & which(spots & spread(spots, 0o555))
+        columns &= which(spots & spread(spots, 0o333))
+        for base in members(which(spots) & bases & (~thirds | ~columns & BOX_HOUSES)):
+            cover = _COVER[base][position.spots[digit][base]]
+            eliminate(position, found, digit, HOUSE[cover] & ~HOUSE[base])
+            cells = position.places[digit] & HOUSE[base]
+            conclude(found, 1 << digit, cells, NO_CELLS, 1 << base, 1 << cover, 0)
+
+
+@finder
+def pointing(position: View, found: View, bound: int) -> None:
+    """A digit's two or three places in a box lie in one line.
+
+    The box puts the digit in that line, so it leaves the rest of the line.
+    """
+    _locked(position, found, BOX_HOUSES)
+
+
+@finder
+def claiming(position: View, found: View, bound: int) -> None:
+    """A digit's two or three places in a line lie in one box.
+
+    The line puts the digit in that box, so it leaves the rest of the box.
+    """
+    _locked(position, found, LINE_HOUSES)

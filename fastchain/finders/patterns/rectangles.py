@@ -1,0 +1,177 @@
+"""Unique, hidden and avoidable rectangles: four cells in two rows, two columns and two boxes."""
+
+from fastchain.finders.patterns.deadly import avoid_pair
+from fastchain.finders.patterns.house_sets import HOUSES_AT
+from fastchain.finders.reporting import conclude, eliminate, eliminate_digits, finder
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import View, table
+from fastchain.machine.vectors import count, highest, lowest, members
+from fastchain.sudoku.geometry import (
+    CELL,
+    CELLS,
+    HOUSE,
+    HOUSE_AT,
+    NO_CELLS,
+    PEERS,
+    PEERS_OF,
+    Cells,
+    bit_set,
+)
+from fastchain.sudoku.position import cells_of_size, seeing_all
+
+
+def _opposites(cell: int) -> int:
+    band, stack = cell // 27, cell % 9 // 3
+    chutes = {other for other in range(81) if other // 27 == band or other % 9 // 3 == stack}
+    return bit_set(chutes - PEERS_OF[cell] - {cell})
+
+
+# [cell]: the cells that can be its opposite corner in a rectangle of two boxes
+_OPPOSITES = table(CELLS, [_opposites(cell) for cell in range(81)])
+
+
+@inline
+def _lines(cell: int) -> Cells:
+    return HOUSE[HOUSE_AT[cell][0]] | HOUSE[HOUSE_AT[cell][1]]
+
+
+@inline
+def _other_diagonal(corner: int, opposite: int) -> Cells:
+    return _lines(corner) & _lines(opposite)
+
+
+@inline
+def _with_pair(position: View, pair: int) -> Cells:
+    return position.places[lowest(pair)] & position.places[highest(pair)]
+
+
+@kernel
+def _rectangles_at(position: View, corner: int) -> Cells:
+    """The opposite corners of the rectangles that have a bivalue cell's digits in every cell."""
+    both, opposites = _with_pair(position, position.cells[corner]), NO_CELLS
+    for opposite in members(both & _OPPOSITES[corner]):
+        opposites |= NO_CELLS if _other_diagonal(corner, opposite) & ~both else CELL[opposite]
+    return opposites
+
+
+@kernel
+def _x_wing(position: View, found: View, corner: int, opposite: int) -> None:
+    """Type 6, for a rectangle with these two bivalue corners."""
+    pair, roof = position.cells[corner], _other_diagonal(corner, opposite)
+    cells = roof | CELL[corner] | CELL[opposite]
+    for digit in members(pair):
+        for kind in range(2):
+            first, second = HOUSE_AT[corner][kind], HOUSE_AT[opposite][kind]
+            if position.places[digit] & (HOUSE[first] | HOUSE[second]) == cells:
+                eliminate(position, found, digit, roof)
+                conclude(found, pair, cells, NO_CELLS, 1 << first | 1 << second, 0, 6)
+                break
+
+
+@finder
+def unique_rectangle(position: View, found: View, bound: int) -> None:
+    """Four cells in two rows, two columns and two boxes all have the candidates ab. If they held
+    only a and b, the two could be swapped for a second solution, so some extra candidate is true.
+
+    Type 1: one cell has extras, and loses a and b. Types 2 and 5: the only extra digit is c, in one
+    side or otherwise, and it leaves the cells that see each such c. Type 3: two cells of a house
+    have the extras, and act as one cell in a naked subset there. Type 4: those two are the house's
+    only places for a, so neither is b. Type 6: two opposite cells have the extras, and a is
+    confined to the rectangle in both rows or both columns, so neither is a.
+
+    Pattern: `digits` are a and b, `cells` the rectangle, `variant` the type. `base` is the house of
+    types 3 and 4, or the two lines of type 6; `others` are the rest of type 3's subset.
+    """
+    bivalue, done = cells_of_size(position, 2), NO_CELLS
+    for corner in members(bivalue):
+        for opposite in members(_rectangles_at(position, corner)):
+            diagonal = _other_diagonal(corner, opposite)
+            cells = diagonal | CELL[corner] | CELL[opposite]
+            if not cells & done:
+                avoid_pair(position, found, position.cells[corner], cells, cells & ~bivalue)
+                if cells & ~bivalue == diagonal:
+                    _x_wing(position, found, corner, opposite)
+        done |= CELL[corner]
+
+
+@finder
+def hidden_rectangle(position: View, found: View, bound: int) -> None:
+    """Four cells in two rows, two columns and two boxes all have the candidates ab, and one corner
+    has no others. In the row and the column of the opposite corner, a is confined to the rectangle.
+
+    If the opposite corner were b, its neighbours would be a and the first corner b, and the two
+    digits could be swapped for a second solution. So b leaves the opposite corner.
+
+    Pattern: `digits` are a and b, `cells` the rectangle, `others` the bivalue corner, `base` the
+    two lines in which a is confined.
+    """
+    for corner in members(cells_of_size(position, 2)):
+        pair = position.cells[corner]
+        for opposite in members(_rectangles_at(position, corner)):
+            cells = _other_diagonal(corner, opposite) | CELL[corner] | CELL[opposite]
+            for digit in members(pair):
+                if not position.places[digit] & _lines(opposite) & ~cells:
+                    eliminate_digits(position, found, pair ^ 1 << digit, CELL[opposite])
+                    lines = HOUSES_AT[opposite] ^ 1 << HOUSE_AT[opposite][2]
+                    conclude(found, pair, cells, CELL[corner], lines, 0, 0)
+
+
+@kernel
+def _solved_diagonal(position: View, found: View, a: int, corner: int, opposite: int) -> None:
+    """Avoidable rectangles in which two opposite corners were solved as a."""
+    diagonal = _other_diagonal(corner, opposite)
+    cells, roof = diagonal | CELL[corner] | CELL[opposite], diagonal & position.open
+    if not roof or diagonal & position.given:
+        return
+    digits = position.cells[lowest(roof)]
+    for b in members(digits):
+        if diagonal & position.placed[b]:
+            eliminate(position, found, b, roof)
+            conclude(found, 1 << a | 1 << b, cells, roof, 0, 0, 1)
+        elif roof == diagonal and count(digits) == 2 and digits == position.cells[highest(roof)]:
+            eliminate_digits(position, found, digits ^ 1 << b, seeing_all(roof))
+            conclude(found, 1 << a | 1 << b, cells, roof, 0, 0, 2)
+
+
+@kernel
+def _open_side(position: View, found: View, first: int, second: int) -> None:
+    """Avoidable rectangles in which two bivalue cells of a line face two solved cells."""
+    extra = position.cells[first] & position.cells[second]
+    if count(extra) != 1:
+        return
+    a, b = lowest(position.cells[first] ^ extra), lowest(position.cells[second] ^ extra)
+    roof = CELL[first] | CELL[second]
+    for opposite in members(position.placed[a] & _OPPOSITES[first] & _lines(second)):
+        last = _other_diagonal(first, opposite) ^ CELL[second]
+        floor = last | CELL[opposite]
+        if last & position.placed[b] and not floor & position.given:
+            eliminate(position, found, lowest(extra), PEERS[first] & PEERS[second])
+            conclude(found, 1 << a | 1 << b, floor | roof, roof, 0, 0, 2)
+
+
+@finder
+def avoidable_rectangle(position: View, found: View, bound: int) -> None:
+    """Four cells in two rows, two columns and two boxes, none of them given, cannot end with a on
+    one diagonal and b on the other: the two could be swapped for a second solution.
+
+    Type 1: three are solved that way, so the fourth loses the digit that would complete it. Type 2:
+    two are solved that way, and each of the others has just its completing digit and c. One of them
+    is c, which leaves the cells that see both. The givens must be known, so this does not apply to
+    a puzzle that began as pencil marks.
+
+    Pattern: `digits` are a and b, `cells` the rectangle, `others` its open cells, `variant` the
+    type.
+    """
+    if position.from_candidates:
+        return
+    for a in range(9):
+        solved = position.placed[a] & ~position.given
+        for corner in members(solved):
+            solved ^= CELL[corner]
+            for opposite in members(solved & _OPPOSITES[corner]):
+                _solved_diagonal(position, found, a, corner, opposite)
+    bivalue = cells_of_size(position, 2)
+    for first in members(bivalue):
+        bivalue ^= CELL[first]
+        for second in members(bivalue & _lines(first)):
+            _open_side(position, found, first, second)

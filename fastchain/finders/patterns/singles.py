@@ -1,0 +1,39 @@
+"""Singles: a cell with one candidate, or a digit with one place in a house."""
+
+from fastchain.finders.reporting import conclude, finder, place
+from fastchain.machine.layout import View
+from fastchain.machine.vectors import lowest, members
+from fastchain.sudoku.geometry import ALL_HOUSES, BOX_HOUSES, CELL, CELL_AT, NO_CELLS
+from fastchain.sudoku.position import cells_of_size, houses_of_size
+
+
+@finder
+def full_house(position: View, found: View, bound: int) -> None:
+    """The last open cell of a house takes the digit that the house lacks."""
+    for house in members(houses_of_size(position.vacant, 1)):
+        cell = CELL_AT[house][lowest(position.vacant[house])]
+        for digit in members(position.cells[cell]):
+            place(position, found, digit, CELL[cell])
+            conclude(found, 1 << digit, CELL[cell], NO_CELLS, 1 << house, 0, 0)
+
+
+@finder
+def hidden_single(position: View, found: View, bound: int) -> None:
+    """A house needs every digit, so one with a single place goes there.
+
+    Bound 1 looks in boxes only; bound 2 in lines too.
+    """
+    houses = BOX_HOUSES if bound == 1 else ALL_HOUSES
+    for digit in members(found.changed_digits):
+        for house in members(houses_of_size(position.spots[digit], 1) & houses):
+            cell = CELL[CELL_AT[house][lowest(position.spots[digit][house])]]
+            place(position, found, digit, cell)
+            conclude(found, 1 << digit, cell, NO_CELLS, 1 << house, 0, 0)
+
+
+@finder
+def naked_single(position: View, found: View, bound: int) -> None:
+    """A cell needs a digit, so one with a single candidate takes it."""
+    for cell in members(cells_of_size(position, 1)):
+        place(position, found, lowest(position.cells[cell]), CELL[cell])
+        conclude(found, position.cells[cell], CELL[cell], NO_CELLS, 0, 0, 0)

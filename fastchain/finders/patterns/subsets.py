@@ -1,0 +1,72 @@
+"""Naked subsets, hidden subsets and basic fish: three views of `locked_sets`."""
+
+from fastchain.finders.patterns.locked_sets import LOCKED_SETS, MATRICES, MATRIX_CELLS, locked_sets
+from fastchain.finders.reporting import conclude, eliminate, eliminate_digits, finder
+from fastchain.finders.templates import promising_digits
+from fastchain.machine.layout import View
+from fastchain.machine.vectors import members
+from fastchain.machine.views import clear, local, view_as
+from fastchain.sudoku.geometry import CELL_AT, COLUMNS, HOUSE, NO_CELLS, ROWS
+from fastchain.sudoku.position import cells_at
+
+
+@finder
+def naked_subset(position: View, found: View, size: int) -> None:
+    """k cells of a house, each with two or more candidates, have k digits between them.
+
+    Those cells need all k digits, which therefore leave the rest of the house.
+    """
+    masks, sets = local(MATRICES), local(LOCKED_SETS)
+    clear(masks)
+    for house in members(found.changed_houses):
+        for spot in range(9):
+            view_as(masks, MATRIX_CELLS)[spot][house] = position.cells[CELL_AT[house][spot]]
+    for index in range(locked_sets(masks, size, sets)):
+        house, digits = sets[index].lane, sets[index].bits
+        cells = cells_at(house, sets[index].items)
+        eliminate_digits(position, found, digits, HOUSE[house] & ~cells)
+        conclude(found, digits, cells, NO_CELLS, 1 << house, 0, 0)
+
+
+@finder
+def hidden_subset(position: View, found: View, size: int) -> None:
+    """k digits, each with two or more places in a house, have k places between them.
+
+    Those digits need all k cells, so other digits leave them.
+    """
+    sets = local(LOCKED_SETS)
+    for index in range(locked_sets(view_as(position.spots, MATRICES), size, sets)):
+        house, digits = sets[index].lane, sets[index].items
+        cells = cells_at(house, sets[index].bits)
+        eliminate_digits(position, found, ~digits, cells)
+        conclude(found, digits, cells, NO_CELLS, 1 << house, 0, 0)
+
+
+@finder
+def basic_fish(position: View, found: View, size: int) -> None:
+    """In k rows, each with two or more places for a digit, all places lie in k columns.
+
+    The rows use up the digit in those columns, so it leaves the rest of them. The same holds
+    with rows and columns exchanged.
+    """
+    digits = promising_digits(position, found)
+    if not digits:
+        return
+    masks, sets = local(MATRICES), local(LOCKED_SETS)
+    clear(masks)
+    for digit in members(digits):  # lanes 0-8 have the digits by rows, and 9-17 by columns
+        for line in range(9):
+            by_lane = view_as(masks, MATRIX_CELLS)[line]
+            by_lane[ROWS + digit] = position.spots[digit][ROWS + line]
+            by_lane[COLUMNS + digit] = position.spots[digit][COLUMNS + line]
+    for index in range(locked_sets(masks, size, sets)):
+        digit = sets[index].lane % 9
+        first = sets[index].lane - digit
+        base, cover = sets[index].items << first, sets[index].bits << (COLUMNS - first)
+        body = covered = NO_CELLS
+        for house in members(base):
+            body |= HOUSE[house] & position.places[digit]
+        for house in members(cover):
+            covered |= HOUSE[house]
+        eliminate(position, found, digit, covered & ~body)
+        conclude(found, 1 << digit, body, NO_CELLS, base, cover, 0)

@@ -1,0 +1,187 @@
+"""Wings: a few cells with few candidates, one of which must hold a certain digit."""
+
+from fastchain.finders.patterns.clusters import COLORS, PARTNERS, paint
+from fastchain.finders.patterns.house_sets import HOUSES_AT, PEER_SPOTS, conjugate_houses
+from fastchain.finders.reporting import conclude, eliminate, eliminate_digits, finder
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import U8, U16, View, array, record
+from fastchain.machine.vectors import count, has, highest, lowest, members, spread, which
+from fastchain.machine.views import local, view_as
+from fastchain.sudoku.geometry import ALL_DIGITS, CELL, HOUSE, HOUSE_MASKS, NO_CELLS, PEERS, Cells
+from fastchain.sudoku.position import cells_of_size, houses_of_size
+
+_TRIO = record(cells=array(U8, 3), digits=U16)
+_MOST_TRIOS = 27 * 84  # each choice of three cells in each house
+
+
+@finder
+def xy_wing(position: View, found: View, bound: int) -> None:
+    """A pivot with candidates xy sees two pincers, one with xz and one with yz.
+
+    Whichever digit the pivot takes, one pincer is left with z. So z leaves every cell that sees
+    both pincers.
+
+    Pattern: `digits` is z, `cells` the pivot, `others` the pincers.
+    """
+    bivalue = cells_of_size(position, 2)
+    for pivot in members(bivalue):
+        xy = position.cells[pivot]
+        with_x, with_y = position.places[lowest(xy)], position.places[highest(xy)]
+        near = bivalue & PEERS[pivot]
+        for first in members(near & with_x & ~with_y):
+            z = lowest(position.cells[first] & ~xy)
+            for second in members(near & with_y & position.places[z]):
+                eliminate(position, found, z, PEERS[first] & PEERS[second])
+                conclude(found, 1 << z, CELL[pivot], CELL[first] | CELL[second], 0, 0, 0)
+
+
+@finder
+def xyz_wing(position: View, found: View, bound: int) -> None:
+    """A pivot with candidates xyz sees two pincers, one with xz and one with yz.
+
+    Either the pivot is z, or it leaves one pincer with z. So z leaves every cell that sees all
+    three.
+
+    Pattern: `digits` is z, `cells` the pivot, `others` the pincers.
+    """
+    bivalue = cells_of_size(position, 2)
+    for pivot in members(cells_of_size(position, 3)):
+        xyz = position.cells[pivot]
+        low, high = position.places[lowest(xyz)], position.places[highest(xyz)]
+        middle = position.places[lowest(xyz & xyz - 1)]
+        pincers = bivalue & PEERS[pivot] & (low & middle | low & high | middle & high)
+        for first in members(pincers):
+            pincers ^= CELL[first]
+            for second in members(pincers):
+                if position.cells[first] != position.cells[second]:
+                    z = lowest(position.cells[first] & position.cells[second])
+                    eliminate(position, found, z, PEERS[pivot] & PEERS[first] & PEERS[second])
+                    conclude(found, 1 << z, CELL[pivot], CELL[first] | CELL[second], 0, 0, 0)
+
+
+@inline
+def _twins(position: View, bivalue: Cells, cell: int) -> Cells:
+    """Those of some bivalue cells that have the same two candidates as this one."""
+    xy = position.cells[cell]
+    return bivalue & position.places[lowest(xy)] & position.places[highest(xy)]
+
+
+@inline
+def _bridging_houses(position: View, digit: int, first: int, second: int) -> int:
+    """The houses of the digit's conjugate pairs that run from a peer of one cell to the other's."""
+    spots = view_as(position.spots[digit], HOUSE_MASKS)
+    houses = houses_of_size(position.spots[digit], 2)
+    houses &= which(spots & PEER_SPOTS[first]) & which(spots & PEER_SPOTS[second])
+    houses &= ~which(spots & ~PEER_SPOTS[first] & ~PEER_SPOTS[second])
+    return houses & conjugate_houses(position, digit) if houses else 0
+
+
+@finder
+def w_wing(position: View, found: View, bound: int) -> None:
+    """Two cells that do not see each other have the same two candidates, xy. Some house has just
+    two places for x, and each of the cells sees one of them.
+
+    If both cells were x, that house would have no x. So one of them is y, and y leaves every cell
+    that sees both.
+
+    Pattern: `digits` is x, `cells` its two places in the house `base`, `others` the two xy cells.
+    """
+    bivalue = cells_of_size(position, 2)
+    for first in members(bivalue):
+        bivalue ^= CELL[first]
+        for second in members(_twins(position, bivalue, first) & ~PEERS[first]):
+            seeing_both, pincers = PEERS[first] & PEERS[second], CELL[first] | CELL[second]
+            for y in members(position.cells[first]):
+                if not seeing_both & position.places[y]:
+                    continue
+                x = lowest(position.cells[first] ^ 1 << y)
+                for house in members(_bridging_houses(position, x, first, second)):
+                    eliminate(position, found, y, seeing_both)
+                    link = position.places[x] & HOUSE[house]
+                    conclude(found, 1 << x, link, pincers, 1 << house, 0, 0)
+
+
+@finder
+def remote_pair(position: View, found: View, bound: int) -> None:
+    """Four or more cells with the same two candidates, xy, are joined up by seeing one another.
+
+    Along such a chain x and y alternate, so its cells fall into two colors, one all x and the other
+    all y. Both digits leave every other cell that sees both colors.
+
+    Pattern: `digits` are x and y; `cells` and `others` are the two colors.
+    """
+    partners, colors = local(PARTNERS), local(COLORS)
+    bivalue = cells_of_size(position, 2)
+    while bivalue:
+        xy, twins = position.cells[lowest(bivalue)], _twins(position, bivalue, lowest(bivalue))
+        bivalue ^= twins
+        if count(twins) < 4:
+            continue
+        for cell in members(twins):
+            partners[cell] = twins & PEERS[cell]
+        for index in range(0, paint(twins, partners, colors), 2):
+            color, opposite = colors[index], colors[index + 1]
+            chain = color.cells | opposite.cells
+            if count(chain) >= 4:
+                eliminate_digits(position, found, xy, color.sees & opposite.sees & ~chain)
+                conclude(found, xy, color.cells, opposite.cells, 0, 0, 0)
+
+
+@inline
+def _seeing_each(position: View, digit: int, trio: View) -> Cells:
+    """A digit's places that see each of its places in the trio."""
+    seeing = position.places[digit]
+    for index in range(3):
+        cell = trio.cells[index]
+        lacks_digit = spread(seeing, (position.cells[cell] >> digit & 1) - 1)  # all ones, or none
+        seeing &= PEERS[cell] | lacks_digit
+    return seeing
+
+
+@kernel
+def _attach_pincers(position: View, found: View, bivalue: Cells, trio: View) -> None:
+    """Complete the WXYZ-Wings on three cells of a house that have four digits between them."""
+    cells = CELL[trio.cells[0]] | CELL[trio.cells[1]] | CELL[trio.cells[2]]
+    pincers, linked = bivalue & ~cells, NO_CELLS
+    for digit in members(ALL_DIGITS & ~trio.digits):
+        pincers &= ~position.places[digit]
+    for digit in members(trio.digits):
+        linked |= _seeing_each(position, digit, trio)
+    for pincer in members(pincers & linked):
+        for x in members(position.cells[pincer]):
+            if has(_seeing_each(position, x, trio), pincer):
+                z = lowest(position.cells[pincer] ^ 1 << x)
+                eliminate(position, found, z, PEERS[pincer] & _seeing_each(position, z, trio))
+                conclude(found, 1 << z, cells, CELL[pincer], 0, 0, 0)
+
+
+@finder
+def wxyz_wing(position: View, found: View, bound: int) -> None:
+    """Three cells of one house have four candidates between them, wxyz. A fourth cell, the pincer,
+    has only xz, and sees every x among the three.
+
+    Either the pincer is z, or it is x and leaves the three cells with w, y and z, all of which they
+    need. So z leaves every cell that sees each z of the four.
+
+    Pattern: `digits` is z, `cells` the three cells, `others` the pincer.
+    """
+    trios, listed = local(_TRIO, _MOST_TRIOS), 0
+    small = NO_CELLS
+    for size in range(1, 5):
+        small |= cells_of_size(position, size)
+    for first in members(small):
+        small ^= CELL[first]
+        later = small & PEERS[first]
+        for second in members(later):
+            later ^= CELL[second]
+            held = position.cells[first] | position.cells[second]
+            houses = HOUSES_AT[first] & HOUSES_AT[second]
+            thirds = later & (HOUSE[lowest(houses)] | HOUSE[highest(houses)])
+            for third in members(thirds if count(held) <= 4 else NO_CELLS):
+                trio = trios[listed]
+                trio.cells[0], trio.cells[1], trio.cells[2] = first, second, third
+                trio.digits = held | position.cells[third]
+                listed += count(trio.digits) == 4
+    bivalue = cells_of_size(position, 2)
+    for index in range(listed):
+        _attach_pincers(position, found, bivalue, trios[index])

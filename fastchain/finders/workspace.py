@@ -1,0 +1,21 @@
+"""The memory in which finders work: one FINDINGS record for each thread, allocated once."""
+
+import mmap
+import threading
+from typing import Any
+
+import numpy as np
+
+from fastchain.finders.layouts import FINDINGS
+
+
+class _Workspace(threading.local):
+    def __init__(self) -> None:
+        # Sized for the worst position, but pages that are never touched cost nothing.
+        # numpy's own allocator would ask for huge pages, and then most of it would be touched.
+        pages = mmap.mmap(-1, FINDINGS.size, access=mmap.ACCESS_COPY)
+        self.found: Any = np.frombuffer(pages, FINDINGS.dtype).reshape(())
+        self.address: int = self.found.ctypes.data
+
+
+workspace = _Workspace()

@@ -1,0 +1,150 @@
+"""Parses JSON, JSON Lines and XML."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+from xml.parsers import expat
+
+from fastchain.errors import FastchainError
+from fastchain.formats.blocks import Source
+from fastchain.formats.read import limits
+from fastchain.formats.read.streams import Text, read_whole
+from fastchain.formats.read.trees import (
+    Record,
+    check_depth,
+    collections,
+    flattened,
+    is_record,
+    read_records,
+    read_tree,
+)
+
+_COMMENTS = re.compile(rb"(?:\s*(?:#|//|```)[^\r\n]*+)*+\s*")
+_OPENS_JSON = re.compile(rb'\{\s*["}]|\[\s*(?:[\[{"\]]|\d\s*,|null)')
+_OPENS_XML = re.compile(rb"\s*<[?!A-Za-z]")
+_decode = json.JSONDecoder(parse_constant=lambda _: None).decode
+
+
+def _body(text: bytes) -> bytes:
+    """A text from its first line that is not blank or a comment."""
+    return text[match.end() :] if (match := _COMMENTS.match(text)) else text
+
+
+def is_json(head: bytes) -> bool:
+    return bool(_OPENS_JSON.match(_body(head)))
+
+
+def is_xml(head: bytes) -> bool:
+    return bool(_OPENS_XML.match(head))
+
+
+def _parse_json(text: str) -> Any:
+    try:
+        return _decode(text)
+    except RecursionError:
+        raise FastchainError(limits.TOO_DEEP) from None
+    except json.JSONDecodeError:
+        raise
+    except ValueError:
+        raise FastchainError("a number has too many digits") from None
+
+
+def _line_records(number: int, line: bytes) -> list[Record]:
+    text = line.decode()
+    if not text.strip() or text.startswith(("#", "//", "```")):
+        return []
+    try:
+        value = _parse_json(text.strip().removesuffix(","))
+        if text.count("[") + text.count("{") > 1:
+            check_depth(value)
+            if not is_record(value) and (lists := list(collections(value))):
+                return [Record(number, flattened(item)) for _, items in lists for item in items]
+    except json.JSONDecodeError as error:
+        return [Record.broken(number, text, f"not valid JSON at column {error.colno}")]
+    except FastchainError as error:
+        return [Record.broken(number, text, str(error))]
+    return [Record(number, flattened(value))]
+
+
+def _batches(batches: Iterator[list[bytes]]) -> Iterator[list[Record]]:
+    first = 1
+    for lines in batches:
+        yield [record for at, line in enumerate(lines, first) for record in _line_records(at, line)]
+        first += len(lines)
+
+
+def _is_one_a_line(head: bytes) -> bool:
+    """Whether each line is a value of its own. A document spreads one value over its lines."""
+    lines = [line for line in _body(head).splitlines()[:20] if line.strip(b" \t`")]
+    try:
+        first = _parse_json(lines[0].decode()) if lines else None
+    except json.JSONDecodeError:
+        whole = sum(line.startswith(b"{") and line.rstrip().endswith(b"}") for line in lines)
+        return lines[0].startswith(b'{"') and 2 * whole >= len(lines) > 1
+    check_depth(first)
+    return len(lines) > 1 or [items for _, items in collections(first)] == [[first]]
+
+
+def _whole(text: Text) -> bytes:
+    return read_whole(chunk for chunk, _ in text.chunks())
+
+
+def read_json(text: Text, column: str | None) -> Source:
+    while not text.whole_lines.strip() and len(text.head) <= limits.LINE_BYTES and not text.ended:
+        text.read_ahead()
+    if _is_one_a_line(text.whole_lines):
+        known = next(_batches(iter([text.whole_lines.splitlines()])))
+        return read_records(known, _batches(text.lines()), column)
+    data = _whole(text)
+    body = _body(data)
+    try:
+        return read_tree(_parse_json(body.rstrip().removesuffix(b"```").decode()), column)
+    except json.JSONDecodeError as error:
+        line = error.lineno + data.count(b"\n", 0, len(data) - len(body))
+        raise FastchainError(
+            f"not valid JSON at line {line}, column {error.colno}: {error.msg}"
+        ) from None
+
+
+class _TreeBuilder:
+    """Turns XML into what JSON would have: a repeated element is a list, a bare one its text."""
+
+    def __init__(self) -> None:
+        self.open: list[tuple[dict[str, Any], list[str]]] = [({}, [])]
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(self.open) > limits.DEPTH:
+            raise FastchainError(limits.TOO_DEEP)
+        self.open.append((attributes, []))
+
+    def text(self, text: str) -> None:
+        self.open[-1][1].append(text)
+
+    def end(self, tag: str) -> None:
+        fields, parts = self.open.pop()
+        text, tag = "".join(parts).strip(), tag.rpartition(":")[2]
+        value = (fields | {tag: text} if text else fields) if fields else text
+        siblings = self.open[-1][0]
+        if tag not in siblings:
+            siblings[tag] = value
+        elif isinstance(siblings[tag], list):
+            siblings[tag].append(value)
+        else:
+            siblings[tag] = [siblings[tag], value]
+
+
+def _refuse_entity(*_: Any) -> None:
+    raise FastchainError("the XML declares entities, which can expand without limit")
+
+
+def read_xml(text: Text, column: str | None) -> Source:
+    builder, parser = _TreeBuilder(), expat.ParserCreate("utf-8")
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.CharacterDataHandler, parser.EntityDeclHandler = builder.text, _refuse_entity
+    try:
+        parser.Parse(_whole(text).lstrip(), True)
+    except expat.ExpatError as error:
+        raise FastchainError(f"not valid XML: {error}") from None
+    return read_tree(builder.open[0][0], column)

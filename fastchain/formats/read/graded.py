@@ -1,0 +1,116 @@
+"""Reads back what `grade --counts` wrote, so that it need not be graded again."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
+
+import numpy as np
+
+from fastchain.errors import FastchainError
+from fastchain.finders.catalogue import CATALOGUE
+from fastchain.formats.blocks import Block
+from fastchain.formats.read.inputs import Inputs
+from fastchain.formats.stored import FORMAT, LEADING
+from fastchain.grading.stats import Stats, count_technique, count_values
+from fastchain.scales.layouts import STATUSES
+
+
+@dataclass(slots=True)
+class GradedBlock:
+    """Arrays as in `Grades`. `ladder` is `Ladder.describe()`, which only Parquet can hold."""
+
+    puzzle: np.ndarray
+    status: np.ndarray
+    rating: np.ndarray
+    band: np.ndarray
+    hardest: np.ndarray
+    counts: dict[str, np.ndarray]
+    ladder: dict[str, Any] | None
+
+    def __len__(self) -> int:
+        return len(self.status)
+
+    def stats(self) -> Stats:
+        solved = self.status == "solved"
+        stats = Stats(self.ladder, count_values(self.status), loop_lengths=None)
+        stats.ratings = count_values(self.rating[solved])
+        stats.bands = count_values(self.band[solved])
+        for name, rounds in self.counts.items():
+            stats.techniques[name], row = count_technique(rounds, self.hardest == name)
+            if row is not None:
+                stats.techniques[name].example = str(self.puzzle[row])
+        return stats
+
+
+def _recorded(metadata: bytes | None, path: str) -> dict[str, Any]:
+    try:
+        recorded = json.loads(metadata) if metadata else {"format": FORMAT}
+        version = recorded["format"]
+    except (ValueError, KeyError, TypeError):
+        raise FastchainError(f"{path}: its fastchain metadata is damaged") from None
+    if version != FORMAT:
+        raise FastchainError(f"{path} has format {version}, which needs a later fastchain")
+    return recorded
+
+
+def _counted(block: Block, columns: Sequence[str]) -> list[str]:
+    """The columns of counts: those after `note` up to the last that names a known technique.
+
+    The techniques of a user's own ladder are told from other columns by what they hold.
+    """
+    after = columns[columns.index("note") + 1 :]
+    counted = list(takewhile(lambda name: name in CATALOGUE or _holds_counts(block, name), after))
+    while counted and counted[-1] not in CATALOGUE:
+        counted.pop()
+    return counted
+
+
+def _holds_counts(block: Block, name: str) -> bool:
+    return all(len(text) < 6 and text.isdecimal() for text in block.columns[name].texts() if text)
+
+
+def _numbers(block: Block, name: str, none: float) -> np.ndarray:
+    texts = block.columns[name].texts()
+    numbers = {}
+    for text in set(texts):
+        try:
+            numbers[text] = float(text.replace(",", ".")) if text else none
+        except ValueError:
+            line = block.lines[texts.index(text)]
+            raise FastchainError(f"{block.file}:{line}: {name} is {text!r}, not a number") from None
+    return np.fromiter(map(numbers.__getitem__, texts), float, len(texts))
+
+
+def _graded(block: Block, counted: list[str], ladder: dict[str, Any] | None) -> GradedBlock:
+    status, band, hardest = (
+        np.array(block.columns[name].texts(), str) for name in ("status", "band", "hardest")
+    )
+    for row in np.flatnonzero(~np.isin(status, STATUSES))[:1]:
+        raise FastchainError(f"{block.file}:{block.lines[row]}: '{status[row]}' is not a status")
+    counts = {name: _numbers(block, name, 0).astype(np.int32) for name in counted}
+    puzzle, rating = np.array(block.puzzles.texts(), str), _numbers(block, "rating", np.nan)
+    return GradedBlock(puzzle, status, rating, band, hardest, counts, ladder)
+
+
+def read_graded(path: str) -> Iterator[GradedBlock] | None:
+    """The rows of a file that `grade --counts` wrote, or None for any other input."""
+    if not os.path.isfile(path):
+        return None
+    inputs = Inputs([path], "puzzle")
+    try:
+        shape = inputs.survey()[0]
+    except FastchainError:
+        return None
+    columns = list(shape.columns)
+    start = int(columns[:1] == ["file"])
+    if tuple(columns[start : start + len(LEADING)]) != LEADING or "note" not in columns:
+        return None
+    recorded, blocks = _recorded(shape.metadata, path), inputs.blocks()
+    first = next(blocks, None)
+    if not first or not (counted := recorded.get("counts") or _counted(first, columns)):
+        return None
+    ladder = recorded.get("ladder")
+    return (_graded(block, counted, ladder) for part in ([first], blocks) for block in part)

@@ -1,0 +1,180 @@
+"""Reads puzzles drawn as nine rows: plain, framed, or with pencil marks, among any other text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from fastchain.formats.blocks import Block, Column, Source
+from fastchain.formats.read.fields import read_columns, resembles_puzzle, without_solutions
+from fastchain.formats.read.streams import Text
+from fastchain.sudoku.geometry import ALL_DIGITS, cell_name
+from fastchain.sudoku.notation import marks_text
+
+_PLAIN_ROW = re.compile(r"[ |]*(?:(?:[0-9.]{3}[ |]*){3}|(?:[0-9.][ |]+){8}[0-9.][ |]*)")
+_EMPTY_ROW = re.compile(r"([\t,;])\1{7}")
+_SOME_ROW = re.compile(rb"\d(?:[^A-Za-wyz\r\n]|u){6}|[^A-Za-wyz\r\n]{6}\d")
+_FRAME = re.compile("[|!:+\u2500-\u257f\\[\\]{}(),;\"']")
+_RULE = re.compile("[-=+*|!:.,;'\"#_~ \t\u2500-\u257f]*")
+_STROKE = re.compile("[-=~\u2500-\u257f]{3}|[-=] [-=] [-=]|\\*{10}|_{10}")
+_ROW_LABEL = re.compile(r"^(?:[A-Ja-j]|[rR]?[1-9](?=\s*\|.*\|.*\|))\s*(?=\|)|^[A-J]\s")
+_PENCILLED = re.compile(r"\D{0,2}\d[-\d]{0,9}\D{0,2}|\.")
+_SECTION = re.compile(r"\[([A-Za-z]+)\]")
+_BLANKS = str.maketrans("0-_*xX?\xb7", "." * 8)
+_NOT_CELLS = str.maketrans("", "", "123456789.")
+
+
+@dataclass(slots=True)
+class Grid:
+    """The rows of a grid, each as its cells. `last` is the line of the last."""
+
+    first: int
+    last: int
+    rows: list[list[str]]
+
+
+def _cells(line: str, dashes_are_blanks: bool) -> list[str] | None:
+    """The cells of a line, if it is a row of a grid. One that is a little off still counts."""
+    if _PLAIN_ROW.fullmatch(line):
+        return list(line.replace(" ", "").replace("|", ""))
+    for separator in "\t,;":
+        fields = [field.strip(' "') for field in line.split(separator)]
+        if len(fields) == 9 and any(fields) and all(len(field) < 2 for field in fields):
+            line = "".join(field or "." for field in fields)
+    words = _FRAME.sub(" ", _ROW_LABEL.sub("", line.strip())).split()
+    symbols = "".join(words)
+    if _STROKE.search(line) and _RULE.fullmatch(line):
+        is_blank_row = dashes_are_blanks and symbols == "-" * 9 and "+" not in line
+        return ["."] * 9 if is_blank_row else None
+    if len(symbols) > len(words) and 8 <= len(words) <= 10:
+        return words if all(map(_PENCILLED.fullmatch, words)) else None
+    cells = symbols.translate(_BLANKS)
+    return list(cells) if 7 <= len(cells) <= 11 and len(cells.translate(_NOT_CELLS)) < 2 else None
+
+
+class _Assembler:
+    """Groups rows into grids. A grid that is short never borrows a row from the next."""
+
+    def __init__(self, head: str) -> None:
+        self._dashes_are_blanks = bool(re.search(r"\d ?- ?- ?\d", head))
+        self._has_empty_cells = bool(re.search(r"\d([\t,;])\1+\d", head))
+        self._has_sections = "[puzzle]" in head.lower()
+        self._skipping = self._after_rule = False
+        self._line = 0
+        self._run: list[tuple[int, list[str]]] = []  # rows with no blank line between them
+        self._bands: list[list[tuple[int, list[str]]]] = []  # runs that may add up to a grid
+        self._done: list[Grid] = []
+
+    def _emit(self, rows: list[tuple[int, list[str]]]) -> None:
+        if len(rows) < 9 and self._has_empty_cells and not any(set(r) - {"."} for _, r in rows):
+            return
+        if len(rows) > 1:  # a row alone is a date, a number or a heading
+            self._done.append(Grid(rows[0][0], rows[-1][0], [cells for _, cells in rows]))
+
+    def _end_bands(self) -> None:
+        self._emit([row for band in self._bands for row in band])
+        self._bands = []
+
+    def _end_run(self) -> None:
+        run, self._run = self._run, []
+        if len(run) == 10 and "".join(run[0][1]) == "123456789":  # the numbers of the columns
+            del run[0]
+        if not run:
+            return
+        rows = sum(map(len, self._bands))
+        if rows + len(run) > 9 or (rows == 1 and len(run) not in (1, 8)):
+            self._end_bands()
+        self._bands.append(run)
+        if sum(map(len, self._bands)) >= 9:
+            self._end_bands()
+
+    def _end_grid(self) -> None:
+        self._end_run()
+        self._end_bands()
+
+    def _add(self, line: str) -> None:
+        self._line += 1
+        bare = line.strip(" \t,;\xa0")
+        if self._has_sections and (section := _SECTION.fullmatch(bare)):
+            self._skipping = section[1].lower() != "puzzle"
+        cells = None if self._skipping or bare[:1] == "#" else _cells(line, self._dashes_are_blanks)
+        if self._has_empty_cells and _EMPTY_ROW.fullmatch(line):
+            # A spreadsheet writes a row without givens just as it does the gap between two grids.
+            cells = None if len(self._run) >= 9 else ["."] * 9
+        is_rule = not cells and bool(bare and _RULE.fullmatch(bare)) and ".." not in bare
+        if cells:
+            self._run.append((self._line, cells))
+            if len(self._run) == 18:
+                self._emit(self._run[:9])
+                del self._run[:9]
+        elif not bare or (is_rule and (self._after_rule or len(self._run) == 9)):
+            self._end_run()
+        elif not is_rule:
+            self._end_grid()
+            word = max(bare.split(), key=len, default="")
+            if not self._skipping and bare[0] != "#" and resembles_puzzle(word):
+                self._done.append(Grid(self._line, self._line, [[word]]))
+        self._after_rule = is_rule
+
+    def feed(self, lines: Iterable[bytes], final: bool = False) -> list[Grid]:
+        """The grids that some more lines complete."""
+        for line in lines:
+            self._add(line.decode())
+        if final:
+            self._end_grid()
+        done, self._done = self._done, []
+        return done
+
+
+def grids_in(head: bytes, final: bool) -> list[Grid]:
+    """The grids, whole or not, at the start of a text."""
+    if not _SOME_ROW.search(head):
+        return []
+    grids = _Assembler(head.decode()).feed(head.splitlines(), final)
+    return [grid for grid in grids if len(grid.rows) > 1]
+
+
+def _text(grid: Grid) -> str:
+    """A grid as 81 or 729 characters."""
+    cells = [cell for row in grid.rows for cell in row]
+    text = "".join(cells)
+    if len(text) == len(cells) or len(cells) != 81:
+        return text
+    if "u" in text:  # a game in progress, in which `u` marks the player's digits
+        return "".join(cell if len(cell) == 1 else "." for cell in cells)
+    masks = [sum(1 << int(d) - 1 for d in set(cell) if d in "123456789") for cell in cells]
+    return marks_text([mask or ALL_DIGITS for mask in masks])
+
+
+def _fault(grid: Grid) -> str | None:
+    cells = sum(map(len, grid.rows))
+    if len(grid.rows) == 1:
+        return None
+    if cells != 81:
+        return f"{cells} cells, not 81, in lines {grid.first}-{grid.last}"
+    for number, row in enumerate(grid.rows):
+        if len(row) != 9:
+            return f"{len(row)} cells, not 9, in the row of {cell_name(9 * min(number, 8))}"
+    return None
+
+
+def _block(grids: list[Grid]) -> Block:
+    texts, faults = list(map(_text, grids)), list(map(_fault, grids))
+    sound = Column.of("" if fault else text for text, fault in zip(texts, faults, strict=True))
+    block = read_columns([sound], np.array([grid.first for grid in grids], np.int64))
+    for row, fault in enumerate(faults):
+        if fault:
+            block.puzzles.faults[row], block.originals[row] = fault, texts[row]
+    return block
+
+
+def _blocks(text: Text) -> Iterator[Block]:
+    assembler = _Assembler(text.whole_lines.decode())
+    for lines in text.lines():
+        yield _block(assembler.feed(lines))
+    yield _block(assembler.feed([], final=True))
+
+
+def read_grids(text: Text) -> Source:
+    return Source([], without_solutions(_blocks(text)))

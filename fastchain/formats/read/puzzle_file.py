@@ -1,0 +1,67 @@
+"""`fastchain.read`: a whole file of puzzles, in memory."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, overload
+
+import numpy as np
+
+from fastchain.formats.read.inputs import read_blocks
+from fastchain.sudoku.puzzles import Puzzles
+
+
+@dataclass(slots=True, repr=False, eq=False)
+class PuzzleFile(Puzzles):
+    """The rows of a file, faulty ones included. `grade` takes it as it is.
+
+    It is a sequence of strings: 81 characters with dots, 729 for a position, and a malformed
+    puzzle as it was written. `faults` maps the index of each malformed row to the reason, `lines`
+    has where each row stood, and `columns` maps each of the file's own columns to its values.
+    """
+
+    lines: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
+    columns: dict[str, list[Any]] = field(default_factory=dict)
+    _texts: list[str] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        return f"<PuzzleFile of {len(self)} rows: {len(self.faults)} malformed>"
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        return self._texts[index]
+
+
+def read(path: str | os.PathLike[str], column: str | None = None) -> PuzzleFile:
+    """Read every puzzle in a file of any shape that `fastchain grade` takes; "-" is stdin.
+
+    `column` names the column of puzzles, where several could be it.
+    """
+    blocks = list(read_blocks([os.fspath(path)], None if column is None else str(column)))
+    rows = sum(map(len, blocks))
+    texts: list[str] = []
+    file = PuzzleFile(np.empty((rows, 81), np.uint8), lines=np.empty(rows, np.int64), _texts=texts)
+    if any(block.puzzles.marks is not None for block in blocks):
+        file.marks = np.zeros((rows, 81), np.uint16)
+    start = 0
+    for block in blocks:
+        place = slice(start, start + len(block))
+        file.givens[place], file.lines[place] = block.puzzles.givens, block.lines
+        if file.marks is not None and block.puzzles.marks is not None:
+            file.marks[place] = block.puzzles.marks
+        file.faults |= {start + row: reason for row, reason in block.puzzles.faults.items()}
+        texts += (block.originals.get(row, text) for row, text in enumerate(block.puzzles.texts()))
+        for name, values in block.columns.items():
+            if name not in file.columns:
+                file.columns[name] = [None] * rows
+            file.columns[name][place] = values.values()
+        start = place.stop
+    return file

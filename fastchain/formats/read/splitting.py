@@ -1,0 +1,78 @@
+"""Splits text into records and fields."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from fastchain.formats.blocks import BLOCK_ROWS, Column
+from fastchain.formats.layouts import PADDING, SCAN
+from fastchain.machine import native
+
+_MOST_SPANS = 1 << 20  # in one batch, however wide the table
+
+
+@dataclass(slots=True)
+class Records:
+    """A batch of records. `counts` has each one's number of fields."""
+
+    text: np.ndarray
+    spans: np.ndarray  # [record][field], then the rest of the record, then all of it
+    lines: np.ndarray
+    counts: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def width(self) -> int:
+        return self.spans.shape[1] - 2
+
+    def column(self, index: int) -> Column:
+        return Column(self.text, self.spans[:, index])
+
+    @property
+    def rest(self) -> Column:
+        return self.column(-2)
+
+    @property
+    def whole(self) -> Column:
+        return self.column(-1)
+
+    def fields(self, row: int) -> list[str]:
+        return Column(self.text, self.spans[row, :-2][: self.counts[row]]).texts()
+
+
+class Splitter:
+    """Takes a text piece by piece. A space as the separator stands for any run of blanks."""
+
+    def __init__(self, separator: str, width: int) -> None:
+        self._scan = np.zeros((), SCAN.dtype)
+        self._scan["separator"], self._scan["width"], self._scan["line"] = ord(separator), width, 1
+        self._slots = width + 2
+        self.unfinished = b""  # the start of a record whose end is yet to come
+
+    @property
+    def line(self) -> int:
+        return int(self._scan["line"])
+
+    def split(self, chunk: bytes, final: bool, most: int = BLOCK_ROWS) -> Iterator[Records]:
+        """The records that a chunk completes, in batches."""
+        scan, start = self._scan, len(self.unfinished)
+        length = start + len(chunk)
+        text = np.empty(2 * length + PADDING, np.uint8)
+        text[:start] = np.frombuffer(self.unfinished, np.uint8)
+        text[start:length] = np.frombuffer(chunk, np.uint8)
+        text[length : length + PADDING] = ord("\n")
+        scan["text"], scan["length"], scan["final"] = text.ctypes.data, length, final
+        scan["at"], scan["spare"] = 0, length + PADDING
+        rows = room = min(most, _MOST_SPANS // self._slots)
+        while rows == room:
+            spans = np.empty((room, self._slots, 2), np.int32)
+            lines, counts = np.empty((2, room), np.int64)
+            rows = native.function("fastchain.formats.read.scanning:split", 5)(
+                scan.ctypes.data, room, spans.ctypes.data, lines.ctypes.data, counts.ctypes.data
+            )
+            if rows:
+                yield Records(text, spans[:rows], lines[:rows], counts[:rows])
+        self.unfinished = text[int(scan["at"]) : length].tobytes()

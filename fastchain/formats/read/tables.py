@@ -1,0 +1,100 @@
+"""Reads tables and lists: one puzzle to a record, perhaps with other fields beside it."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from fastchain.errors import FastchainError
+from fastchain.formats.blocks import Block, Source
+from fastchain.formats.layouts import NO_PUZZLE
+from fastchain.formats.read import limits
+from fastchain.formats.read.dialect import SEPARATORS, Dialect, is_comment
+from fastchain.formats.read.fields import (
+    read_fields,
+    resembles_puzzle,
+    scan_puzzles,
+    without_solutions,
+)
+from fastchain.formats.read.splitting import Records, Splitter
+from fastchain.formats.read.streams import Text
+
+_FILLER = SEPARATORS + '"\xa0\x0c\x1a'
+_RULED_LINE = re.compile(r"[-=+|: \t]*(---|===)[-=+|: \t]*")
+_LONE_PUZZLE = re.compile(r"(?<![^\s,;|:])(?=\d{0,80}[.0])[\d.]{81}(?![^\s,;|:#])", re.A)
+
+
+def read_table(text: Text, dialect: Dialect) -> Source:
+    """Without a header, the puzzle's own field has no name and is not kept as a column."""
+    kept = dict(enumerate(dialect.names))
+    if dialect.header:
+        return Source(dialect.names, _blocks(text, dialect, kept))
+    for index in range(dialect.puzzle.start, dialect.puzzle.stop):
+        del kept[index]
+    return Source(list(kept.values()), without_solutions(_blocks(text, dialect, kept)))
+
+
+def _blocks(text: Text, dialect: Dialect, kept: dict[int, str]) -> Iterator[Block]:
+    splitter = Splitter(dialect.separator, len(dialect.names) - dialect.ends_in_free_text)
+    for chunk, final in text.chunks():
+        for records in splitter.split(chunk, final):
+            for row in np.flatnonzero(records.whole.lengths > limits.LINE_BYTES)[:1]:
+                raise FastchainError(f"line {records.lines[row]} {limits.LONG_LINE}")
+            yield _block(records, dialect, kept)
+        if len(splitter.unfinished) > limits.LINE_BYTES:
+            raise FastchainError(f"line {splitter.line} {limits.LONG_LINE}")
+
+
+def _block(records: Records, dialect: Dialect, kept: dict[int, str]) -> Block:
+    place = dialect.puzzle
+    puzzles, kinds = scan_puzzles(records.column(place.start), place.stop - place.start)
+    columns = {name: records.column(index) for index, name in kept.items()}
+    block = Block(puzzles, records.lines, columns)
+    if not dialect.ends_in_free_text:
+        _keep_leftovers(block, records, place.stop - place.start > 1)
+    wanted = records.lines >= dialect.first_line
+    wanted &= records.whole.lengths > 0
+    for row in np.flatnonzero(wanted & (kinds == NO_PUZZLE)).tolist():
+        wanted[row] = _read_irregular(block, records, row, dialect)
+    return block.take(np.flatnonzero(wanted))
+
+
+def _keep_leftovers(block: Block, records: Records, spread: bool) -> None:
+    """Keep the fields past the last column. Where each cell has a field, they spoil the puzzle."""
+    rest = records.rest
+    separators = records.counts - records.width - 1
+    for row in np.flatnonzero(rest.lengths > separators.clip(0)).tolist():
+        if rest[row].strip(_FILLER):
+            block.leftovers[row] = rest[row]
+            if spread:
+                block.puzzles.givens[row] = 0
+                block.puzzles.faults[row] = "more fields than the table has columns"
+                block.originals[row] = records.whole[row]
+
+
+def _read_irregular(block: Block, records: Records, row: int, dialect: Dialect) -> bool:
+    """Read a record whose puzzle is not plain. False if it is no row at all."""
+    whole = records.whole[row].strip()
+    if not whole.strip(_FILLER) or _RULED_LINE.fullmatch(whole):
+        return False
+    fields = records.fields(row)
+    parts = fields[dialect.puzzle]
+    is_attempt = resembles_puzzle("".join(parts))
+    if is_comment(whole) and (dialect.puzzle.start == 0 or not is_attempt):
+        return False
+    if dialect.header:
+        if parts and fields == dialect.header[: len(fields)]:
+            return False  # files joined end to end
+    elif len(lone := _LONE_PUZZLE.findall(whole)) == 1:  # a list need not keep to one layout
+        parts = lone
+        if beside := whole.replace(lone[0], "").strip(_FILLER):
+            block.leftovers[row] = beside
+    elif not is_attempt:
+        if dialect.has_prose and not any(map(resembles_puzzle, fields)):
+            return False
+        if len(dialect.names) == 1:
+            parts = [whole]
+            block.leftovers.pop(row, None)
+    if row not in block.puzzles.faults:
+        read_fields(block, row, parts)
+    return True

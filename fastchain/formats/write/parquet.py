@@ -1,0 +1,78 @@
+"""Writes Parquet.
+
+A Parquet file cannot be cut back and continued. So rows are first kept as an Arrow stream, which
+can, and packed once they are all there.
+"""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fastchain.formats.layouts import MISSING
+from fastchain.formats.stored import FORMAT, METADATA_KEY, arrow
+from fastchain.formats.write.rendering import Field, Numbers, Piece, render
+from fastchain.formats.write.table import SCORES, ResultTable, Rows
+from fastchain.formats.write.writers import Writer
+from fastchain.version import VERSION
+
+_GROUP_BYTES = 32 << 20  # of one row group, before compression
+
+
+def _array(field: Field, kind: Any) -> Any:
+    pa = arrow()
+    if isinstance(field, Numbers):
+        values = field.values / 10 if field.tenths else field.values
+        return pa.array(values, kind, mask=field.values < 0)
+    if kind != pa.string():
+        return pa.nulls(len(field), kind) if field.typed is None else field.typed
+    present = np.packbits(field.spans[:, 0] != MISSING, bitorder="little")
+    offsets = np.concatenate([[0], field.lengths.cumsum()]).astype(np.int32)
+    buffers = (present, offsets, bytes(render([Piece(field)], len(field))))
+    return pa.Array.from_buffers(kind, len(field), list(map(pa.py_buffer, buffers)))
+
+
+class ParquetWriter(Writer):
+    def __init__(self, table: ResultTable) -> None:
+        super().__init__(table)
+        pa = arrow()
+        kinds = dict.fromkeys(self.names, pa.string()) | table.types
+        for name in filter(table.is_number, self.names):
+            kinds[name] = pa.float64() if name in SCORES else pa.int64()
+        recorded = {
+            "format": FORMAT,
+            "fastchain": VERSION,
+            "ladder": table.ladder.describe(),
+            "counts": list(table.counted),
+        }
+        self._schema = pa.schema(kinds, {METADATA_KEY: json.dumps(recorded)})
+
+    def start(self) -> bytes:
+        return self._schema.serialize().to_pybytes()
+
+    def encode(self, rows: Rows) -> memoryview:
+        arrays = map(_array, self.table.fields(rows, self.names), self._schema.types)
+        return memoryview(arrow().record_batch(list(arrays), schema=self._schema).serialize())
+
+    def pack(self, written: Path) -> Path:
+        pa, packed = arrow(), written.with_suffix(".packing")
+        try:
+            with open(written, "rb") as stream, open(packed, "wb") as file:
+                with pa.parquet.ParquetWriter(file, self._schema) as parquet:
+                    group, size = [], 0
+                    for batch in pa.ipc.open_stream(stream):
+                        group.append(batch)
+                        size += batch.nbytes
+                        if size >= _GROUP_BYTES:
+                            parquet.write_table(pa.Table.from_batches(group))
+                            group, size = [], 0
+                    if group:
+                        parquet.write_table(pa.Table.from_batches(group))
+                file.flush()
+                os.fsync(file.fileno())
+        except BaseException:
+            packed.unlink(missing_ok=True)
+            raise
+        return packed

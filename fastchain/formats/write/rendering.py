@@ -1,0 +1,73 @@
+"""Prints rows of text from columns, through the kernel in `printing`."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fastchain.formats.blocks import Column
+from fastchain.formats.layouts import INTEGER, PIECE, RAW, TENTHS
+from fastchain.machine import native
+
+
+@dataclass(slots=True)
+class Numbers:
+    """Contiguous int64s, negative where there is none. They are whole, or else tenths."""
+
+    values: np.ndarray
+    tenths: bool = False
+
+
+Field = Column | Numbers
+
+
+@dataclass(slots=True)
+class Piece:
+    """A field, and how to print it if it is text."""
+
+    field: Field
+    style: int = RAW
+    separator: str = ","
+    null: bool = False
+
+
+class _Page(threading.local):
+    """Used again for each block: fresh memory would cost a page fault every dozen rows."""
+
+    def __init__(self) -> None:
+        self.text = np.empty(1 << 22, np.uint8)
+
+
+_page = _Page()
+
+
+def render(parts: Sequence[Piece | str], rows: int) -> memoryview:
+    """For each row, each part in turn. A string is the same in every row.
+
+    The result lasts until this thread's next call.
+    """
+    pieces: list[list[int]] = []
+    held = []  # the memory of the strings
+    for part in parts:
+        if isinstance(part, str):
+            if pieces and not pieces[-1][-1] and len(part) == 1 and "\0" < part < "\x80":
+                pieces[-1][-1] = ord(part)
+                continue
+            part = Piece(Column.repeated(part, rows))
+            held.append(part)
+        field = part.field
+        if isinstance(field, Numbers):
+            place = [TENTHS if field.tenths else INTEGER, 0, field.values.ctypes.data, 0]
+        else:
+            place = [part.style, field.text.ctypes.data, field.spans.ctypes.data, field.stride]
+        pieces.append([*place, ord(part.separator), part.null, 0])
+    table = np.array(list(map(tuple, pieces)), PIECE.dtype)
+    print_rows = native.function("fastchain.formats.write.printing:print_rows", 5)
+    while True:
+        out = _page.text
+        if (
+            size := print_rows(table.ctypes.data, len(table), rows, out.ctypes.data, len(out))
+        ) >= 0:
+            return out.data[:size]
+        _page.text = np.empty(2 * len(out), np.uint8)

@@ -1,1 +1,0 @@
-"""The ladders, as data, and the drivers that climb them."""

@@ -1,0 +1,117 @@
+"""Memory layouts that numpy and the kernels both understand.
+
+Python sees a layout as a numpy dtype. A kernel sees it as a bare pointer whose shape is known
+when it compiles (`views.py`). This module does not import numba.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+
+# Names for annotations in kernels, where each stands for a compiled type.
+View: TypeAlias = Any  # a record or array of some layout
+Lanes: TypeAlias = Any  # a set of 256 hypotheses, one bit each
+Masks: TypeAlias = Any  # a vector of 16-bit masks
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A number, a vector register, an array or a record. Layouts compare by identity."""
+
+    kind: str
+    dtype: np.dtype
+    alignment: int
+    item: "Layout | None" = None
+    length: int = 0
+    fields: "dict[str, tuple[Layout, int]] | None" = None
+
+    @property
+    def size(self) -> int:
+        return self.dtype.itemsize
+
+
+def _number(code: str) -> Layout:
+    return Layout("number", np.dtype(code), np.dtype(code).itemsize)
+
+
+U8, U16, I16, U32, I32, I64, F64 = map(_number, ("u1", "u2", "i2", "u4", "i4", "i8", "f8"))
+
+
+@cache
+def vector(item: Layout, length: int) -> Layout:
+    """Integers that load into one SIMD value."""
+    dtype = np.dtype((item.dtype, (length,)))
+    return Layout("vector", dtype, min(dtype.itemsize, 32), item, length)
+
+
+@cache
+def array(item: Layout, length: int, *inner: int) -> Layout:
+    """A fixed array, indexed one axis at a time. Length 0 means that only the caller knows."""
+    if inner:
+        return array(array(item, *inner), length)
+    dtype = np.dtype((item.dtype.base, (length, *item.dtype.shape)))
+    return Layout("array", dtype, item.alignment, item, length)
+
+
+def record(**members: Layout) -> Layout:
+    """Named fields, each at its natural alignment."""
+    fields, end = {}, 0
+    for name, member in members.items():
+        end += -end % member.alignment
+        fields[name] = (member, end)
+        end += member.size
+    alignment = max(member.alignment for member in members.values())
+    dtype = np.dtype(
+        {
+            "names": list(members),
+            "formats": [member.dtype for member in members.values()],
+            "offsets": [offset for _, offset in fields.values()],
+            "itemsize": end + -end % alignment,
+        }
+    )
+    return Layout("record", dtype, alignment, fields=fields)
+
+
+# Vectors that serve as sets of 128 and of 256 bits.
+BITS_128, LANES = vector(I64, 2), vector(I64, 4)
+
+
+def allocate(layout: Layout) -> Any:
+    """One zeroed record, aligned to a cache line, as a 0-d numpy array."""
+    raw = np.zeros(layout.size + 64, np.uint8)
+    start = -raw.ctypes.data % 64
+    return raw[start : start + layout.size].view(layout.dtype).reshape(())
+
+
+def pack(bits: int, layout: Layout = BITS_128) -> np.ndarray:
+    """A Python bit set as the words of a vector."""
+    return np.frombuffer(bits.to_bytes(layout.size, "little"), "<i8")
+
+
+def unpack(words: np.ndarray) -> int:
+    """The words of a vector as a Python bit set."""
+    return int.from_bytes(words.astype("<i8").tobytes(), "little")
+
+
+class Table:
+    """Constant data for kernels. It is compiled into each one that reads it."""
+
+    def __init__(self, item: Layout, values: Sequence[Any] | np.ndarray | int) -> None:
+        """`values` nests like the table; a set of bits is given as a Python int."""
+        self.values = values
+        if item in (BITS_128, LANES):
+            sets = np.array(values, dtype=object)
+            words = [pack(int(bits), item) for bits in sets.flat]
+            self.data = np.array(words, np.int64).reshape(*sets.shape, item.length)
+        else:
+            self.data = np.array(values, item.dtype.base)
+        shape = self.data.shape[: self.data.ndim - len(item.dtype.shape)]
+        self.layout = array(item, *shape) if shape else item
+
+
+def table(item: Layout, values: Sequence[Any] | np.ndarray | int) -> Any:
+    """Make a constant for kernels to index, or a single constant vector."""
+    return Table(item, values)

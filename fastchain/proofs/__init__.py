@@ -1,0 +1,1 @@
+"""Steps: deductions with the patterns, chains and nets that prove them."""

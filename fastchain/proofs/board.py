@@ -1,0 +1,84 @@
+"""One position in the kernels' form, for Python to search and change step by step."""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from fastchain.finders.catalogue import Technique
+from fastchain.finders.layouts import PATTERN
+from fastchain.finders.workspace import workspace
+from fastchain.machine import native
+from fastchain.machine.layout import allocate, pack, unpack
+from fastchain.proofs.step import Pattern, Step, candidates
+from fastchain.sudoku.geometry import ALL_DIGITS, ALL_HOUSES
+from fastchain.sudoku.layouts import POSITION
+from fastchain.sudoku.notation import Position
+
+
+def _call(entry: str, *arrays: Any) -> int:
+    function = native.function(f"fastchain.sudoku.entries:{entry}", len(arrays))
+    return function(*(array.ctypes.data for array in arrays))
+
+
+def solve(position: Position) -> tuple[int, list[int]]:
+    """The number of solutions (2 means several), and the first as digits from 1."""
+    solution = np.zeros(81, np.uint8)
+    return _call("solve", np.array(position.marks, np.uint16), solution), solution.tolist()
+
+
+class Board:
+    """A POSITION record."""
+
+    def __init__(self, position: Position) -> None:
+        self.record = allocate(POSITION)
+        cells = np.array([pack(position.placed), pack(position.given)])
+        _call("set_up", self.record, np.array(position.marks, np.uint16), cells)
+        self.record["from_candidates"] = position.from_candidates
+
+    def position(self) -> Position:
+        marks = np.zeros(81, np.uint16)
+        _call("write_marks", self.record, marks)
+        placed = ~unpack(self.record["open"]) & (1 << 81) - 1
+        given, from_candidates = unpack(self.record["given"]), self.record["from_candidates"]
+        return Position(marks.tolist(), placed, given, bool(from_candidates))
+
+    def patterns(self, technique: Technique, bound: int) -> np.ndarray:
+        """Everything that a finder reports here, as PATTERN records."""
+        found, room = workspace.found, 64
+        finder = native.function(technique.finder, 3)
+        while True:
+            log = np.zeros(room + 1, PATTERN.dtype)
+            found["changed_digits"], found["changed_houses"] = ALL_DIGITS, ALL_HOUSES
+            found["remove"] = found["place"] = found["log_count"] = found["length"] = 0
+            found["clock"] += 1
+            found["log"], found["log_room"] = log.ctypes.data, room
+            try:
+                finder(self.record.ctypes.data, workspace.address, bound)
+            finally:
+                found["log"] = 0
+            count = int(found["log_count"])
+            if count <= room:
+                break
+            room = count
+        # A finder need not call `conclude`; what it left open is one step with no pattern.
+        log["remove"][count], log["place"][count] = found["remove"], found["place"]
+        return log[: count + bool(found["remove"].any() or found["place"].any())]
+
+    def apply(self, patterns: np.ndarray) -> None:
+        remove, place = (np.bitwise_or.reduce(patterns[name]) for name in ("remove", "place"))
+        _call("apply", self.record, remove, place)
+
+
+def to_steps(technique: Technique, patterns: np.ndarray, position: Position) -> list[Step]:
+    """PATTERN records as steps."""
+    return [
+        Step(
+            technique.name,
+            candidates(record["remove"]),
+            candidates(record["place"]),
+            position,
+            Pattern(*(unpack(np.asarray(record[field.name])) for field in fields(Pattern))),
+        )
+        for record in patterns
+    ]

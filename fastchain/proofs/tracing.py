@@ -1,0 +1,148 @@
+"""Shortest loops and chains, traced in the graph that a finder has just searched."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from fastchain.finders.chains.graph import BY_CELL, BY_HOUSE, IN_CELLS, LINKS, RECIPES
+from fastchain.finders.workspace import workspace
+from fastchain.machine.layout import unpack
+from fastchain.proofs.candidates import lowest, members, union
+from fastchain.proofs.step import Chain, Literal, backwards
+from fastchain.sudoku.geometry import CELLS_OF
+
+# A breadth-first search: for each number of inferences, the nodes first reached by that many.
+# Layers are on and off in turn.
+Layers = list[int]
+
+
+class Tracer:
+    """One of the graphs in this thread's workspace. Sets of nodes are bit sets."""
+
+    def __init__(self, which_graph: int) -> None:
+        memory = workspace.found["links"].reshape(-1).view(np.uint8)
+        self._links = memory[: LINKS.size].view(LINKS.dtype)[0]
+        groups, graph = self._links["groups"], self._links["graphs"][which_graph]
+        count = int(groups["count"])
+        singles = zip(
+            groups["digit"][:count].tolist(), groups["cell"][:count].tolist(), strict=True
+        )
+        several = graph["nodes"][count : graph["node_count"]]
+        self.nodes = [(digit, 1 << cell) for digit, cell in singles]
+        self.nodes += zip(several["digit"].tolist(), map(unpack, several["cells"]), strict=True)
+        self.numbers = {node: number for number, node in enumerate(self.nodes)}
+
+        self.groups: dict[int, list[int]] = {BY_CELL: [], BY_HOUSE: []}
+        self.strong, self.weak = [0] * len(self.nodes), [0] * len(self.nodes)
+        for kind, listed in self.groups.items():
+            for size in range(2, 10):
+                rows = groups["members"][kind][size][: size * groups["filled"][kind][size]]
+                for group in rows.reshape(-1, size).tolist():
+                    listed.append(sum(1 << node for node in group))
+                    if kind == BY_HOUSE or RECIPES[which_graph] & IN_CELLS:
+                        for node in group:
+                            self.weak[node] |= listed[-1] ^ 1 << node
+        for linked, edges in ((self.strong, graph["strong"]), (self.weak, graph["weak"])):
+            for a, b in edges["ends"][: edges["count"]].tolist():
+                linked[a] |= 1 << b
+                linked[b] |= 1 << a
+        self._from_off: dict[int, Layers] = {}
+        self._loops: list[Chain] = []
+
+    def _spread(self, start: int, on: bool) -> Iterator[Layers]:
+        """Yield the layers so far, each time that there is a new one."""
+        layers, seen = [1 << start], {on: 1 << start, not on: 0}
+        while layers[-1]:
+            yield layers
+            linked, on = self.weak if on else self.strong, not on
+            layers.append(union(linked[node] for node in members(layers[-1])) & ~seen[on])
+            seen[on] |= layers[-1]
+
+    def _chain(self, layers: Layers, node: int, on: bool) -> Chain:
+        """The way from the start to a node of the last layer, through the smallest nodes."""
+        chain = [Literal(*self.nodes[node], on)]
+        for layer in reversed(layers[:-1]):
+            before = layer & (self.strong if on else self.weak)[node]
+            node, on = min(members(before), key=lambda n: self.nodes[n][1].bit_count()), not on
+            chain.append(Literal(*self.nodes[node], on))
+        return tuple(reversed(chain))
+
+    def discontinuous(self, conclusion: Literal, bound: int) -> Chain | None:
+        """A shortest chain from the conclusion's opposite to the conclusion, within a bound."""
+        target = self.numbers[conclusion[:2]]
+        for layers in self._spread(target, not conclusion.on):
+            if len(layers) > bound + 1:
+                break
+            if len(layers) % 2 == 0 and layers[-1] >> target & 1:
+                return self._chain(layers, target, conclusion.on)
+        return None
+
+    def continuous(self, conclusion: Literal) -> Chain:
+        """A shortest even loop with a weak link whose ends both conflict with the candidate.
+
+        Of equally short loops, one that has served before is taken again.
+        """
+        rivals = self.weak[self.numbers[conclusion[:2]]]
+        closings = []
+        for start in members(rivals):
+            if start not in self._from_off:
+                *_, self._from_off[start] = self._spread(start, False)
+            layers = self._from_off[start]
+            for depth in range(1, len(layers), 2):
+                if ends := layers[depth] & rivals & self.weak[start]:
+                    closings.append((depth, start, lowest(ends)))
+                    break
+        depth, start, end = min(closings)
+        for loop in self._loops:
+            ends_of = [rivals >> self.numbers[literal[:2]] & 1 for literal in loop]
+            if len(loop) == depth + 2 and any(map(min, ends_of[1::2], ends_of[2::2])):
+                return loop
+        chain = self._chain(self._from_off[start][: depth + 1], end, True)
+        self._loops.append((*chain, chain[0]))
+        return self._loops[-1]
+
+    def branches(self, conclusion: Literal, kinds: tuple[int, ...]) -> tuple[Chain, ...]:
+        """A chain to the conclusion from each member of a group; the longest is shortest."""
+        groups = [group for kind in kinds for group in self.groups[kind]]
+        off = 0
+        depths: dict[int, int] = {}
+        for layers in self._spread(self.numbers[conclusion[:2]], not conclusion.on):
+            if len(layers) % 2 != conclusion.on:
+                continue
+            off |= layers[-1]
+            depths |= dict.fromkeys(members(layers[-1]), len(layers))
+            if emptied := [group for group in groups if not group & ~off]:
+                best = min(emptied, key=lambda group: sum(depths[n] for n in members(group)))
+                return tuple(
+                    backwards(self._chain(layers[: depths[node]], node, False))
+                    for node in members(best)
+                )
+        raise AssertionError(f"no group forces {conclusion}")
+
+    @cached_property
+    def _sets(self) -> list[tuple[int, int]]:
+        """Each almost locked set as its cells and its nodes, the small ones first."""
+        sets = []
+        for house, spots, digits, nodes in self._links["sets"][: self._links["set_count"]].tolist():
+            cells = sum(1 << CELLS_OF[house][spot] for spot in members(spots))
+            sets.append((cells, sum(1 << int(nodes[d]) for d in members(digits) if nodes[d] >= 0)))
+        return sorted(sets, key=lambda entry: entry[0].bit_count())
+
+    def doubly_linked(self, conclusion: Literal) -> tuple[Chain, int, int]:
+        """Two sets with two restricted commons, and a chain through the first, second and first."""
+        rivals = self.weak[self.numbers[conclusion[:2]]]
+        for first, nodes in self._sets:
+            if not nodes & rivals:
+                continue
+            seen = union(self.weak[node] for node in members(nodes & ~rivals))
+            for second, others in self._sets:
+                if (others & seen).bit_count() >= 2:
+                    x, y, *_ = members(others & seen)
+                    z, x_here, y_here = (
+                        lowest(nodes & linked) for linked in (rivals, self.weak[x], self.weak[y])
+                    )
+                    way = (z, x_here, x, y, y_here, z)
+                    inner = (Literal(*self.nodes[n], bool(i % 2)) for i, n in enumerate(way))
+                    return (conclusion.negated(), *inner, conclusion), first, second
+        raise AssertionError(f"no doubly linked sets prove {conclusion}")

@@ -1,0 +1,95 @@
+"""Steps and paths as JSON. Rows, columns, digits and houses count from 1."""
+
+from typing import Any
+
+from fastchain.proofs.candidates import ALL_CELLS, members
+from fastchain.proofs.step import Literal, Net, Pattern, Step
+from fastchain.report.describing import describe, is_loop
+from fastchain.report.notation import loop_of
+from fastchain.scales.path import Path
+from fastchain.sudoku.geometry import cell_name, house_name
+
+FORMAT = 1
+
+
+def _cells(cells: int) -> list[str]:
+    return [cell_name(cell) for cell in members(cells & ALL_CELLS)]
+
+
+def _literal(literal: Literal) -> dict[str, Any]:
+    return {"digit": literal.digit + 1, "cells": _cells(literal.cells), "on": literal.on}
+
+
+def _group(group: int) -> dict[str, Any]:
+    if group < 81:
+        return {"cell": cell_name(group)}
+    digit, house = divmod(group - 81, 27)
+    return {"digit": digit + 1, "house": house_name(house)}
+
+
+def _net(net: Net) -> dict[str, Any]:
+    moves = [
+        _literal(move.literal)
+        | ({} if move.group is None else {"last_of": _group(move.group)})
+        | ({"net": _net(move.net)} if move.net else {})
+        for move in net.moves
+    ]
+    return {"assumption": _literal(net.assumption), "moves": moves, "emptied": _group(net.emptied)}
+
+
+def _pattern(pattern: Pattern) -> dict[str, Any]:
+    return {
+        "digits": [digit + 1 for digit in members(pattern.digits & 0x1FF)],
+        "cells": _cells(pattern.cells),
+        "others": _cells(pattern.others),
+        "base": [house_name(house) for house in range(27) if pattern.base >> house & 1],
+        "cover": [house_name(house) for house in range(27) if pattern.cover >> house & 1],
+        "variant": pattern.variant,
+    }
+
+
+def step_record(step: Step, notation: str) -> dict[str, Any]:
+    account = describe(step, notation)
+    record: dict[str, Any] = {
+        "technique": step.technique,
+        "round": step.round,
+        "rating": step.rating,
+        "placements": [list(candidate) for candidate in step.placements],
+        "eliminations": [list(candidate) for candidate in step.eliminations],
+        "text": account.proof,
+        "details": [line for line in (account.reason, *account.lines) if line],
+    }
+    if step.pattern != Pattern():
+        record["pattern"] = _pattern(step.pattern)
+    if step.chains:
+        record["chains"] = [[_literal(literal) for literal in chain] for chain in step.chains]
+    if is_loop(step):
+        loop = loop_of(step)
+        record["loop"] = {
+            name: getattr(loop, name) for name in ("continuous", "kind", "theorems", "length")
+        }
+    if step.net:
+        record["net"] = _net(step.net)
+    return record
+
+
+def steps_record(position: str, steps: list[Step], notation: str) -> dict[str, Any]:
+    """What `fastchain find --json` prints."""
+    records = [step_record(step, notation) for step in steps]
+    return {"format": FORMAT, "position": str(position), "steps": records}
+
+
+def path_record(path: Path, notation: str) -> dict[str, Any]:
+    """What `fastchain explain --json` prints."""
+    return {
+        "format": FORMAT,
+        "puzzle": path.puzzle,
+        "ladder": path.ladder.describe(),
+        "status": path.status,
+        "rating": path.rating,
+        "band": path.band,
+        "hardest": path.hardest,
+        "positions": [str(steps[0].position) for steps in path.rounds],
+        "end": str(path.end),
+        "steps": [step_record(step, notation) for step in path.steps],
+    }

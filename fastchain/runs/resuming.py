@@ -1,0 +1,130 @@
+"""The record that lets a run go on where it stopped: `OUTPUT.resume`, beside `OUTPUT.partial`.
+
+The record is replaced whole, and only after the bytes that it counts are on the disk. Whenever a
+run ends, then, cutting the partial files back to its marks gives the state after some row.
+"""
+
+import hashlib
+import json
+import os
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from fastchain.errors import FastchainError
+from fastchain.formats.read.inputs import Input
+from fastchain.formats.write.sinks import Sink
+
+FORMAT = 1
+_INTERVAL = 0.25  # seconds between records
+
+
+@dataclass
+class Tally:
+    """How far a run has got. `piped` is a checksum of the rows read, if any came from a pipe."""
+
+    read: int = 0
+    written: int = 0
+    morphs: int = 0
+    piped: int = 0
+    statuses: dict[str, int] = field(default_factory=dict)
+    bands: dict[str, int] = field(default_factory=dict)
+
+
+def fingerprint(given: Input) -> str:
+    """What stands for an input's content. A pipe is checked row by row instead."""
+    if not given.is_file:
+        return given.given if given.is_puzzle else "pipe"
+    with open(given.given, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class Journal:
+    """Keeps the record of a run whose first sink is a file.
+
+    `run` holds all that decides the output, under the names by which a message should call it.
+    """
+
+    def __init__(self, sinks: Sequence[Sink], run: dict[str, Any]) -> None:
+        assert sinks[0].path
+        self._sinks, self._run = sinks, json.loads(json.dumps(run))
+        self.path = Path(f"{sinks[0].path}.resume")
+        self._draft = Path(f"{self.path}-new")
+        self._latest = ""
+        self._due = 0.0
+        self._saving = threading.Lock()
+        self._failure: OSError | None = None
+
+    def _refusal(self, why: str) -> FastchainError:
+        name = self._sinks[0].name
+        return FastchainError(f"cannot resume {name}: {why}; leave out --resume to start afresh")
+
+    def changed_pipe(self) -> FastchainError:
+        return self._refusal("the input has changed")
+
+    def restore(self) -> Tally | None:
+        """Put the sinks back as recorded. None if there is nothing to resume."""
+        try:
+            stored = json.loads(self.path.read_bytes())
+            if stored["format"] != FORMAT:
+                raise self._refusal(f"its format {stored['format']} needs a later fastchain")
+            if self._sinks[0].is_new:
+                return None
+            for name, value in self._run.items():
+                if stored["run"].get(name) != value:
+                    raise self._refusal(f"{name} has changed")
+            tally, marks = Tally(**stored["tally"]), stored["marks"]
+            pairs = list(zip(self._sinks, marks, strict=True))
+            if any(sink.size < mark["bytes"] for sink, mark in pairs):
+                return None
+        except FileNotFoundError:
+            return None
+        except FastchainError:
+            raise
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise self._refusal(f"{self.path} is damaged") from None
+        for sink, mark in pairs:
+            sink.rewind(mark)
+        return tally
+
+    def _save(self) -> None:
+        with self._saving:
+            if not (record := self._latest):
+                return
+            try:
+                for sink in self._sinks:
+                    sink.sync()
+                with open(self._draft, "w", encoding="ascii") as file:
+                    file.write(record)
+                    file.flush()
+                    os.fsync(file.fileno())
+                self._draft.replace(self.path)
+            except OSError as error:
+                self._failure = error
+                self._draft.unlink(missing_ok=True)
+
+    def note(self, tally: Tally) -> None:
+        """Hear that the sinks match a tally. Now and then a thread puts that on record."""
+        if self._failure:
+            raise self._failure
+        marks = [sink.mark for sink in self._sinks]
+        record = {"format": FORMAT, "run": self._run, "tally": asdict(tally), "marks": marks}
+        self._latest = json.dumps(record) + "\n"
+        if time.monotonic() >= self._due and not self._saving.locked():
+            self._due = time.monotonic() + _INTERVAL
+            threading.Thread(target=self._save).start()
+
+    def suspend(self) -> None:
+        """Record the latest tally, if the disk allows, and nothing after it."""
+        self._save()
+        with self._saving:
+            self._latest = ""
+
+    def forget(self) -> None:
+        with self._saving:
+            self._latest = ""
+            self.path.unlink(missing_ok=True)
+            self._draft.unlink(missing_ok=True)

@@ -1,0 +1,202 @@
+"""The driver that climbs by single steps: the first rung that has a hint applies one."""
+
+from fastchain.finders.layouts import FINDINGS
+from fastchain.finders.reporting import has_findings
+from fastchain.machine.jit import entry, inline, kernel
+from fastchain.machine.layout import I64, View, array, record
+from fastchain.machine.vectors import members
+from fastchain.machine.views import address_of, call, clear, local, view_as
+from fastchain.scales.driving import EVERYTHING, claim, count_length, is_sound, marks_of, to_planes
+from fastchain.scales.explainer.hint import HINT
+from fastchain.scales.explainer.ratings import RIVAL
+from fastchain.scales.layouts import (
+    JOB,
+    MANY_SOLUTIONS,
+    NO_SOLUTION,
+    OVER_LIMIT,
+    PLAN,
+    RESULTS,
+    SOLVED,
+    STUCK,
+    UNSOUND,
+)
+from fastchain.sudoku.geometry import ALL_HOUSES, CELLS, NO_CELLS
+from fastchain.sudoku.layouts import GRIDS, MARK_GRIDS, MARKS, POSITION
+from fastchain.sudoku.position import apply, read_row, seeing_any, set_up, write_marks
+from fastchain.sudoku.solver import count_solutions
+
+_MOST_RUNGS = 40
+_SINGLES_RATING = 15  # up to here a step only places what the givens force
+_ANY, _PEARLS, _DIAMONDS = range(3)
+
+_CLIMB = record(
+    changed=array(I64, _MOST_RUNGS),  # [rung]: houses, and digits from bit 32, that may hold a hint
+    solution=array(CELLS, 9),
+    known=I64,  # whether `solution` is
+)
+
+
+@inline
+def _search(plan: View, index: int, position: View, found: View, changed: View) -> tuple[int, int]:
+    """Run one rung, together with its rivals. Returns the winner or -1, and the next rung.
+
+    A finder that has a hint may narrow `found.changed_*` to where others may be left.
+    """
+    rung, hint = plan.rungs[index], view_as(found.scratch, HINT)
+    bound, after = rung.bound, index + 1
+    while bound & RIVAL and after < plan.count and plan.rungs[after].finder == rung.finder:
+        bound |= plan.rungs[after].bound
+        after += 1
+    found.changed_houses, found.changed_digits = changed[index] & ALL_HOUSES, changed[index] >> 32
+    found.length = hint.kind = hint.extra = hint.outline.branches = 0
+    call(rung.finder, (position, found, bound))
+    if not found.log_count and not has_findings(found):
+        changed[index] = 0
+        return -1, after
+    changed[index] = found.changed_digits << 32 | found.changed_houses
+    while bound & RIVAL and not plan.rungs[index].bound >> hint.kind & 1:
+        index += 1
+    return index, after
+
+
+@kernel
+def _settle_validity(position: View, climb: View, result: View) -> int:
+    """Find the solution. Returns SOLVED if there is exactly one, or else the fault."""
+    marks = local(MARKS)
+    write_marks(position, marks)
+    solutions = count_solutions(marks, result.solution)
+    if solutions != 1:
+        return MANY_SOLUTIONS if solutions else NO_SOLUTION
+    to_planes(result.solution, climb.solution)
+    climb.known = True
+    return SOLVED
+
+
+@inline
+def _take(job: View, position: View, found: View, climb: View, result: View, rung: View) -> None:
+    """Apply a hint, and enter it in the result."""
+    rating, before = rung.rating + view_as(found.scratch, HINT).extra, position.open
+    removed, change = apply(position, found.remove, found.place)
+    found.clock += 1
+    for index in range(_MOST_RUNGS):
+        climb.changed[index] |= change
+    result.rounds[rung.technique] += 1
+    result.removed[rung.technique] += removed
+    count_length(job, found, rung.technique)
+    if rating > result.rating:
+        result.rating, result.hardest = rating, rung.technique
+    if not result.diamond:
+        result.diamond, result.diamond_technique = rating, rung.technique
+    if not result.pearl and position.open != before:
+        result.pearl, result.pearl_technique = result.rating, result.hardest
+
+
+@kernel
+def _solve(job: View, position: View, found: View, climb: View, result: View, wanted: int) -> int:
+    """Take steps until the puzzle is solved, and return its status."""
+    plan, hint = view_as(job.plan, PLAN), view_as(found.scratch, HINT)
+    index, limit, hint.has_graph = 0, plan.limit, False
+    found.clock += 1
+    while position.open:
+        if index == plan.count or job.cancelled:
+            return STUCK
+        if plan.rungs[index].rating > limit:
+            return OVER_LIMIT
+        if plan.rungs[index].rating > _SINGLES_RATING and not climb.known:
+            status = _settle_validity(position, climb, result)
+            if status != SOLVED:
+                return status
+        winner, index = _search(plan, index, position, found, climb.changed)
+        if winner < 0:
+            continue
+        rung = plan.rungs[winner]
+        if climb.known and not is_sound(position, found, climb.solution):
+            result.hardest = rung.technique
+            return UNSOUND
+        if rung.rating + hint.extra > limit:
+            return OVER_LIMIT
+        _take(job, position, found, climb, result, rung)
+        clear(found.remove)
+        clear(found.place)
+        index, hint.has_graph = 0, False
+        if wanted == _DIAMONDS or (wanted == _PEARLS and result.pearl):
+            limit = result.rating
+    return SOLVED
+
+
+@kernel
+def _grade(job: View, found: View, row: int, wanted: int) -> None:
+    result = view_as(job.results, RESULTS)[row]
+    position, climb, marks = local(POSITION), local(_CLIMB), local(MARKS)
+    given, from_candidates = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), marks)
+    set_up(position, marks, given, given)
+    position.from_candidates, climb.known = from_candidates, False
+    repeated = NO_CELLS
+    for digit in range(9):
+        repeated |= position.placed[digit] & seeing_any(position.placed[digit])
+    if repeated:
+        result.status = NO_SOLUTION
+        return
+    for index in range(_MOST_RUNGS):
+        climb.changed[index] = EVERYTHING
+    clear(found.remove)
+    clear(found.place)
+    status = _solve(job, position, found, climb, result, wanted)
+    if status == SOLVED:
+        for digit in range(9):
+            for cell in members(position.placed[digit]):
+                result.solution[cell] = digit + 1
+        return
+    if status <= OVER_LIMIT and not climb.known:
+        status = max(status, _settle_validity(position, climb, result))
+    if NO_SOLUTION <= status <= MANY_SOLUTIONS:
+        clear(result)
+    else:
+        write_marks(position, view_as(job.ends, MARK_GRIDS)[row])
+    result.status = status
+
+
+@kernel
+def _climb(job: View, found: View, wanted: int) -> None:
+    found.job, found.log_count = address_of(job), 0
+    while not job.cancelled:
+        row = claim(job, 1)
+        if row >= job.count:
+            break
+        _grade(job, found, row, wanted)
+    found.job = 0
+
+
+@entry(JOB, FINDINGS)
+def climb(job: View, found: View) -> None:
+    """Grade rows of a job until none is left to claim."""
+    _climb(job, found, _ANY)
+
+
+@entry(JOB, FINDINGS)
+def climb_pearls(job: View, found: View) -> None:
+    """The same, but a puzzle is over the limit once its rating passes its pearl rating."""
+    _climb(job, found, _PEARLS)
+
+
+@entry(JOB, FINDINGS)
+def climb_diamonds(job: View, found: View) -> None:
+    """The same, but a puzzle is over the limit once its rating passes its first step's."""
+    _climb(job, found, _DIAMONDS)
+
+
+@entry(PLAN, POSITION, FINDINGS, result=I64)
+def next_step(plan: View, position: View, found: View) -> int:
+    """Log the hint that `climb` would take, and return its rung; -1 if it would stop here."""
+    changed = local(I64, _MOST_RUNGS)
+    index = found.log_count = 0
+    found.clock += 1
+    clear(found.remove)
+    clear(found.place)
+    while index < plan.count and plan.rungs[index].rating <= plan.limit:
+        changed[index] = EVERYTHING
+        winner, index = _search(plan, index, position, found, changed)
+        if winner >= 0:
+            rating = plan.rungs[winner].rating + view_as(found.scratch, HINT).extra
+            return winner if rating <= plan.limit else -1
+    return -1

@@ -1,0 +1,244 @@
+"""Intersections, subsets, fish and wings, and the direct hints that come of them.
+
+The searches are those of the ladders by rounds. This module lists their patterns, drops the ones
+that Sudoku Explainer does not look for, and puts the rest in its order.
+"""
+
+from typing import Any
+
+from fastchain.finders.patterns.intersections import claiming, pointing
+from fastchain.finders.patterns.subsets import basic_fish, hidden_subset, naked_subset
+from fastchain.finders.patterns.wings import xy_wing, xyz_wing
+from fastchain.finders.reporting import conclude, finder, place
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import Masks, View
+from fastchain.machine.vectors import (
+    count,
+    element,
+    highest,
+    lowest,
+    members,
+    sizes,
+    spread,
+    where,
+    which,
+)
+from fastchain.machine.views import address_of, view_as
+from fastchain.scales.explainer.finders.orders import PEER_TURN, SCAN
+from fastchain.scales.explainer.hint import HINT, MAX_PATTERNS
+from fastchain.sudoku.geometry import BOXES, CELL, COLUMNS, HOUSE, HOUSE_MASKS, SPOT_BITS
+
+_pointing = kernel(pointing.function)
+_claiming = kernel(claiming.function)
+_naked_subset = kernel(naked_subset.function)
+_hidden_subset = kernel(hidden_subset.function)
+_basic_fish = kernel(basic_fish.function)
+_xy_wing = kernel(xy_wing.function)
+_xyz_wing = kernel(xyz_wing.function)
+
+# Kinds of pattern. A listed pattern's turn in the scan is kept in its `variant`.
+POINTING, CLAIMING, NAKED, HIDDEN, DIRECT_HIDDEN, FISH, WING = range(7)
+_TAKEN = 1 << 30
+
+
+@inline
+def _at_least(counts: Masks, least: int) -> Masks:
+    return where(spread(counts, least - 1) - counts & spread(counts, 0x8000))
+
+
+@inline
+def _roomy_houses(position: View, least: int) -> int:
+    """The houses with at least so many open cells."""
+    return which(_at_least(sizes(view_as(position.vacant, HOUSE_MASKS)), least))
+
+
+@inline
+def _houses_with_scarce_digits(position: View, size: int) -> int:
+    """The houses in which at least `size` digits have from 1 to `size` places."""
+    scarce = spread(SPOT_BITS[0], 0)
+    for digit in range(9):
+        spots = view_as(position.spots[digit], HOUSE_MASKS)
+        scarce -= where(spots) & ~_at_least(sizes(spots), size + 1)
+    return which(_at_least(scarce, size))
+
+
+@inline
+def _turn(pattern: View, kind: int) -> int:
+    if kind == WING:
+        turns = PEER_TURN[lowest(pattern.cells)]
+        one, other = turns[lowest(pattern.others)], turns[highest(pattern.others)]
+        return (lowest(pattern.cells) * 20 + min(one, other)) * 20 + max(one, other)
+    house, digit = lowest(pattern.base), lowest(pattern.digits)
+    if kind == POINTING:  # column covers before row covers
+        cover = lowest(pattern.cover)
+        return (((cover < COLUMNS) * 27 + house) * 27 + cover) * 9 + digit
+    if kind == CLAIMING:
+        return (((2 + (house < COLUMNS)) * 27 + house) * 27 + lowest(pattern.cover)) * 9 + digit
+    if kind == FISH:
+        return (pattern.base >> COLUMNS | (house < COLUMNS) * (512 | pattern.base)) * 9 + digit
+    if kind == NAKED:
+        spots = 0
+        for cell in members(pattern.cells):
+            spots |= element(SPOT_BITS[cell], house)
+        return SCAN[house] << 9 | spots
+    return SCAN[house] << 9 | pattern.digits
+
+
+@inline
+def _narrow(position: View, found: View, kind: int, size: int) -> bool:
+    """Take the houses or digits that are too full for a kind from `found.changed_*`.
+
+    They never empty again. Returns whether anything is left to search.
+    """
+    if kind == FISH:
+        for digit in range(9):
+            found.changed_digits &= ~((count(position.placed[digit]) > 9 - 2 * size) << digit)
+        return found.changed_digits != 0
+    if kind == NAKED:
+        found.changed_houses &= _roomy_houses(position, 2 * size)
+    elif kind == HIDDEN or kind == DIRECT_HIDDEN:
+        found.changed_houses &= _roomy_houses(position, 1 + (2 * size if kind == HIDDEN else size))
+        return found.changed_houses & _houses_with_scarce_digits(position, size) != 0
+    return found.changed_houses != 0
+
+
+@kernel
+def list_patterns(position: View, found: View, kind: int, size: int) -> int:
+    """Write the patterns of one kind to the HINT, with their turns, and return how many."""
+    if not _narrow(position, found, kind, size):
+        return 0
+    patterns = view_as(found.scratch, HINT).patterns
+    log, room, logged = found.log, found.log_room, found.log_count
+    found.log, found.log_room, found.log_count = address_of(patterns), MAX_PATTERNS, 0
+    if kind == POINTING:
+        _pointing(position, found, 0)
+    elif kind == CLAIMING:
+        _claiming(position, found, 0)
+    elif kind == FISH:
+        _basic_fish(position, found, size)
+    elif kind == WING and size == 2:
+        _xy_wing(position, found, 0)
+    elif kind == WING:
+        _xyz_wing(position, found, 0)
+    elif kind == NAKED:
+        _naked_subset(position, found, size)
+    else:
+        _hidden_subset(position, found, size)
+    listed = 0
+    for index in range(min(found.log_count, MAX_PATTERNS)):
+        # A finder is free to search more than it was asked to.
+        pattern = patterns[index]
+        if kind == FISH and not pattern.digits & found.changed_digits:
+            continue
+        if NAKED <= kind <= DIRECT_HIDDEN and not pattern.base & found.changed_houses:
+            continue
+        pattern.variant = _turn(pattern, kind)
+        if listed < index:
+            patterns[listed] = pattern
+        listed += 1
+    found.log, found.log_room, found.log_count = log, room, logged
+    return listed
+
+
+@kernel
+def next_pattern(patterns: View, listed: int) -> View:
+    """Take the listed pattern whose turn comes first, of those not yet taken."""
+    first = 0
+    for index in range(1, listed):
+        first = index if patterns[index].variant < patterns[first].variant else first
+    patterns[first].variant = _TAKEN
+    return patterns[first]
+
+
+@kernel
+def _take_first(position: View, found: View, kind: int, size: int) -> None:
+    listed = list_patterns(position, found, kind, size)
+    if listed:
+        first = next_pattern(view_as(found.scratch, HINT).patterns, listed)
+        found.remove = first.remove
+        conclude(found, first.digits, first.cells, first.others, first.base, first.cover, 0)
+
+
+@inline
+def _place_directly(position: View, found: View, kind: int, size: int, uncover: Any) -> None:
+    """Take the first pattern whose eliminations would leave a hidden single, and only place that.
+
+    `uncover(position, pattern)` gives the single's digit and cell, or a digit of -1.
+    """
+    patterns = view_as(found.scratch, HINT).patterns
+    listed = list_patterns(position, found, kind, size)
+    for _ in range(listed):
+        first = next_pattern(patterns, listed)
+        digit, cell = uncover(position, first)
+        if digit >= 0:
+            place(position, found, digit, CELL[cell])
+            conclude(found, first.digits, first.cells, CELL[cell], first.base, first.cover, 0)
+            return
+
+
+@kernel
+def _beside_intersection(position: View, pattern: View) -> tuple[int, int]:
+    digit, base, cover = lowest(pattern.digits), lowest(pattern.base), HOUSE[lowest(pattern.cover)]
+    first = BOXES if base >= BOXES else base // 9 * 9
+    for house in range(first, first + 9):
+        places = position.places[digit] & HOUSE[house]
+        if house != base and places & cover and count(places & ~cover) == 1:
+            return digit, lowest(places & ~cover)
+    return -1, 0
+
+
+@kernel
+def _beside_hidden_set(position: View, pattern: View) -> tuple[int, int]:
+    for digit in members(0x1FF & ~pattern.digits):
+        places = position.places[digit] & HOUSE[lowest(pattern.base)]
+        if places & pattern.cells and count(places & ~pattern.cells) == 1:
+            return digit, lowest(places & ~pattern.cells)
+    return -1, 0
+
+
+@finder
+def direct_intersection(position: View, found: View, bound: int) -> None:
+    """Pointing (bound 0) or claiming (bound 1) leaves one place in a house like its base.
+
+    The pattern is the intersection's, with the placed cell in `others`.
+    """
+    _place_directly(position, found, CLAIMING if bound else POINTING, 0, _beside_intersection)
+
+
+@finder
+def direct_hidden_subset(position: View, found: View, size: int) -> None:
+    """A hidden subset leaves another digit one place in its house.
+
+    The pattern is the subset's, with the placed cell in `others`.
+    """
+    _place_directly(position, found, DIRECT_HIDDEN, size, _beside_hidden_set)
+
+
+@finder
+def first_intersection(position: View, found: View, bound: int) -> None:
+    """Pointing (bound 0) or claiming (bound 1): by base, then cover, then digit."""
+    _take_first(position, found, CLAIMING if bound else POINTING, 0)
+
+
+@finder
+def first_naked_subset(position: View, found: View, size: int) -> None:
+    """In a house with at least twice as many open cells."""
+    _take_first(position, found, NAKED, size)
+
+
+@finder
+def first_hidden_subset(position: View, found: View, size: int) -> None:
+    """In a house with more than twice as many open cells."""
+    _take_first(position, found, HIDDEN, size)
+
+
+@finder
+def first_fish(position: View, found: View, size: int) -> None:
+    """Of a digit that at least twice as many lines lack. Column bases come first."""
+    _take_first(position, found, FISH, size)
+
+
+@finder
+def first_wing(position: View, found: View, size: int) -> None:
+    """An XY-Wing or XYZ-Wing, by the size of its pivot. Pincers go in the pivot's peer order."""
+    _take_first(position, found, WING, size)

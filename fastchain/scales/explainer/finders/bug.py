@@ -1,0 +1,132 @@
+"""Bivalue universal grave.
+
+If every open cell had two candidates, and every candidate two places in each of its houses, the
+puzzle could not have exactly one solution. So one of the surplus candidates, those that prevent it,
+is true. A crowded cell is one that has a surplus.
+"""
+
+from fastchain.finders.patterns.locked_sets import union
+from fastchain.finders.reporting import conclude, eliminate_digits, finder, has_findings
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import U8, U16, Masks, View
+from fastchain.machine.vectors import count, has, highest, lowest, members, spread, where, which
+from fastchain.machine.views import clear, local, view_as
+from fastchain.scales.explainer.finders.orders import HOMES, PEER_AT, next_subset
+from fastchain.scales.explainer.hint import HINT
+from fastchain.sudoku.geometry import (
+    ALL_DIGITS,
+    BOXES,
+    CELL,
+    HOUSE,
+    HOUSE_MASKS,
+    NO_CELLS,
+    PEERS,
+    SPOT_BITS,
+    Cells,
+)
+from fastchain.sudoku.position import cells_of_size, seeing_all
+
+
+@inline
+def _less_one(spots: Masks) -> Masks:
+    return spots & spots - spread(spots, 1)
+
+
+@inline
+def _unpaired(spots: Masks) -> int:
+    """The houses with neither 0 nor 2 spots."""
+    return which(where(spots) & (~where(_less_one(spots)) | _less_one(_less_one(spots))))
+
+
+@kernel
+def _find_surplus(position: View, crowded: Cells, surplus: View) -> int:
+    """Write each cell's surplus digits. Returns the first such cell found, or -1 if no BUG."""
+    crowded_spots = spread(SPOT_BITS[0], 0)
+    for cell in members(crowded):
+        crowded_spots |= SPOT_BITS[cell]
+    clear(surplus)
+    first = 27 * 9 * 81
+    for digit in range(9):
+        spots = view_as(position.spots[digit], HOUSE_MASKS)
+        suspects = spots & crowded_spots
+        for house in members(_unpaired(spots) & which(suspects) & ~which(_less_one(suspects))):
+            cell = lowest(position.places[digit] & crowded & HOUSE[house])
+            surplus[cell] |= 1 << digit
+            spots &= ~SPOT_BITS[cell]
+            turn = house - BOXES if house >= BOXES else house + 9  # boxes, rows, columns
+            first = min(first, (turn * 9 + digit) * 81 + cell)
+        if _unpaired(spots):
+            return -1
+    for cell in members(crowded):
+        if count(position.cells[cell] & ~surplus[cell]) != 2:
+            return -1
+    return first % 81
+
+
+@kernel
+def _naked_subset(position: View, found: View, crowded: Cells, first: int, digits: int) -> None:
+    """Type 3: the crowded cells act as one cell of a naked subset, with the surplus digits."""
+    masks, cells = local(U16, 9), local(U8, 9)
+    for home in range(3):
+        house, listed = HOMES[first][home], 0
+        if crowded & ~HOUSE[house]:
+            continue
+        for turn in range(20):
+            cell = PEER_AT[first][turn]
+            if has(HOUSE[house] & ~crowded, cell) and count(position.cells[cell]) >= 2:
+                masks[listed], cells[listed] = position.cells[cell], cell
+                listed += 1
+        for size in range(2, 7):
+            chosen = next_subset(0, (1 << listed) - 1)
+            while chosen:
+                held = union(masks, chosen)
+                if count(chosen) == size - 1 and count(held) == size and not digits & ~held:
+                    subset = NO_CELLS
+                    for index in members(chosen):
+                        subset |= CELL[cells[index]]
+                    eliminate_digits(position, found, held, HOUSE[house] & ~subset & ~crowded)
+                    if has_findings(found):
+                        view_as(found.scratch, HINT).extra = size
+                        conclude(found, digits, crowded, subset, 1 << house, 0, 3)
+                        return
+                chosen = next_subset(chosen, (1 << listed) - 1)
+
+
+@finder
+def bug(position: View, found: View, bound: int) -> None:
+    """The first type that applies, in the order 1, 2, 4, 3.
+
+    Type 1: the only crowded cell keeps its surplus. Type 2: the only surplus digit leaves the
+    cells that see all crowded cells. Type 4: two crowded cells in a house share one other digit,
+    and each keeps only that and its surplus. Type 3: see `_naked_subset`.
+
+    Pattern: `digits` are the surplus digits, `cells` the crowded cells, `variant` the type.
+    Type 3 has its house in `base` and the rest of its subset in `others`.
+    """
+    crowded, surplus = position.open & ~cells_of_size(position, 2), local(U16, 81)
+    first = _find_surplus(position, crowded, surplus) if crowded else -1
+    if first < 0:
+        return
+    digits, common = 0, ALL_DIGITS
+    for cell in members(crowded):
+        digits |= surplus[cell]
+        common &= position.cells[cell]
+    common &= ~digits
+    type_ = 0
+    if count(crowded) == 1:
+        type_ = 1
+        eliminate_digits(position, found, ~digits, crowded)
+    elif count(digits) == 1 and seeing_all(crowded) & position.places[lowest(digits)]:
+        type_ = 2
+        eliminate_digits(position, found, digits, seeing_all(crowded))
+    elif (
+        count(crowded) == 2 and count(common) == 1 and has(PEERS[lowest(crowded)], highest(crowded))
+    ):
+        type_ = 4
+        for cell in members(crowded):
+            eliminate_digits(position, found, ~(common | surplus[cell]), CELL[cell])
+    if type_:
+        view_as(found.scratch, HINT).extra = type_ != 1
+        conclude(found, digits, crowded, NO_CELLS, 0, 0, type_)
+    elif count(digits) > 1:
+        _naked_subset(position, found, crowded, first, digits)

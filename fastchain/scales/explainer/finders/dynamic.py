@@ -1,0 +1,80 @@
+"""Nishio, multiple chains and dynamic chains. Their patterns are as `forcing.report` says."""
+
+from fastchain.finders.reporting import finder
+from fastchain.machine.jit import kernel
+from fastchain.machine.layout import View, record
+from fastchain.machine.vectors import members
+from fastchain.machine.views import view_as
+from fastchain.scales.explainer.finders.forcing import (
+    FIRST_HYPOTHESIS,
+    FORCING,
+    begin,
+    ceiling,
+    next_hypothesis,
+    offer_contradiction,
+    report,
+)
+from fastchain.scales.explainer.finders.graph import GRAPH, graph_of, partner
+from fastchain.scales.explainer.finders.multiple import MULTIPLE, search_multiple
+from fastchain.scales.explainer.finders.propagation import (
+    DYNAMIC,
+    NISHIO,
+    UNDERIVED,
+    advance,
+    assume,
+)
+from fastchain.scales.explainer.hint import HINT
+
+_SCRATCH = record(hint=HINT, graph=GRAPH, multiple=MULTIPLE, forcing=FORCING)
+
+
+@finder
+def nishio(position: View, found: View, bound: int) -> None:
+    """A hypothesis clashes within its own digit, as houses run out of places for it."""
+    graph, forcing = graph_of(position, found), view_as(found.scratch, _SCRATCH).forcing
+    begin(forcing, graph, True, 0)
+    fruitful = 0
+    for digit in members(found.changed_digits):
+        for cell in members(position.places[digit]):
+            candidate = graph.number[9 * cell + digit]
+            other = max(
+                partner(graph, candidate, 1),
+                partner(graph, candidate, 2),
+                partner(graph, candidate, 3),
+            )
+            for hypothesis in range(2 * candidate + (other < 0), 2 * candidate + 2):
+                proof = forcing.proofs[hypothesis]
+                assume(graph, forcing.work, proof, hypothesis)
+                advance(graph, forcing.work, proof, NISHIO, UNDERIVED)
+                if proof.clash >= 0:
+                    fruitful |= 1 << digit
+                    offer_contradiction(forcing, graph, hypothesis)
+    found.changed_digits = fruitful
+    report(forcing, graph, found)
+
+
+@finder
+def multiple_chain(position: View, found: View, bound: int) -> None:
+    """Every candidate of a cell, or every place of a digit in a house, implies the same literal."""
+    graph, scratch = graph_of(position, found), view_as(found.scratch, _SCRATCH)
+    search_multiple(scratch.multiple, scratch.forcing, graph, True)
+    report(scratch.forcing, graph, found)
+
+
+@kernel
+def search_unhelped(forcing: View, graph: View, only_best: bool) -> None:
+    """Offer the dynamic hints of all four kinds, with no helper rules."""
+    begin(forcing, graph, only_best, 0)
+    hypothesis = FIRST_HYPOTHESIS
+    while hypothesis >= 0:
+        assume(graph, forcing.work, forcing.proofs[hypothesis], hypothesis)
+        advance(graph, forcing.work, forcing.proofs[hypothesis], DYNAMIC, ceiling(forcing))
+        hypothesis = next_hypothesis(forcing, graph, hypothesis)
+
+
+@finder
+def dynamic_chain(position: View, found: View, bound: int) -> None:
+    """The least complex hint of all four kinds, with groups that shrink as candidates go."""
+    graph, scratch = graph_of(position, found), view_as(found.scratch, _SCRATCH)
+    search_unhelped(scratch.forcing, graph, True)
+    report(scratch.forcing, graph, found)

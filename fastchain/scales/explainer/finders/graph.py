@@ -1,0 +1,178 @@
+"""A position's candidates and their groups, as the chain searches read them.
+
+candidate   a number from 0, by cell and then by digit
+code        9 * cell + digit, which stays the same from one graph to another
+literal     2 * candidate, plus 1 if it is on
+group       the candidates of a cell (0-80), or of a digit in a house (81 + 27 * digit + house)
+home        which of its four groups, to a candidate: 0 cell, 1 box, 2 row, 3 column
+neighbour   another candidate in one of its groups
+batch       256 candidates, which as a set fill one vector of lanes
+"""
+
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import I64, LANES, U16, U32, Lanes, View, array, record, table
+from fastchain.machine.vectors import count, members
+from fastchain.machine.views import clear, view_as
+from fastchain.scales.explainer.finders.orders import HOMES
+from fastchain.scales.explainer.hint import HINT
+from fastchain.scales.explainer.ratings import LENGTH_STEPS
+from fastchain.sudoku.geometry import CELL, CELLS_OF, NO_CELLS, NO_LANES, Cells, bit_set
+
+ROOM, GROUPS, BATCHES = 752, 324, 3  # ROOM: 729 candidates, in whole vectors, and some to spare
+NO_HINT = (1 << 63) - 1  # ranks after every hint
+
+# A group's tally is the sum of MEMBER + candidate over its members. When one member is left, the
+# tally is below 2 * MEMBER and names it.
+MEMBER = 1024
+TALLIES = array(U16, GROUPS)
+
+GRAPH = record(
+    size=I64,
+    batches=I64,
+    code=array(U16, ROOM),  # [candidate]
+    number=array(U16, ROOM),  # [code]
+    homes=array(U16, ROOM, 4),  # [candidate][home]: the group
+    sizes=array(U16, GROUPS),
+    tallies=TALLIES,
+    members=array(U16, GROUPS, 9),
+    lanes=array(LANES, BATCHES, GROUPS),  # the members again, as a set
+    start=array(U16, ROOM),  # [candidate]: where its neighbours begin, cell mates first
+    neighbours=array(U16, 28 * ROOM),
+)
+_SCRATCH = record(hint=HINT, graph=GRAPH)
+
+
+def _around(cell: int) -> list[int]:
+    """The cells of a cell's box, row and column, in Sudoku Explainer's order, with repeats."""
+    return [other for house in HOMES.values[cell] for other in CELLS_OF[house]]
+
+
+_AROUND = table(U16, [[9 * other for other in _around(cell)] for cell in range(81)])
+_PEER_BITS = table(  # [cell]: where each of its peers first comes in `_around`
+    U32, [bit_set(map(_around(cell).index, set(_around(cell)) - {cell})) for cell in range(81)]
+)
+_LANE = table(LANES, [*(1 << index for index in range(256)), 0])
+_LENGTH_STEPS = table(U32, LENGTH_STEPS)
+
+
+@inline
+def lane(candidate: int, batch: int) -> Lanes:
+    """The set of one candidate; empty if it belongs to another batch."""
+    return _LANE[min(candidate - 256 * batch & 0xFFFF, 256)]
+
+
+@inline
+def neighbour_lanes(graph: View, candidate: int, batch: int, first_home: int) -> Lanes:
+    lanes = NO_LANES if first_home else graph.lanes[batch][graph.homes[candidate][0]]
+    for home in range(1, 4):
+        lanes |= graph.lanes[batch][graph.homes[candidate][home]]
+    return lanes & ~lane(candidate, batch)
+
+
+@inline
+def cell_size(graph: View, candidate: int) -> int:
+    return graph.sizes[graph.homes[candidate][0]]
+
+
+@inline
+def first_neighbour(graph: View, candidate: int, first_home: int) -> int:
+    """Where a candidate's neighbours begin, with its cell mates (home 0) or without (home 1)."""
+    return graph.start[candidate] + first_home * (cell_size(graph, candidate) - 1)
+
+
+@inline
+def partner(graph: View, candidate: int, home: int) -> int:
+    """The only other member of a candidate's group, or -1."""
+    other = graph.tallies[graph.homes[candidate][home]] - candidate - 2 * MEMBER
+    return other if 0 <= other < MEMBER else -1
+
+
+@kernel
+def build(graph: View, position: View) -> None:
+    """Number a position's candidates, and list their groups and neighbours."""
+    size = 0
+    for digit in range(9):
+        size += count(position.places[digit])
+    graph.size, graph.batches = size, (size + 255) >> 8
+    clear(graph.sizes)
+    clear(graph.tallies)
+    for batch in range(graph.batches):
+        clear(graph.lanes[batch])
+    candidate = 0
+    for cell in members(position.open):
+        for digit in members(position.cells[cell]):
+            graph.code[candidate], graph.number[9 * cell + digit] = 9 * cell + digit, candidate
+            lanes, own = graph.lanes[candidate >> 8], _LANE[candidate & 255]
+            for home in range(4):
+                group = 81 + 27 * digit + HOMES[cell][home - 1] if home else cell
+                graph.homes[candidate][home] = group
+                graph.members[group][graph.sizes[group]] = candidate
+                graph.sizes[group] += 1
+                graph.tallies[group] += MEMBER + candidate
+                lanes[group] |= own
+            candidate += 1
+    end = 0
+    for candidate in range(size):
+        graph.start[candidate] = end
+        cell = graph.homes[candidate][0]
+        digit, first = graph.code[candidate] - 9 * cell, graph.members[cell][0]
+        for index in range(8):  # always eight, since a loop of fixed length does not branch
+            graph.neighbours[end + index] = first + index + (first + index >= candidate)
+        end += graph.sizes[cell] - 1
+        spots, homes = position.spots[digit], HOMES[cell]
+        around = spots[homes[0]] | spots[homes[1]] << 9 | spots[homes[2]] << 18
+        for index in members(around & _PEER_BITS[cell]):
+            graph.neighbours[end] = graph.number[_AROUND[cell][index] + digit]
+            end += 1
+    graph.start[size] = end
+
+
+@kernel
+def graph_of(position: View, found: View) -> View:
+    """The position's graph, kept in `found.scratch` after the HINT. A step's searches share it."""
+    scratch = view_as(found.scratch, _SCRATCH)
+    if not (found.job and scratch.hint.has_graph):
+        build(scratch.graph, position)
+        scratch.hint.has_graph = True
+    return scratch.graph
+
+
+@kernel
+def length_extra(complexity: int) -> int:
+    """The tenths that a chain of this complexity adds to its rung's rating."""
+    extra = 0
+    while complexity > _LENGTH_STEPS[extra]:
+        extra += 1
+    return extra
+
+
+@inline
+def begin_outline(outline: View) -> None:
+    outline.branches = outline.group_count = 0
+
+
+@inline
+def rely_on(outline: View, group: int) -> None:
+    outline.groups[outline.group_count] = group
+    outline.group_count += 1
+
+
+@kernel
+def add_branch(outline: View, graph: View, literals: View, length: int) -> None:
+    branch = outline.literals[outline.branches]
+    for index in range(length):
+        branch[index] = 2 * graph.code[literals[index] >> 1] + (literals[index] & 1)
+    outline.lengths[outline.branches] = length
+    outline.branches += 1
+
+
+@kernel
+def outline_extent(outline: View) -> tuple[int, Cells]:
+    """The digits and the cells that a proof passes through."""
+    digits, cells = 0, NO_CELLS
+    for branch in range(outline.branches):
+        for index in range(outline.lengths[branch]):
+            code = outline.literals[branch][index] >> 1
+            digits |= 1 << code % 9
+            cells |= CELL[code // 9]
+    return digits, cells

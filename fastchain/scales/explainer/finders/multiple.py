@@ -1,0 +1,150 @@
+"""Multiple chains: every member of a group implies the same literal, over the fixed links.
+
+Chains reverse: "A on" reaches "Z off" exactly as "Z on" reaches "A off". So with a lane for each Z,
+the lanes in which all of a group is off are its conclusions, and the sweeps that it took give the
+weights. Only groups that could hold a best hint are then propagated, to break the ties.
+"""
+
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import I64, LANES, U8, U16, View, array, record
+from fastchain.machine.vectors import has, members
+from fastchain.machine.views import clear
+from fastchain.scales.explainer.finders.forcing import FIXED, begin, offer_group
+from fastchain.scales.explainer.finders.graph import GROUPS, ROOM, cell_size, lane, neighbour_lanes
+from fastchain.scales.explainer.finders.links import (
+    LINKS,
+    WAVE,
+    find_mixed_links,
+    spread_off,
+    spread_on,
+)
+from fastchain.scales.explainer.finders.propagation import STATIC, UNDERIVED, advance, assume
+from fastchain.sudoku.geometry import NO_LANES
+
+_MOST_SWEEPS = 83  # without a clash, a lane turns on at most one candidate in each cell
+_SOURCE = record(concluded=LANES, first=I64, home=I64, group=I64, is_needed=I64)
+_CONCLUSION = record(source=U16, candidate=U16, weight=U16)
+
+MULTIPLE = record(
+    links=LINKS,
+    wave=WAVE,
+    history=array(LANES, _MOST_SWEEPS, ROOM),  # `wave.off` after each sweep
+    source_count=I64,
+    sources=array(_SOURCE, GROUPS),
+    conclusion_count=I64,
+    conclusions=array(_CONCLUSION, GROUPS * ROOM),
+    lightest=array(U16, ROOM),  # [candidate]: the least weight that removes it
+    best=I64,  # the least of those
+    is_propagated=array(U8, ROOM),
+)
+
+
+@kernel
+def _list_sources(multiple: View, graph: View, least_size: int) -> None:
+    """Sudoku Explainer tries a group only if the cell of its first member has three candidates."""
+    listed = 0
+    for first in range(graph.size):
+        for home in range(4 if cell_size(graph, first) >= 3 else 0):
+            source, group = multiple.sources[listed], graph.homes[first][home]
+            source.first, source.home, source.group, source.is_needed = first, home, group, False
+            listed += (graph.members[group][0] == first) & (graph.sizes[group] >= least_size)
+    multiple.source_count = listed
+
+
+@inline
+def _note_conclusions(multiple: View, graph: View, batch: int, sweep: int) -> None:
+    for index in range(multiple.source_count):
+        source = multiple.sources[index]
+        group, size = graph.members[source.group], graph.sizes[source.group]
+        off = multiple.history[sweep]
+        fresh = off[group[0]] & off[group[1]] & off[group[2]] & ~source.concluded
+        if not fresh:
+            continue
+        for member in range(3, size):
+            fresh &= off[group[member]]
+        source.concluded |= fresh
+        for offset in members(fresh):
+            weight, candidate = 2 * size, 256 * batch + offset
+            for earlier in range(sweep):
+                for member in range(size):
+                    weight += 2 * (not has(multiple.history[earlier][group[member]], offset))
+            conclusion = multiple.conclusions[multiple.conclusion_count]
+            conclusion.source, conclusion.candidate, conclusion.weight = index, candidate, weight
+            multiple.conclusion_count += 1
+            multiple.lightest[candidate] = min(multiple.lightest[candidate], weight)
+            multiple.best = min(multiple.best, weight)
+
+
+@kernel
+def _measure(multiple: View, graph: View, batch: int, only_best: bool) -> bool:
+    """Note the removals of one batch of candidates. False if a clash spoils the weights."""
+    links, wave = multiple.links, multiple.wave
+    for candidate in range(graph.size):
+        wave.newly_off[candidate] = neighbour_lanes(graph, candidate, batch, 0)
+        wave.newly_on[candidate] = wave.off[candidate] = NO_LANES
+        wave.on[candidate] = lane(candidate, batch)
+    for index in range(multiple.source_count):
+        multiple.sources[index].concluded = NO_LANES
+    for sweep in range(_MOST_SWEEPS):
+        spread_on(links, wave)
+        moving = clashing = NO_LANES
+        for candidate in range(graph.size):
+            fresh = wave.newly_on[candidate] = wave.newly_on[candidate] & ~wave.on[candidate]
+            wave.on[candidate] |= fresh
+            wave.off[candidate] |= wave.newly_off[candidate]
+            multiple.history[sweep][candidate] = wave.off[candidate]
+            moving |= fresh
+            clashing |= wave.on[candidate] & wave.off[candidate]
+        if clashing:
+            return False
+        _note_conclusions(multiple, graph, batch, sweep)
+        # A later hint has a branch of 2 * sweep + 3 literals or more, and two other branches.
+        if not moving or (only_best and 2 * sweep + 5 > multiple.best):
+            break
+        spread_off(links, wave)
+    return True
+
+
+@kernel
+def _choose_sources(multiple: View, graph: View, only_best: bool) -> None:
+    """Mark the groups to propagate. There is a clash only if static chains have been left out."""
+    _list_sources(multiple, graph, 3)  # without a clash, a group of two concludes nothing
+    find_mixed_links(multiple.links, graph, True)
+    multiple.conclusion_count, multiple.best = 0, UNDERIVED
+    for candidate in range(graph.size):
+        multiple.lightest[candidate] = UNDERIVED
+    for batch in range(graph.batches):
+        if not _measure(multiple, graph, batch, only_best):
+            _list_sources(multiple, graph, 2)
+            for index in range(multiple.source_count):
+                multiple.sources[index].is_needed = True
+            return
+    for index in range(multiple.conclusion_count):
+        conclusion = multiple.conclusions[index]
+        source = multiple.sources[conclusion.source]
+        # A placement next to the candidate may weigh one less in each branch.
+        least = conclusion.weight - graph.sizes[source.group]
+        to_beat = multiple.best if only_best else multiple.lightest[conclusion.candidate]
+        source.is_needed |= least <= to_beat
+
+
+@kernel
+def search_multiple(multiple: View, forcing: View, graph: View, only_best: bool) -> None:
+    """Offer the cell and region hints to `forcing`."""
+    begin(forcing, graph, only_best, FIXED)
+    _choose_sources(multiple, graph, only_best)
+    clear(multiple.is_propagated)
+    for index in range(multiple.source_count):
+        source = multiple.sources[index]
+        if not source.is_needed:
+            continue
+        for member in range(graph.sizes[source.group]):
+            candidate = graph.members[source.group][member]
+            if not multiple.is_propagated[candidate]:
+                multiple.is_propagated[candidate] = True
+                proof = forcing.proofs[2 * candidate + 1]
+                assume(graph, forcing.work, proof, 2 * candidate + 1)
+                advance(
+                    graph, forcing.work, proof, STATIC, multiple.best if only_best else UNDERIVED
+                )
+        offer_group(forcing, graph, source.first, source.home)

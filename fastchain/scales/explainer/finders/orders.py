@@ -1,0 +1,33 @@
+"""The orders in which Sudoku Explainer looks at things. They decide every tie."""
+
+from fastchain.machine.jit import inline
+from fastchain.machine.layout import U8, table
+from fastchain.machine.vectors import lowest
+from fastchain.sudoku.geometry import BOXES, CELLS_OF, COLUMNS, HOUSES_OF, ROWS
+
+_SCAN = [first + index for first in (BOXES, COLUMNS, ROWS) for index in range(9)]
+_HOMES = [(box, row, column) for row, column, box in HOUSES_OF]
+_PEERS = [
+    list(dict.fromkeys(peer for house in _HOMES[cell] for peer in CELLS_OF[house] if peer != cell))
+    for cell in range(81)
+]
+
+# The house scan is boxes, columns, rows. It is its own inverse: [house] gives the house's turn.
+SCAN = table(U8, _SCAN)
+HOMES = table(U8, _HOMES)  # [cell]: its box, row and column
+PEER_AT = table(U8, _PEERS)  # [cell][turn]: box mates, then row mates, then column mates
+PEER_TURN = table(  # [cell][peer]
+    U8, [[peers.index(c) if c in peers else 20 for c in range(81)] for peers in _PEERS]
+)
+
+
+@inline
+def first_house(houses: int) -> int:
+    """The first of a set of houses in the house scan."""
+    return SCAN[lowest(houses >> BOXES | houses & 0x1FF << COLUMNS | (houses & 0x1FF) << BOXES)]
+
+
+@inline
+def next_subset(subset: int, items: int) -> int:
+    """The subset of `items` that follows in subset order, and 0 after the last."""
+    return subset - items & items

@@ -1,0 +1,177 @@
+"""What follows from one hypothesis, derived in Sudoku Explainer's order.
+
+An on literal turns its neighbours off at once. Off literals wait in a queue; when one is taken, a
+group with only one other member turns that member on. In dynamic propagation the taken literal is
+then struck from its groups, so that they shrink. The first derivation of a literal stays, and
+propagation stops at a clash: a literal whose opposite is already derived.
+
+A literal's weight is the number of literals among itself and its ancestors.
+"""
+
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import I64, LANES, U16, U32, View, array, record, table, vector
+from fastchain.machine.vectors import count, members
+from fastchain.machine.views import view_as
+from fastchain.scales.explainer.finders.graph import (
+    BATCHES,
+    MEMBER,
+    ROOM,
+    TALLIES,
+    first_neighbour,
+    lane,
+)
+from fastchain.sudoku.geometry import NO_LANES
+
+STATIC, NISHIO, DYNAMIC = range(3)  # groups never shrink; one digit only; neither limit
+UNDERIVED = 3000  # in place of a weight: nine of them still add up within 15 bits
+CLASHING, _SPARE = ROOM - 2, ROOM - 1  # stand-ins for the literal that clashed, and for no literal
+NO_CLASH, CUT_SHORT = -1, -2
+_SETTLED = 4 * MEMBER  # added to the tally of a group with an on member: it has no more to tell
+
+WEIGHTS = vector(U16, 16)
+WEIGHT_VECTORS = array(WEIGHTS, 2 * ROOM // 16)
+_ALL_UNDERIVED = table(WEIGHTS, [UNDERIVED] * 16)
+
+# A cause is | how | turn | parent |. For an on literal, `how` is the home that produced it and the
+# parent is the off literal that was taken last. The hypothesis is its own parent, with a `how` of
+# 0. So is an off literal that a helper rule removed, whose `how` counts to its SUPPORT.
+PROOF = record(
+    weights=array(U16, 2 * ROOM),  # [literal]
+    causes=array(U32, ROOM),  # [candidate]
+    clash=I64,  # the literal that clashed, or NO_CLASH, or CUT_SHORT
+    clash_weight=I64,
+    supports=I64,  # where its SUPPORT records begin
+    padding=I64,  # keeps the weights of the next proof aligned
+)
+
+# What is needed only while a propagation runs.
+WORK = record(
+    ancestors=array(LANES, BATCHES, ROOM),  # [parent]: the ancestors of its children
+    tallies=TALLIES,
+    offs=array(U16, ROOM),
+    ons=array(U16, ROOM),
+    head=I64,  # off literals taken
+    tail=I64,  # off literals derived
+    on_count=I64,
+)
+
+
+@inline
+def cause(parent: int, turn: int, how: int) -> int:
+    return parent | turn << 10 | how << 20
+
+
+@inline
+def parent_of(proof: View, candidate: int) -> int:
+    return proof.causes[candidate] & 0x3FF
+
+
+@inline
+def turn_of(proof: View, candidate: int) -> int:
+    return proof.causes[candidate] >> 10 & 0x3FF
+
+
+@inline
+def how_of(proof: View, candidate: int) -> int:
+    return proof.causes[candidate] >> 20
+
+
+@inline
+def weight_vectors(graph: View) -> int:
+    """How many vectors hold the weights of all literals."""
+    return graph.size + 7 >> 3
+
+
+@inline
+def _settle(graph: View, work: View, candidate: int) -> None:
+    for home in range(4):
+        work.tallies[graph.homes[candidate][home]] += _SETTLED
+
+
+@kernel
+def assume(graph: View, work: View, proof: View, literal: int) -> None:
+    """Begin a propagation."""
+    weights, candidate, on = view_as(proof.weights, WEIGHT_VECTORS), literal >> 1, literal & 1
+    for index in range(weight_vectors(graph)):
+        weights[index] = _ALL_UNDERIVED
+    work.tallies = graph.tallies
+    proof.clash, proof.weights[literal], proof.causes[candidate] = NO_CLASH, 1, candidate
+    work.offs[0] = work.ons[0] = candidate
+    work.head, work.tail, work.on_count = 0, 1 - on, on
+    for batch in range(graph.batches):
+        work.ancestors[batch][candidate] = lane(candidate, batch) if on else NO_LANES
+    if on:
+        _settle(graph, work, candidate)
+
+
+@inline
+def _weigh(graph: View, work: View, proof: View, group: int, candidate: int) -> int:
+    """Give an on literal all other members of a group as its parents, and return its weight."""
+    weight, size = 1, graph.sizes[group]
+    for batch in range(graph.batches):
+        ancestors, own = graph.lanes[batch][group] ^ lane(candidate, batch), work.ancestors[batch]
+        own[_SPARE] = NO_LANES
+        for index in range(size):
+            member = graph.members[group][index]
+            ancestors |= own[_SPARE if member == candidate else parent_of(proof, member)]
+        weight += count(ancestors)
+        own[candidate] = ancestors | lane(candidate, batch)
+    return weight
+
+
+@inline
+def _clash(proof: View, literal: int, weight: int, reason: int) -> None:
+    proof.clash, proof.clash_weight, proof.causes[CLASHING] = literal, weight, reason
+
+
+@inline
+def advance(graph: View, work: View, proof: View, mode: int, ceiling: int) -> None:
+    """Propagate to a standstill or a clash, or until all that is left weighs `ceiling` or more."""
+    weights, first_home = proof.weights, int(mode == NISHIO)
+    head, tail, on_count = work.head, work.tail, work.on_count
+    on_head, light = (on_count if tail else 0), tail  # `light` ends the last that may matter
+    while True:
+        while on_head < on_count:
+            parent = work.ons[on_head]
+            on_head += 1
+            weight, reason = weights[2 * parent + 1] + 1, cause(parent, on_count, 0)
+            for at in range(first_neighbour(graph, parent, first_home), graph.start[parent + 1]):
+                other = graph.neighbours[at]
+                if weights[2 * other + 1] != UNDERIVED:
+                    _clash(proof, 2 * other, weight, reason + (tail << 10))
+                    return
+                # Whether it is new is a toss-up, so write somewhere either way and do not branch.
+                is_new = weights[2 * other] == UNDERIVED
+                slot = other + (_SPARE - other & is_new - 1)
+                weights[2 * slot], proof.causes[slot] = weight, reason + (tail << 10)
+                work.offs[tail] = other
+                tail += is_new
+            light = tail if weight < ceiling else light
+        if head >= light:
+            break
+        taken, homes = work.offs[head], 0
+        head += 1
+        for home in range(first_home, 4):
+            left = work.tallies[graph.homes[taken][home]] - MEMBER - taken
+            homes |= (left >> 10 == 1) << home
+            if mode != STATIC:
+                work.tallies[graph.homes[taken][home]] = left
+        for home in members(homes):
+            group = graph.homes[taken][home]
+            other = work.tallies[group] - (2 * MEMBER + taken if mode == STATIC else MEMBER)
+            if other >= MEMBER:  # an earlier home has just turned it on
+                continue
+            if mode == STATIC:
+                weight = weights[2 * taken] + 1
+            else:
+                weight = _weigh(graph, work, proof, group, other)
+            reason = cause(taken, tail + on_count, home)
+            if weights[2 * other] != UNDERIVED:
+                _clash(proof, 2 * other + 1, weight, reason)
+                return
+            weights[2 * other + 1], proof.causes[other] = weight, reason
+            work.ons[on_count] = other
+            on_count += 1
+            _settle(graph, work, other)
+    work.head, work.tail, work.on_count = head, tail, on_count
+    proof.clash = NO_CLASH if head == tail else CUT_SHORT

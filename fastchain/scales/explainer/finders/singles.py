@@ -1,0 +1,58 @@
+"""The first single in scan order. Patterns are as in `finders/singles.py`."""
+
+from fastchain.finders.reporting import conclude, finder, place
+from fastchain.machine.jit import inline
+from fastchain.machine.layout import Masks, View
+from fastchain.machine.vectors import lowest, spread, where, which
+from fastchain.machine.views import view_as
+from fastchain.scales.explainer.finders.orders import first_house
+from fastchain.sudoku.geometry import ALL_HOUSES, BOX_HOUSES, CELL, CELL_AT, HOUSE_MASKS, NO_CELLS
+from fastchain.sudoku.position import cells_of_size
+
+
+@inline
+def _if_single(masks: View) -> Masks:
+    spots = view_as(masks, HOUSE_MASKS)
+    return spots & ~where(spots & (spots - spread(spots, 1)))
+
+
+@inline
+def _put(position: View, found: View, digit: int, cell: int, base: int) -> None:
+    place(position, found, digit, CELL[cell])
+    conclude(found, 1 << digit, CELL[cell], NO_CELLS, base, 0, 0)
+
+
+@finder
+def full_house(position: View, found: View, bound: int) -> None:
+    """The last open cell of a house."""
+    houses = which(_if_single(position.vacant))
+    if houses:
+        house = first_house(houses)
+        cell = CELL_AT[house][lowest(position.vacant[house])]
+        if position.cells[cell]:
+            _put(position, found, lowest(position.cells[cell]), cell, 1 << house)
+
+
+@finder
+def hidden_single(position: View, found: View, bound: int) -> None:
+    """A digit's only place in a house. Bound 1 looks in boxes only; bound 2 in lines too."""
+    singles = _if_single(position.spots[0])
+    for digit in range(1, 9):
+        singles |= _if_single(position.spots[digit])
+    houses = which(singles) & (BOX_HOUSES if bound == 1 else ALL_HOUSES)
+    if houses:
+        house, digits = first_house(houses), 0
+        for digit in range(9):
+            spots = position.spots[digit][house]
+            digits |= ((spots != 0) & (spots & spots - 1 == 0)) << digit
+        digit = lowest(digits)
+        cell = CELL_AT[house][lowest(position.spots[digit][house])]
+        _put(position, found, digit, cell, 1 << house)
+
+
+@finder
+def naked_single(position: View, found: View, bound: int) -> None:
+    """A cell's only candidate."""
+    cells = cells_of_size(position, 1)
+    if cells:
+        _put(position, found, lowest(position.cells[lowest(cells)]), lowest(cells), 0)

@@ -1,0 +1,375 @@
+"""Static cycles and chains: alternating links that the position already has.
+
+A chain from "A on" to "A off" removes A, and one from "A off" to "A on" places it. A cycle is
+true one way round or the other, so a digit leaves every other cell that sees it both on and off.
+
+Lanes give the length of every chain without tracing any. Cycles must be walked, because those that
+Sudoku Explainer's search misses do not count; but only a few starts need be. If a cycle of C
+literals removes Z, then "Z on" runs round it both ways, and so reaches "Z off" within C + 2.
+
+A hint is known by its rank, from which it can be traced again:
+
+    | rating | complexity | link set | start | which: a cycle's number, FROM_ON or FROM_OFF |
+"""
+
+from fastchain.finders.reporting import conclude, finder
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import I64, LANES, U8, U16, Lanes, View, array, record, table
+from fastchain.machine.vectors import highest, lowest, members
+from fastchain.machine.views import clear, local, view_as
+from fastchain.scales.explainer.finders.graph import (
+    GRAPH,
+    NO_HINT,
+    ROOM,
+    add_branch,
+    begin_outline,
+    graph_of,
+    lane,
+    length_extra,
+    neighbour_lanes,
+    outline_extent,
+    partner,
+    rely_on,
+)
+from fastchain.scales.explainer.finders.links import (
+    LINKS,
+    MIXED,
+    WALK,
+    WAVE,
+    X,
+    Y,
+    begin_walk,
+    find_mixed_links,
+    find_x_links,
+    find_y_links,
+    first_weak_home,
+    hops_of,
+    reach,
+    spread_off,
+    spread_on,
+    way_back,
+)
+from fastchain.scales.explainer.hint import HINT
+from fastchain.scales.explainer.ratings import (
+    CHAIN,
+    CYCLE,
+    STATIC_RATINGS,
+    X_CHAIN,
+    X_CYCLE,
+    Y_CYCLE,
+)
+from fastchain.sudoku.geometry import ALL_DIGITS, CELL, CELLS, NO_CELLS, NO_LANES, PEERS
+
+_ALL_KINDS = 0b11111
+_FROM_ON, _FROM_OFF = 0xFFFE, 0xFFFF
+_NO_KIND = 5
+_FAR = 62  # in a set of half lengths, this stands for all from here up
+_RATING = table(U8, [*STATIC_RATINGS, 0])
+_CYCLE_KIND = table(U8, [X_CYCLE, Y_CYCLE, CYCLE])  # [link set]
+_CHAIN_KIND = table(U8, [X_CHAIN, _NO_KIND, CHAIN])
+
+STATIC = record(
+    kinds=I64,  # the set of kinds to look for
+    only_best=I64,
+    best=I64,  # the lowest rank of all
+    ranks=array(I64, ROOM),  # [candidate]: the lowest rank of a hint that removes it
+    links=array(LINKS, 3),
+    wave=WAVE,
+    neighbours=array(LANES, ROOM),  # [node]
+    partners=array(LANES, ROOM),  # [node]
+    # [node]: sets of half lengths, at which its lane returns to it and at which that could matter
+    returns=array(I64, ROOM),
+    matters=array(I64, ROOM),
+    walk=WALK,
+    path=array(U16, 2 * ROOM),
+)
+_SCRATCH = record(hint=HINT, graph=GRAPH, static=STATIC)
+
+
+@inline
+def _rank(kind: int, complexity: int, link_set: int) -> int:
+    """The lowest rank that such a hint can have."""
+    return (_RATING[kind] + length_extra(complexity) << 12 | complexity) << 28 | link_set << 26
+
+
+@inline
+def literal_count(rank: int) -> int:
+    return rank >> 28 & 0xFFF
+
+
+@inline
+def _parts(rank: int) -> tuple[int, int, int]:
+    """The link set, the start and `which`."""
+    return rank >> 26 & 3, rank >> 16 & 0x3FF, rank & 0xFFFF
+
+
+@inline
+def _offer(static: View, candidate: int, rank: int) -> None:
+    static.ranks[candidate] = min(static.ranks[candidate], rank)
+    static.best = min(static.best, rank)
+
+
+@kernel
+def _offer_placement(static: View, graph: View, candidate: int, rank: int) -> None:
+    cell = graph.homes[candidate][0]
+    static.best = min(static.best, rank)
+    for index in range(graph.sizes[cell]):
+        if graph.members[cell][index] != candidate:
+            _offer(static, graph.members[cell][index], rank)
+
+
+@kernel
+def _still_wanted(static: View, lanes: Lanes, batch: int, rank: int) -> Lanes:
+    """Those of some candidates that no hint before this rank removes."""
+    for index in members(lanes):
+        if static.ranks[256 * batch + index] < rank:
+            lanes ^= lane(index, 0)
+    return lanes
+
+
+@kernel
+def _measure(static: View, links: View, graph: View, batch: int) -> bool:
+    """Offer the chains of one batch of starts, and note where a cycle could matter.
+
+    Returns whether any start turns itself off.
+    """
+    wave, link_set = static.wave, links.link_set
+    chain_kind, cycle_kind = _CHAIN_KIND[link_set], _CYCLE_KIND[link_set]
+    chains, cycles = static.kinds >> chain_kind & 1, static.kinds >> cycle_kind & 1
+    for index in range(links.node_count):
+        node = links.nodes[index]
+        seen = neighbour_lanes(graph, node, batch, first_weak_home(links))
+        static.neighbours[node] = wave.newly_off[node] = seen
+        static.partners[node] = wave.newly_on[node] = wave.off[node] = NO_LANES
+        wave.on[node] = lane(node, batch)
+    for index in range(links.strong_count):
+        static.partners[links.strong[index][0]] |= lane(links.strong[index][1], batch)
+    false = wanted = NO_LANES  # starts that turn themselves off; those a cycle may yet remove first
+    half = 1  # this sweep closes cycles of 2 * half literals, and chains of two more
+    while not static.only_best or _rank(cycle_kind, 2 * half, link_set) < static.best:
+        spread_on(links, wave)
+        moving = fallen = NO_LANES
+        rank = _rank(chain_kind, 2 * half + 2, link_set)
+        for index in range(links.node_count):
+            node = links.nodes[index]
+            static.returns[node] |= bool(wave.newly_on[node] & lane(node, batch)) << min(half, _FAR)
+            fresh = wave.newly_on[node] = wave.newly_on[node] & ~wave.on[node]
+            wave.on[node] |= fresh
+            wave.off[node] |= wave.newly_off[node]
+            wave.newly_off[node] = NO_LANES
+            moving |= fresh
+            fallen |= fresh & static.neighbours[node]
+            if fresh & static.partners[node] and chains:
+                _offer_placement(static, graph, node, rank | node << 16 | _FROM_OFF)
+        fallen &= ~false
+        false |= fallen
+        for index in members(fallen if chains else NO_LANES):
+            start = 256 * batch + index
+            _offer(static, start, rank | start << 16 | _FROM_ON)
+        cycle_rank = _rank(cycle_kind, 2 * half, link_set)
+        wanted = _still_wanted(static, wanted | fallen, batch, cycle_rank)
+        for index in range(links.node_count if wanted and cycles and half > 1 else 0):
+            node = links.nodes[index]
+            static.matters[node] |= bool(wave.on[node] & wave.off[node] & wanted) << min(half, _FAR)
+        if not moving:
+            break
+        spread_off(links, wave)
+        half += 1
+    return bool(false)
+
+
+@kernel
+def _offer_cycle(static: View, graph: View, position: View, length: int, rank: int) -> None:
+    seeing, cells, digits = local(CELLS, 18), NO_CELLS, 0  # [2 * digit, plus 1 if on]
+    clear(seeing)
+    for index in range(length):
+        cell = graph.homes[static.path[index] >> 1][0]
+        digit = graph.code[static.path[index] >> 1] - 9 * cell
+        seeing[2 * digit + (static.path[index] & 1)] |= PEERS[cell]
+        cells |= CELL[cell]
+        digits |= 1 << digit
+    for digit in members(digits):
+        losers = seeing[2 * digit] & seeing[2 * digit + 1] & position.places[digit] & ~cells
+        for cell in members(losers):
+            _offer(static, graph.number[9 * cell + digit], rank)
+
+
+@kernel
+def _walk_cycles(
+    static: View, links: View, graph: View, position: View, start: int, lengths: int, sought: int
+) -> int:
+    """Offer the cycles from a start whose half lengths are in a set.
+
+    Or else stop at the `sought` one and return its length, with its literals backwards in `path`.
+    """
+    walk, kind = static.walk, _CYCLE_KIND[links.link_set]
+    tail = layer_end = begin_walk(walk, links, 2 * start + 1)
+    head, half, closed = 0, 1, 0
+    while head < tail and min(half, _FAR) <= highest(lengths):
+        first, last = hops_of(links, graph, walk.queue[head])
+        for index in range(first, last):
+            off, on = links.hops[index][0], links.hops[index][1]
+            tail = reach(walk, tail, head, off, on)
+            if on != start or not lengths >> min(half, _FAR) & 1:
+                continue
+            static.path[0] = 2 * off
+            length, repeats = way_back(walk, head, static.path, 1), False
+            for earlier in range(1, half):
+                repeats |= static.path[2 * earlier] == 2 * off
+            if repeats:
+                continue
+            if closed == sought:
+                return length
+            if sought < 0:
+                rank = _rank(kind, length, links.link_set) | start << 16 | closed
+                _offer_cycle(static, graph, position, length, rank)
+            closed += 1
+        head += 1
+        if head == layer_end:
+            half, layer_end, closed = half + 1, tail, 0
+    return 0
+
+
+@kernel
+def _walk_chain(static: View, links: View, graph: View, literal: int) -> int:
+    """Write the shortest chain from a literal to its opposite backwards in `path`."""
+    walk, start = static.walk, literal >> 1
+    head, tail = 0, begin_walk(walk, links, literal)
+    while head < tail:
+        first, last = hops_of(links, graph, walk.queue[head])
+        known = tail
+        for index in range(first, last):
+            tail = reach(walk, tail, head, links.hops[index][0], links.hops[index][1])
+        for place in range(known, tail):
+            home = _shared_home(graph, walk.queue[place], start, first_weak_home(links))
+            if literal & 1 and home < 4:
+                static.path[0] = 2 * start
+                return way_back(walk, place, static.path, 1)
+            if walk.queue[place] == start:
+                return way_back(walk, place, static.path, 0)
+        head += 1
+    return 0
+
+
+@inline
+def _shared_home(graph: View, one: int, other: int, first_home: int) -> int:
+    """The first home in which two candidates meet, or 4."""
+    shared = 1 << 4
+    for home in range(4):
+        shared |= (graph.homes[one][home] == graph.homes[other][home]) << home
+    return lowest(shared >> first_home << first_home)
+
+
+@kernel
+def _search_links(static: View, graph: View, position: View, link_set: int) -> bool:
+    """Offer the hints of one link set. Returns whether any start turns itself off."""
+    links, any_false = static.links[link_set], False
+    for index in range(links.node_count):
+        static.returns[links.nodes[index]] = static.matters[links.nodes[index]] = 0
+    for batch in range(graph.batches):
+        any_false |= _measure(static, links, graph, batch)
+    for index in range(links.node_count if any_false else 0):
+        node = links.nodes[index]
+        lengths = static.returns[node] & static.matters[node]
+        while lengths and static.only_best:
+            longest = _rank(_CYCLE_KIND[link_set], 2 * highest(lengths), link_set)
+            if longest | node << 16 < static.best:
+                break
+            lengths ^= 1 << highest(lengths)
+        if lengths:
+            _walk_cycles(static, links, graph, position, node, lengths, -1)
+    return any_false
+
+
+@kernel
+def _begin(static: View, graph: View, kinds: int, only_best: bool) -> None:
+    static.kinds, static.only_best, static.best = kinds, only_best, NO_HINT
+    for candidate in range(graph.size):
+        static.ranks[candidate] = NO_HINT
+
+
+@kernel
+def _search_mixed(static: View, graph: View, position: View) -> bool:
+    """The mixed links include the others, so if this is false, no link set has a hint."""
+    find_mixed_links(static.links[MIXED], graph, False)
+    return _search_links(static, graph, position, MIXED)
+
+
+@kernel
+def search_static(static: View, graph: View, position: View) -> None:
+    """Fill `ranks`, from all hints."""
+    _begin(static, graph, _ALL_KINDS, False)
+    if _search_mixed(static, graph, position):
+        find_x_links(static.links[X], graph, position, ALL_DIGITS)
+        _search_links(static, graph, position, X)
+        find_y_links(static.links[Y], graph, position)
+        _search_links(static, graph, position, Y)
+
+
+@kernel
+def _search_best(static: View, graph: View, position: View, found: View, kinds: int) -> None:
+    """Find the best hint of some kinds. X links are searched only in the changed digits."""
+    _begin(static, graph, kinds, True)
+    if kinds & (1 << X_CYCLE | 1 << X_CHAIN):
+        find_x_links(static.links[X], graph, position, found.changed_digits)
+        if not _search_links(static, graph, position, X):
+            found.changed_digits = 0
+    could_win = kinds & (1 << CYCLE | 1 << CHAIN) != 0 and _rank(CYCLE, 0, MIXED) < static.best
+    if could_win and not _search_mixed(static, graph, position) and static.best == NO_HINT:
+        return
+    if kinds & 1 << Y_CYCLE:
+        find_y_links(static.links[Y], graph, position)
+        _search_links(static, graph, position, Y)
+
+
+@kernel
+def outline_static(static: View, graph: View, position: View, rank: int, outline: View) -> None:
+    """Trace a hint: one branch, from its start. A cycle ends with its start again."""
+    link_set, start, which = _parts(rank)
+    links, path = static.links[link_set], static.path
+    if which >= _FROM_ON:
+        length = _walk_chain(static, links, graph, 2 * start + (which == _FROM_ON))
+    else:
+        lengths = 1 << min(literal_count(rank) >> 1, _FAR)
+        length = _walk_cycles(static, links, graph, position, start, lengths, which)
+    for index in range(length >> 1):
+        path[index], path[length - 1 - index] = path[length - 1 - index], path[index]
+    if which < _FROM_ON:
+        path[length] = path[0]
+        length += 1
+    begin_outline(outline)
+    add_branch(outline, graph, path, length)
+    for index in range(1, length):
+        before, candidate = path[index - 1] >> 1, path[index] >> 1
+        home = _shared_home(graph, before, candidate, 0)
+        while path[index] & 1 and partner(graph, before, home) != candidate:
+            home += 1
+        if path[index] & 1 or which < _FROM_ON:
+            rely_on(outline, graph.homes[candidate][home])
+
+
+@finder
+def static_chain(position: View, found: View, kinds: int) -> None:
+    """The lowest rated cycle or chain; then the shortest; then X, Y, mixed; then by its start.
+
+    Pattern: `digits` and `cells` are those of the chain, and `variant` counts its literals.
+    """
+    scratch = view_as(found.scratch, _SCRATCH)
+    hint, graph, static = scratch.hint, graph_of(position, found), scratch.static
+    _search_best(static, graph, position, found, kinds)
+    if static.best == NO_HINT:
+        return
+    (link_set, start, which), complexity = _parts(static.best), literal_count(static.best)
+    if which == _FROM_OFF:
+        found.place[graph.code[start] % 9] = CELL[graph.code[start] // 9]
+    else:
+        for candidate in range(graph.size):
+            if static.ranks[candidate] == static.best:
+                found.remove[graph.code[candidate] % 9] |= CELL[graph.code[candidate] // 9]
+    hint.kind = _CHAIN_KIND[link_set] if which >= _FROM_ON else _CYCLE_KIND[link_set]
+    hint.extra = length_extra(complexity)
+    found.length = complexity - (which >= _FROM_ON)
+    if found.log:
+        outline_static(static, graph, position, static.best, hint.outline)
+        digits, cells = outline_extent(hint.outline)
+        conclude(found, digits, cells, NO_CELLS, 0, 0, complexity)

@@ -1,0 +1,293 @@
+"""Unique rectangles and loops.
+
+A loop is an even, closed sequence of cells that all hold two digits, with one odd and one even
+cell in each house that it touches. If nothing else were left in them, the digits could be swapped
+and the puzzle would have two solutions. So some cell of its roof, the cells with more candidates,
+takes one of those extras.
+"""
+
+from fastchain.finders.patterns.locked_sets import union
+from fastchain.finders.reporting import conclude, eliminate_digits, finder
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import I64, U8, U16, U32, View, array, record, table
+from fastchain.machine.vectors import count, has, highest, lowest, members, spread, where, which
+from fastchain.machine.views import local, view_as
+from fastchain.scales.explainer.finders.orders import HOMES, next_subset
+from fastchain.scales.explainer.hint import HINT
+from fastchain.scales.explainer.ratings import LOOP, LOOP_RATINGS, RECTANGLE, UNIQUE_RATINGS
+from fastchain.sudoku.geometry import (
+    ALL_CELLS,
+    ALL_DIGITS,
+    CELL,
+    CELL_AT,
+    CELLS,
+    HOUSE,
+    HOUSE_MASKS,
+    HOUSES_OF,
+    NO_CELLS,
+    PEERS,
+    SPOT_BITS,
+    Cells,
+    bit_set,
+)
+from fastchain.sudoku.position import cells_at, cells_of_size, seeing_all
+
+_MOST_CELLS, _REMEMBERED = 18, 8
+_RATING = table(U8, [LOOP_RATINGS.get(n, LOOP_RATINGS[10]) for n in range(_MOST_CELLS + 1)])
+_KIND_RATING = table(U8, UNIQUE_RATINGS)
+_HOUSES = table(U32, [bit_set(houses) for houses in HOUSES_OF])
+_NO_HINT = 1 << 40
+
+# One cell of the path, and what is left to try from it.
+_TURN = record(
+    untried=CELLS,
+    free=array(CELLS, 2),  # the cells that could yet join as even ones, and as odd ones
+    cell=I64,
+    home=I64,
+    came_by=I64,
+    seen=I64,
+)
+_SEARCH = record(
+    path=array(_TURN, _MOST_CELLS + 1),
+    loop=CELLS,
+    roof=CELLS,
+    floor=CELLS,  # the cells that have only the pair
+    trivalue=CELLS,
+    pair=I64,
+    start=I64,
+    tried=array(CELLS, _REMEMBERED),  # this pair's latest loops
+    tried_count=I64,
+    # The best hint so far.
+    rank=I64,
+    rating=I64,
+    type=I64,
+    best_loop=CELLS,
+    best_pair=I64,
+    helpers=CELLS,
+    base=I64,
+    digits=I64,
+    targets=CELLS,
+)
+
+
+@kernel
+def _offer(
+    position: View, search: View, type_: int, extra: int, digits: int, targets: Cells
+) -> bool:
+    """Keep the removal of some digits from some cells if it is the best hint so far."""
+    cells = count(search.loop)
+    rating = _RATING[cells] + extra
+    # In Sudoku Explainer's floating point, 4.6 + 0.1 and 4.6 + 0.3 fall just short.
+    rounded_down = cells == 6 and extra % 2 == 1
+    rank = ((2 * rating - rounded_down) * 5 + type_) * 81 + search.start
+    holders = NO_CELLS
+    for digit in members(digits):
+        holders |= position.places[digit]
+    if rank >= search.rank or not holders & targets:
+        return False
+    search.rank, search.rating, search.type = rank, rating, type_
+    search.best_loop, search.best_pair = search.loop, search.pair
+    search.digits, search.targets = digits, targets
+    search.helpers, search.base = NO_CELLS, 0
+    return True
+
+
+@kernel
+def _naked_form(position: View, search: View, house: int, size: int) -> None:
+    """Type 3: the roof acts as one cell of a naked subset."""
+    one, other = position.cells[lowest(search.roof)], position.cells[highest(search.roof)]
+    extras, common = (one | other) & ~search.pair, one & other & ~search.pair
+    masks, spots = local(U16, 9), 0
+    for spot in members(position.vacant[house]):
+        masks[spot] = position.cells[CELL_AT[house][spot]]
+        fits = count(masks[spot]) >= 2 and count(masks[spot] | extras) <= size
+        spots |= (fits and not search.roof & CELL[CELL_AT[house][spot]]) << spot
+    chosen = next_subset(0, spots)
+    while chosen:
+        digits = union(masks, chosen) | common
+        if count(chosen) == size - 1 and count(digits) == size and not extras & ~digits:
+            cells = cells_at(house, chosen)
+            if _offer(position, search, 3, size - 1, digits, HOUSE[house] & ~cells & ~search.roof):
+                search.helpers, search.base = cells, 1 << house
+        chosen = next_subset(chosen, spots)
+
+
+@kernel
+def _hidden_form(position: View, search: View, house: int, size: int, extras: int) -> None:
+    """Type 3: the roof acts as one cell of a hidden subset that has the loop's digits."""
+    masks, others = local(U16, 9), 0
+    for digit in range(9):
+        masks[digit] = position.spots[digit][house]
+        others |= (0 < count(masks[digit]) <= size) << digit
+    others &= ~extras & ~search.pair
+    chosen = 0
+    while True:
+        digits = chosen | search.pair
+        if count(digits) == size and count(union(masks, digits)) == size + 1:
+            cells = cells_at(house, union(masks, digits)) & ~search.roof
+            if _offer(position, search, 3, size - 2, ALL_DIGITS & ~digits, cells):
+                search.helpers, search.base = cells, 1 << house
+        chosen = next_subset(chosen, others)
+        if not chosen:
+            return
+
+
+@kernel
+def _try_types(position: View, search: View) -> None:
+    """Offer the hints of a loop. It is met both ways from each start, and the first time wins."""
+    for index in range(min(search.tried_count, _REMEMBERED)):
+        if search.tried[index] == search.loop:
+            return
+    search.tried[search.tried_count % _REMEMBERED] = search.loop
+    search.tried_count += 1
+    roof, pair, extras = search.roof, search.pair, 0
+    for cell in members(roof):
+        extras |= position.cells[cell] & ~pair
+    if count(roof) == 1:
+        _offer(position, search, 1, 0, pair, roof)
+    elif count(extras) == 1:
+        _offer(position, search, 2, 0, extras, seeing_all(roof))
+    if count(roof) != 2:
+        return
+    homes, shared = HOMES[lowest(roof)], _HOUSES[lowest(roof)] & _HOUSES[highest(roof)]
+    for size in range(count(extras), 5 if count(extras) > 1 else 0):
+        for home in range(3):
+            vacant = count(position.vacant[homes[home]]) if shared >> homes[home] & 1 else 0
+            if vacant >= 2 * size:
+                _naked_form(position, search, homes[home], size)
+            if vacant > 2 * size:
+                _hidden_form(position, search, homes[home], size, extras)
+    for digit in members(pair):
+        for house in members(shared):
+            if count(position.spots[digit][house]) == 2:
+                if _offer(position, search, 4, 0, pair ^ 1 << digit, roof):
+                    search.base = 1 << house
+                return
+
+
+@kernel
+def _loop_cells(position: View, pair: int, floor: Cells, trivalue: Cells) -> Cells:
+    """The cells with both digits, less those that lack such a partner in one of their houses.
+
+    With one bivalue cell in the `floor`, the roof has three cells or more, each with one extra.
+    """
+    low, high = lowest(pair), highest(pair)
+    cells = position.places[low] & position.places[high]
+    spots = view_as(position.spots[low], HOUSE_MASKS) & view_as(position.spots[high], HOUSE_MASKS)
+    while count(cells) >= 4 and cells & floor:
+        if count(cells & floor) == 1 and count(cells & trivalue) < 3:
+            break
+        lonely = NO_CELLS
+        for house in members(which(where(spots) & ~where(spots & spots - spread(spots, 1)))):
+            lonely |= HOUSE[house]
+        if not lonely:
+            return cells if count(cells & floor) > 1 else cells & (floor | trivalue)
+        for cell in members(cells & lonely):
+            spots ^= SPOT_BITS[cell]
+        cells &= ~lonely
+    return NO_CELLS
+
+
+@inline
+def _can_close(search: View, turn: View, touched: View) -> bool:
+    """Narrow the cells that can follow; then see that each house which lacks one has one."""
+    if count(search.roof) > 1:
+        roof = search.trivalue if count(turn.seen) == 1 else NO_CELLS
+    elif search.roof:  # no type applies unless the second cell sees or matches the first
+        roof = PEERS[lowest(search.roof)]
+        roof |= search.trivalue if search.roof & search.trivalue else NO_CELLS
+    else:
+        roof = ALL_CELLS
+    can_close = True
+    for parity in range(2):
+        turn.free[parity] &= (search.floor | roof) & ~search.loop
+        for house in members(touched[1 - parity] & ~touched[parity]):
+            can_close &= bool(turn.free[parity] & HOUSE[house])
+    return can_close
+
+
+@inline
+def _enter(turn: View, cell: int, came_by: int, seen: int) -> None:
+    turn.cell, turn.came_by, turn.seen = cell, came_by, seen
+    turn.home, turn.untried = -1, NO_CELLS
+
+
+@kernel
+def _walk_loops(position: View, search: View, usable: Cells, kinds: int) -> None:
+    """Try every loop from the start, depth first, in the order that decides which are found."""
+    pair, start = search.pair, search.start
+    holders = position.places[lowest(pair)] & position.places[highest(pair)]
+    search.loop, search.roof = CELL[start], NO_CELLS
+    touched = local(I64, 2)  # the houses of the even and of the odd cells
+    touched[0], touched[1] = _HOUSES[start], 0
+    _enter(search.path[0], start, -1, 0)
+    search.path[0].free[0], search.path[0].free[1] = usable & ~PEERS[start], usable
+    depth = 0
+    while depth >= 0:
+        turn = search.path[depth]
+        if not turn.untried:
+            turn.home += 1 + (turn.home + 1 == turn.came_by)
+            if turn.home < 3:
+                turn.untried = holders & HOUSE[HOMES[turn.cell][turn.home]]
+                turn.untried &= ~search.loop | CELL[start]
+            else:
+                search.loop &= ~CELL[turn.cell]
+                search.roof &= ~CELL[turn.cell]
+                touched[depth & 1] &= ~_HOUSES[turn.cell]
+                depth -= 1
+            continue
+        cell = lowest(turn.untried)
+        turn.untried ^= CELL[cell]
+        if cell == start:
+            kind = RECTANGLE if depth == 3 else LOOP
+            if depth >= 3 and touched[0] == touched[1] and kinds >> kind & 1:
+                _try_types(position, search)
+            continue
+        # A cell's extras count as seen from here on, whether or not it joins.
+        extras = position.cells[cell] & ~pair
+        turn.seen |= extras
+        if not has(turn.free[~depth & 1], cell):
+            continue
+        if not extras or count(search.roof) < 2 or count(turn.seen) == 1:
+            depth += 1
+            following = search.path[depth]
+            _enter(following, cell, turn.home, turn.seen)
+            search.loop |= CELL[cell]
+            search.roof |= CELL[cell] if extras else NO_CELLS
+            touched[depth & 1] |= _HOUSES[cell]
+            following.free = turn.free
+            following.free[depth & 1] &= ~PEERS[cell]
+            if not _can_close(search, following, touched):
+                following.home = 2  # as if its last house had been tried
+
+
+@finder
+def unique_loop(position: View, found: View, kinds: int) -> None:
+    """The lowest rated hint of all rectangles and loops; then the lowest type; then the first.
+
+    Type 1: the only roof cell loses the loop's digits. Type 2: the only extra leaves the cells
+    that see the whole roof. Type 3: two roof cells act as one cell of a subset in their house.
+    Type 4: two roof cells are a house's only places for one digit, so they lose the other.
+
+    Pattern: `digits` is the pair, `cells` the loop, `variant` the type. `base` is the house of
+    types 3 and 4, and `others` the rest of the subset of type 3.
+    """
+    search = local(_SEARCH)
+    search.rank = _NO_HINT
+    starts, trivalue = cells_of_size(position, 2), cells_of_size(position, 3)
+    while starts:
+        pair = search.pair = position.cells[lowest(starts)]
+        alike = starts & position.places[lowest(pair)] & position.places[highest(pair)]
+        starts ^= alike
+        search.floor, search.trivalue, search.tried_count = alike, trivalue, 0
+        usable = _loop_cells(position, pair, alike, trivalue)
+        for start in members(alike & usable):
+            search.start = start
+            _walk_loops(position, search, usable, kinds)
+    if search.rank == _NO_HINT:
+        return
+    hint = view_as(found.scratch, HINT)
+    hint.kind = RECTANGLE if count(search.best_loop) == 4 else LOOP
+    hint.extra = search.rating - _KIND_RATING[hint.kind]
+    eliminate_digits(position, found, search.digits, search.targets)
+    conclude(found, search.best_pair, search.best_loop, search.helpers, search.base, 0, search.type)

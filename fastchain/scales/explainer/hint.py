@@ -1,0 +1,25 @@
+"""What a finder of this package tells the driver. This module does not import numba."""
+
+from fastchain.finders.layouts import PATTERN
+from fastchain.machine.layout import I64, U16, array, record
+
+MAX_BRANCHES, MAX_LITERALS = 9, 736
+MAX_PATTERNS = 511
+
+# The proof of a chain hint, in terms that do not depend on how candidates are numbered.
+OUTLINE = record(
+    branches=I64,
+    lengths=array(I64, MAX_BRANCHES),
+    literals=array(U16, MAX_BRANCHES, MAX_LITERALS),  # 2 * (9 * cell + digit), plus 1 if on
+    group_count=I64,
+    groups=array(U16, MAX_BRANCHES * MAX_LITERALS),  # those whose size the proof relies on
+)
+
+# Lies at the start of `found.scratch`. Before a search, the driver zeroes what it will read.
+HINT = record(
+    kind=I64,  # which of several rivals won
+    extra=I64,  # tenths above the rung's rating
+    has_graph=I64,  # whether the graph that follows is up to date; the driver resets it
+    outline=OUTLINE,  # written only when there is a log
+    patterns=array(PATTERN, MAX_PATTERNS),  # where `basics.py` collects what it chooses from
+)

@@ -1,0 +1,52 @@
+"""The path behind a rating on the `se` ladder."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from fastchain.finders.layouts import PATTERN
+from fastchain.finders.workspace import workspace
+from fastchain.machine import native
+from fastchain.proofs.board import Board, to_steps
+from fastchain.proofs.step import Literal, Step
+from fastchain.scales.explainer.hint import HINT
+from fastchain.scales.explainer.ladder import BY_STEPS
+from fastchain.scales.ladder import Ladder
+from fastchain.scales.plan import make_plan
+from fastchain.sudoku.notation import Position
+
+
+def _chains(outline: Any) -> tuple[tuple[Literal, ...], ...]:
+    lengths = outline["lengths"][: outline["branches"]]
+    branches = [outline["literals"][b, :length].tolist() for b, length in enumerate(lengths)]
+    return tuple(
+        tuple(Literal(code // 2 % 9, 1 << code // 18, bool(code & 1)) for code in branch)
+        for branch in branches
+    )
+
+
+def se_path(position: Position, ladder: Ladder) -> list[Step]:
+    """Every step that `grade` takes from a position with exactly one solution, in order.
+
+    The path ends early if the ladder runs out or reaches its limit.
+    """
+    plan, board, found = make_plan(ladder), Board(position), workspace.found
+    next_step = native.function(f"{BY_STEPS}:next_step", 3)
+    hint = found["scratch"].reshape(-1).view(np.uint8)[: HINT.size].view(HINT.dtype)[0]
+    log, outline = np.zeros(1, PATTERN.dtype), hint["outline"]
+    steps: list[Step] = []
+    while board.record["open"].any():
+        found["log"], found["log_room"] = log.ctypes.data, len(log)
+        try:
+            index = next_step(plan.ctypes.data, board.record.ctypes.data, workspace.address)
+        finally:
+            found["log"] = 0
+        if index < 0:
+            break
+        rung = ladder.rungs[index]
+        (step,) = to_steps(rung.technique, log, board.position())
+        rating = (rung.rating + int(hint["extra"])) / 10
+        steps.append(replace(step, round=len(steps) + 1, rating=rating, chains=_chains(outline)))
+        board.apply(log)
+    return steps

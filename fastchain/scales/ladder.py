@@ -1,0 +1,131 @@
+"""A ladder, and the options that narrow it."""
+
+import math
+import numbers
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from fastchain.errors import FastchainError
+from fastchain.finders.catalogue import Names, Technique, select, split_names
+
+BANDS = ("easy", "medium", "hard", "expert", "extreme")
+BAND_LIMITS = (23, 40, 69, 87)  # the highest rating in each band but the last, in tenths
+NO_LIMIT = 9999
+BY_ROUNDS = "fastchain.scales.rounds.driver:climb"
+
+
+@dataclass(frozen=True)
+class Rung:
+    """A technique with a bound, a rating in whole tenths, and a weight in the effort."""
+
+    technique: Technique
+    rating: int
+    bound: int
+    weight: float = 0.0
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """A named, versioned list of rungs, in the order in which its driver tries them."""
+
+    name: str
+    version: int
+    rungs: tuple[Rung, ...]
+    band_limits: tuple[int, ...] = BAND_LIMITS
+    driver: str = BY_ROUNDS
+    limit: int = NO_LIMIT  # --max-rating, in tenths
+    options: dict[str, Any] = field(default_factory=dict, compare=False)  # how it was narrowed
+
+    @property
+    def by_rounds(self) -> bool:
+        return self.driver == BY_ROUNDS
+
+    @cached_property
+    def techniques(self) -> tuple[Technique, ...]:
+        """Each technique once, in the order of its first rung."""
+        return tuple(dict.fromkeys(rung.technique for rung in self.rungs))
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(technique.name for technique in self.techniques)
+
+    def describe(self) -> dict[str, Any]:
+        """What a stored result should record about how it was graded."""
+        return {"name": self.name, "version": self.version, "options": dict(self.options)}
+
+    def narrowed(
+        self,
+        only: Names | None = None,
+        without: Names | None = None,
+        max_links: int | None = None,
+        max_rating: float | None = None,
+    ) -> "Ladder":
+        """Apply the options that every command shares."""
+        rungs, limit, options = list(self.rungs), self.limit, dict(self.options)
+        if only is not None:
+            options["only"] = only = split_names(only)
+            kept = self.names_among(only)
+            rungs = [
+                r for r in rungs if r.technique.name in kept or r.technique.family == "singles"
+            ]
+        if without is not None:
+            without = split_names(without)
+            dropped = [technique.name for technique in select(without, self.techniques)]
+            options["without"] = [*options.get("without", []), *without]
+            rungs = [rung for rung in rungs if rung.technique.name not in dropped]
+        if max_links is not None:
+            if not self.by_rounds:
+                raise FastchainError(f"the {self.name} ladder has no bound on links to set")
+            options["max_links"] = check_links(max_links)
+            rungs = _with_links(rungs, max_links)
+        if max_rating is not None:
+            limit = min(limit, math.floor(tenths(max_rating, "max_rating") + 1e-6))
+            options["max_rating"] = limit / 10
+        return replace(self, rungs=tuple(rungs), limit=limit, options=options)
+
+    def names_among(self, names: Names) -> list[str]:
+        """The ladder's techniques among some names, each of which must select at least one."""
+        kept = []
+        for word in split_names(names):
+            here = [t.name for t in select(word, self.techniques) if t.name in self.names]
+            if not here:
+                raise FastchainError(
+                    f"'{word}' is not among the rungs in use of the {self.name} ladder"
+                )
+            kept += here
+        return list(dict.fromkeys(kept))
+
+
+def ladder_title(described: dict[str, Any]) -> str:
+    """A ladder's name, version and options in words, from `Ladder.describe`."""
+    settings = [f"version {described['version']}"]
+    for name, value in described["options"].items():
+        words = ",".join(value) if isinstance(value, list) else value
+        settings.append(f"--{name.replace('_', '-')} {words}")
+    return f"{described['name']} ({' '.join(settings)})"
+
+
+def tenths(rating: float, what: str) -> float:
+    """A rating that the user gave, in tenths."""
+    if isinstance(rating, bool) or not isinstance(rating, numbers.Real) or not rating >= 0:
+        raise FastchainError(f"{what} must be a number of 0 or more, not {rating!r}")
+    return min(10 * float(rating), NO_LIMIT)
+
+
+def check_links(max_links: int) -> int:
+    if not isinstance(max_links, numbers.Integral) or not 2 <= max_links <= 10_000:
+        raise FastchainError(f"max_links must be a whole number from 2 to 10000, not {max_links!r}")
+    return int(max_links)
+
+
+def _with_links(rungs: list[Rung], links: int) -> list[Rung]:
+    """Cap each rung that counts links, let the last of each technique reach the cap."""
+    last = {rung.technique: rung for rung in rungs}
+    capped: dict[tuple[Technique, int], Rung] = {}
+    for rung in rungs:
+        bound = rung.bound
+        if rung.technique.unit == "links":
+            bound = links if rung is last[rung.technique] else min(bound, links)
+        capped.setdefault((rung.technique, bound), replace(rung, bound=bound))
+    return list(capped.values())

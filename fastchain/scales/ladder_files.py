@@ -1,0 +1,170 @@
+"""Reads ladder files. The built-in ladders that are climbed by rounds are such files too."""
+
+import math
+import os
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from fastchain.errors import FastchainError, unknown
+from fastchain.finders.catalogue import CATALOGUE, Technique
+from fastchain.machine.cache import own_module
+from fastchain.scales.ladder import BAND_LIMITS, BANDS, Ladder, Rung
+from fastchain.scales.layouts import MAX_RUNGS, MAX_TECHNIQUES
+
+FORMAT = 1
+BUILT_IN = ("core", "standard", "full", "se")
+LadderSource = str | os.PathLike[str] | Ladder
+
+_NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
+_COLUMNS = "file line puzzle clues status rating band hardest effort pearl diamond note solution"
+_RESERVED = {"basics", "custom", "canonical", *_COLUMNS.split(), *CATALOGUE}
+_RESERVED |= {technique.family for technique in CATALOGUE.values()}
+_BOUNDS = {
+    "links": (2, 10_000),
+    "reach": (1, 2),
+    "size": (2, 4),
+    "depth": (1, 81),
+    "levels": (2, 3),
+}
+
+
+def load(source: LadderSource) -> Ladder:
+    """A built-in ladder by name, or the ladder in a TOML file."""
+    if isinstance(source, Ladder):
+        return source
+    if source in BUILT_IN:
+        return _built_in(source)
+    path = Path(source)
+    if not path.exists() and path.suffix != ".toml":
+        raise FastchainError(unknown("ladder", str(source), BUILT_IN))
+    return _read(path)
+
+
+@cache
+def _built_in(name: str) -> Ladder:
+    if name == "se":
+        from fastchain.scales.explainer.ladder import LADDER
+
+        return LADDER
+    return _read(Path(__file__).with_name("rounds") / f"{name}.toml")
+
+
+def default_weight(rating: int) -> float:
+    """A rung's weight in the effort, unless its file gives one."""
+    return (rating / 10) ** 4 / 100
+
+
+def _read(path: Path) -> Ladder:
+    try:
+        return _ladder(tomllib.loads(path.read_text("utf-8-sig")), path)
+    except OSError as error:
+        raise FastchainError(f"cannot read the ladder {path}: {error.strerror}") from None
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise FastchainError(f"{path}: not valid TOML: {error}") from None
+    except FastchainError as error:
+        raise FastchainError(f"{path}: {error}") from None
+
+
+def _ladder(data: dict[str, Any], path: Path) -> Ladder:
+    if data.get("format", FORMAT) != FORMAT:
+        raise FastchainError(f"format {data['format']!r} is not known; this release reads {FORMAT}")
+    _table(data, "the file", ("format", "name", "version", "extends", "bands", "finders", "rungs"))
+    name, version = data.get("name", path.stem), data.get("version", 1)
+    if not isinstance(name, str) or type(version) is not int:
+        raise FastchainError("name must be text and version a whole number")
+    base = Ladder("", 0, ())
+    if "extends" in data:
+        if data["extends"] not in BUILT_IN[:-1]:
+            raise FastchainError(
+                "extends: " + unknown("ladder", str(data["extends"]), BUILT_IN[:-1])
+            )
+        base = _built_in(data["extends"])
+    known = CATALOGUE | _finders(data.get("finders", {}), path.parent)
+    listed = data.get("rungs", [])
+    if not isinstance(listed, list) or not (listed or base.rungs):
+        raise FastchainError('it needs rungs = [{ technique = "...", rating = ... }, ...]')
+    rungs = list(base.rungs)
+    for number, row in enumerate(listed, 1):
+        try:
+            rungs.append(_rung(row, known))
+        except FastchainError as error:
+            raise FastchainError(f"rung {number}: {error}") from None
+    rungs.sort(key=lambda rung: rung.rating)
+    ladder = Ladder(name, version, tuple(rungs), _bands(data.get("bands", {})))
+    if len(rungs) > MAX_RUNGS or len(ladder.techniques) > MAX_TECHNIQUES:
+        raise FastchainError(f"at most {MAX_RUNGS} rungs and {MAX_TECHNIQUES} techniques fit")
+    return ladder
+
+
+def _table(value: Any, what: str, keys: tuple[str, ...] | None = None) -> None:
+    if not isinstance(value, dict):
+        raise FastchainError(f"{what} must be a table, not {value!r}")
+    for key in value:
+        if keys and key not in keys:
+            raise FastchainError(unknown("key", key, keys))
+
+
+def _tenths(rating: Any, what: str) -> int:
+    if type(rating) not in (int, float) or not 0 < rating < 100:
+        raise FastchainError(f"{what} must be a number from 0.1 to 99.9, not {rating!r}")
+    if not math.isclose(10 * rating, round(10 * rating)):
+        raise FastchainError(f"{what} must be in whole tenths, not {rating}")
+    return round(10 * rating)
+
+
+def _bands(table: Any) -> tuple[int, ...]:
+    _table(table, "bands", BANDS[:-1])
+    limits = [
+        _tenths(table[band], f"bands.{band}") if band in table else usual
+        for band, usual in zip(BANDS, BAND_LIMITS, strict=False)
+    ]
+    if limits != sorted(limits):
+        listed = ", ".join(
+            f"{band} {limit / 10}" for band, limit in zip(BANDS, limits, strict=False)
+        )
+        raise FastchainError(f"the band limits must rise, but they are {listed}")
+    return tuple(limits)
+
+
+def _finders(table: Any, folder: Path) -> dict[str, Technique]:
+    """The user's own techniques, each given as name = "file.py:function"."""
+    _table(table, "finders")
+    techniques = {}
+    for name, place in table.items():
+        if name in _RESERVED or not _NAME.fullmatch(name):
+            raise FastchainError(
+                f"finders: '{name}' must be a new name, in lower case with hyphens"
+            )
+        file, _, function = str(place).rpartition(":")
+        if not file.endswith(".py") or not function.isidentifier():
+            raise FastchainError(f"finders: '{name}' must be given as \"file.py:function\"")
+        if not (folder / file).is_file():
+            raise FastchainError(f"finders: '{name}': there is no file {folder / file}")
+        finder = f"{own_module(folder / file)}:{function}"
+        techniques[name] = Technique(name, "custom", finder, 0, "bound")
+    return techniques
+
+
+def _rung(row: Any, known: dict[str, Technique]) -> Rung:
+    _table(row, "a rung", ("technique", "rating", "bound", "weight"))
+    for key in ("technique", "rating"):
+        if key not in row:
+            raise FastchainError(f"it has no {key}")
+    name = str(row["technique"])
+    if family := [t.name for t in known.values() if t.family == name]:
+        raise FastchainError(f"'{name}' is a family; name one of {', '.join(family)}")
+    if name not in known:
+        raise FastchainError(unknown("technique", name, known))
+    technique, rating = known[name], _tenths(row["rating"], f"the rating of {name}")
+    bound, weight = row.get("bound", technique.bound), row.get("weight", default_weight(rating))
+    least, most = _BOUNDS.get(technique.unit, (0, 1 << 31))
+    if "bound" in row and not technique.unit:
+        raise FastchainError(f"{name} takes no bound")
+    if type(bound) is not int or not least <= bound <= most:
+        raise FastchainError(f"the bound of {name} must be from {least} to {most}, not {bound!r}")
+    if type(weight) not in (int, float) or not 0 <= weight < math.inf:
+        raise FastchainError(f"the weight of {name} must be a number of 0 or more, not {weight!r}")
+    return Rung(technique, rating, bound, float(weight))

@@ -1,0 +1,140 @@
+"""The driver that climbs by rounds: the cheapest rung that finds anything applies it all."""
+
+from fastchain.finders.layouts import FINDINGS
+from fastchain.finders.reporting import has_findings
+from fastchain.machine.jit import entry, kernel
+from fastchain.machine.layout import I64, View
+from fastchain.machine.vectors import count, element, lowest
+from fastchain.machine.views import call, clear, local, view_as
+from fastchain.scales.driving import EVERYTHING, claim, count_length, is_sound, marks_of, to_planes
+from fastchain.scales.layouts import (
+    JOB,
+    MANY_SOLUTIONS,
+    MAX_RUNGS,
+    NO_SOLUTION,
+    OVER_LIMIT,
+    PLAN,
+    RESULTS,
+    SOLVED,
+    STUCK,
+    UNSOUND,
+)
+from fastchain.scales.rounds.lanes import BLOCK, WIDTH, load_lane, read_lane, run_singles
+from fastchain.sudoku.geometry import CELL, CELLS, NO_CELLS
+from fastchain.sudoku.layouts import GRIDS, MARK_GRIDS, MARKS, POSITION
+from fastchain.sudoku.position import apply, read_row, set_up, write_marks
+from fastchain.sudoku.solver import count_solutions
+
+
+@kernel
+def _singles_in_lanes(job: View) -> int:
+    """A sweep costs the same however few lanes are in use, so a tiny job goes one by one."""
+    return view_as(job.plan, PLAN).singles if job.count > 2 else 0
+
+
+@kernel
+def _credit(result: View, rung: View, rounds: int, removed: int) -> None:
+    result.rounds[rung.technique] += rounds
+    result.removed[rung.technique] += removed
+
+
+@kernel
+def _finish(job: View, position: View, found: View, result: View, top: int) -> tuple[int, int]:
+    """Climb from a position with one solution. Returns the status and the highest rung used."""
+    plan = view_as(job.plan, PLAN)
+    solution = local(CELLS, 9)
+    to_planes(result.solution, solution)
+    changed = local(I64, MAX_RUNGS)  # [rung]: the houses and digits changed since it last ran
+    for index in range(plan.count):
+        changed[index] = EVERYTHING
+    index = _singles_in_lanes(job)  # the lanes left none of those
+    found.clock += 1
+    clear(found.remove)
+    clear(found.place)
+    while position.open:
+        if index == plan.count or job.cancelled:
+            return STUCK, top
+        rung = plan.rungs[index]
+        if rung.rating > plan.limit:
+            return OVER_LIMIT, top
+        found.changed_houses, found.changed_digits = (
+            changed[index] & 0xFFFFFFFF,
+            changed[index] >> 32,
+        )
+        found.length = changed[index] = 0
+        call(rung.finder, (position, found, rung.bound))
+        if not has_findings(found):
+            index += 1
+            continue
+        if not is_sound(position, found, solution):
+            return UNSOUND, index
+        result.effort += rung.weight * count(position.open)
+        removed, change = apply(position, found.remove, found.place)
+        _credit(result, rung, 1, removed)
+        count_length(job, found, rung.technique)
+        for other in range(plan.count):
+            changed[other] |= change
+        top, index = max(top, index), 0
+        found.clock += 1
+        clear(found.remove)
+        clear(found.place)
+    return SOLVED, top
+
+
+@kernel
+def _grade_lane(job: View, found: View, block: View, lane: int, row: int, solved: bool) -> None:
+    plan, result = view_as(job.plan, PLAN), view_as(job.results, RESULTS)[row]
+    top = -1
+    for index in range(plan.singles):
+        if element(block.rounds[index], lane):
+            top = index
+            result.effort += plan.rungs[index].weight * element(block.searched[index], lane)
+            rounds, removed = (
+                element(block.rounds[index], lane),
+                element(block.removed[index], lane),
+            )
+            _credit(result, plan.rungs[index], rounds, removed)
+    marks, digits = local(MARKS), local(MARKS)
+    read_lane(block, lane, marks, digits)
+    if solved:
+        for cell in range(81):
+            result.solution[cell] = lowest(digits[cell]) + 1
+    else:
+        solutions = count_solutions(marks, result.solution)
+        if solutions != 1:
+            clear(result)
+            result.status = MANY_SOLUTIONS if solutions else NO_SOLUTION
+            return
+        placed = NO_CELLS
+        for cell in range(81):
+            placed |= CELL[cell] if digits[cell] else NO_CELLS
+        given, from_candidates = read_row(
+            view_as(job.givens, GRIDS)[row], marks_of(job, row), digits
+        )
+        position = local(POSITION)
+        set_up(position, marks, placed, given)
+        position.from_candidates = from_candidates
+        result.status, top = _finish(job, position, found, result, top)
+        if result.status != SOLVED:
+            write_marks(position, view_as(job.ends, MARK_GRIDS)[row])
+    if top >= 0:
+        result.rating, result.hardest = plan.rungs[top].rating, plan.rungs[top].technique
+
+
+@entry(JOB, FINDINGS)
+def climb(job: View, found: View) -> None:
+    """Grade rows of a job until none is left to claim."""
+    block = local(BLOCK)
+    while not job.cancelled:
+        first = claim(job, WIDTH)
+        rows = min(WIDTH, job.count - first)
+        if rows <= 0:
+            break
+        clear(block)
+        for lane in range(rows):
+            load_lane(
+                block, lane, view_as(job.givens, GRIDS)[first + lane], marks_of(job, first + lane)
+            )
+        solved = run_singles(block, _singles_in_lanes(job))
+        for lane in range(rows):
+            _grade_lane(job, found, block, lane, first + lane, solved >> lane & 1 != 0)

@@ -1,0 +1,140 @@
+"""The opening: rounds of singles on sixteen puzzles at once, one in each lane of a vector.
+
+    candidates[cell] = | puzzle 0 | puzzle 1 | ... | puzzle 15 |    nine bits of each 16
+
+In a sweep, each lane applies only its cheapest kind of single, so it goes through the very
+rounds that `rounds.py` would. A third of random puzzles end here.
+"""
+
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import U16, Masks, View, array, record, table, vector
+from fastchain.machine.vectors import sizes, spread, where, which
+from fastchain.machine.views import clear, local, view_as
+from fastchain.sudoku.geometry import ALL_DIGITS, BOXES, CELL_AT, HOUSE_AT
+
+WIDTH = 16
+_MASKS = vector(U16, WIDTH)
+_NONE, _ONE = table(_MASKS, [0] * WIDTH), table(_MASKS, [1] * WIDTH)
+_BY_LANE = array(U16, 81, WIDTH)
+_MARKS_OF = table(U16, [ALL_DIGITS, *(1 << digit for digit in range(9))])
+
+BLOCK = record(
+    candidates=array(_MASKS, 81),  # of open cells
+    digits=array(_MASKS, 81),  # of placed cells
+    used=array(_MASKS, 27),  # [house]: its placed digits
+    rounds=array(_MASKS, 4),  # [kind of single]
+    removed=array(_MASKS, 4),
+    searched=array(_MASKS, 4),  # the open cells of its rounds, added up
+)
+
+
+@inline
+def _if_single(masks: Masks) -> Masks:
+    return masks & ~where(masks & (masks - _ONE))
+
+
+@kernel
+def load_lane(block: View, lane: int, givens: View, marks: View) -> None:
+    """Put a row of a job into a lane."""
+    candidates = view_as(block.candidates, _BY_LANE)
+    any_marks = 0
+    for cell in range(81):
+        any_marks |= marks[cell]
+    for cell in range(81):
+        candidates[cell][lane] = marks[cell] if any_marks else _MARKS_OF[givens[cell]]
+
+
+@kernel
+def read_lane(block: View, lane: int, marks: View, placed: View) -> None:
+    """Write out a lane's pencil marks, and apart from them its placed digits."""
+    for cell in range(81):
+        placed[cell] = view_as(block.digits, _BY_LANE)[cell][lane]
+        marks[cell] = view_as(block.candidates, _BY_LANE)[cell][lane] | placed[cell]
+
+
+@kernel
+def _place(block: View, chosen: View, naked: Masks) -> tuple[Masks, Masks]:
+    """Place each house's `chosen` digits, and the naked singles of some lanes.
+
+    Returns how many cells that filled and how many candidates are left.
+    """
+    filled = left = _NONE
+    for cell in range(81):
+        houses = HOUSE_AT[cell]
+        candidates = block.candidates[cell]
+        digit = candidates & (chosen[houses[0]] | chosen[houses[1]] | chosen[houses[2]])
+        digit |= naked & _if_single(candidates)
+        block.digits[cell] |= digit
+        block.candidates[cell] = candidates & ~where(digit)
+        filled -= where(digit)
+        for kind in range(3):
+            block.used[houses[kind]] |= digit
+    for cell in range(81):
+        houses = HOUSE_AT[cell]
+        used = block.used[houses[0]] | block.used[houses[1]] | block.used[houses[2]]
+        block.candidates[cell] &= ~used
+        left += sizes(block.candidates[cell])
+    return filled, left
+
+
+@kernel
+def _choose(block: View, enabled: View, chosen: View, kinds: View) -> None:
+    """Find each lane's cheapest kind of single, and the digits that it places in each house."""
+    last = local(_MASKS, 27)
+    any_last = any_box = any_line = _NONE
+    for house in range(27):
+        once = twice = _NONE
+        for spot in range(9):
+            candidates = block.candidates[CELL_AT[house][spot]]
+            twice |= once & candidates
+            once |= candidates
+        last[house], chosen[house] = _if_single(once), once & ~twice
+        any_last |= last[house]
+        if house < BOXES:
+            any_line |= chosen[house]
+        else:
+            any_box |= chosen[house]
+    kinds[0] = enabled[0] & where(any_last)
+    kinds[1] = enabled[1] & where(any_box) & ~kinds[0]
+    kinds[2] = enabled[2] & where(any_line) & ~(kinds[0] | kinds[1])
+    kinds[3] = enabled[3] & ~(kinds[0] | kinds[1] | kinds[2])
+    for house in range(27):
+        hidden = kinds[2] if house < BOXES else kinds[1]
+        chosen[house] = last[house] & kinds[0] | chosen[house] & hidden
+
+
+@kernel
+def _solved(block: View) -> int:
+    wrong = _NONE
+    for cell in range(81):
+        wrong |= ~where(_if_single(block.digits[cell]))
+    for house in range(27):
+        wrong |= block.used[house] ^ spread(_NONE, ALL_DIGITS)
+    return ~which(wrong)
+
+
+@kernel
+def run_singles(block: View, singles: int) -> int:
+    """Climb the first so many kinds of single to a standstill, and return the set of solved lanes.
+
+    A puzzle that is solved here has one solution. Any other may still be invalid.
+    """
+    chosen, kinds, enabled = local(_MASKS, 27), local(_MASKS, 4), local(_MASKS, 4)
+    clear(chosen)
+    for kind in range(4):
+        enabled[kind] = ~_NONE if kind < singles else _NONE
+    filled, left = _place(block, chosen, ~_NONE)  # the givens
+    vacant = spread(_NONE, 81) - filled
+    while True:
+        _choose(block, enabled, chosen, kinds)
+        before = left
+        filled, left = _place(block, chosen, kinds[3])
+        if not filled:
+            break
+        for kind in range(4):
+            lanes = kinds[kind] & where(filled)
+            block.rounds[kind] -= lanes
+            block.removed[kind] += lanes & (before - left - filled)
+            block.searched[kind] += lanes & vacant
+        vacant -= filled
+    return _solved(block)

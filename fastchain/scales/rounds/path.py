@@ -1,0 +1,47 @@
+"""The path behind a rating on a ladder that is climbed by rounds."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from fastchain.proofs.board import Board
+from fastchain.proofs.proving import prove
+from fastchain.proofs.step import Step
+from fastchain.scales.ladder import Ladder, Rung
+from fastchain.sudoku.notation import Position
+
+
+def climb(board: Board, ladder: Ladder) -> Iterator[tuple[Rung, np.ndarray]]:
+    """Yield each round's rung and patterns, and then apply them to the board."""
+    rungs = [rung for rung in ladder.rungs if rung.rating <= ladder.limit]
+    while board.record["open"].any():
+        for rung in rungs:
+            if len(patterns := board.patterns(rung.technique, rung.bound)):
+                break
+        else:
+            return
+        yield rung, patterns
+        board.apply(patterns)
+
+
+def _adding_something(steps: list[Step]) -> Iterator[Step]:
+    """Leave out each step whose whole effect the earlier ones have, such as a single seen twice."""
+    done: set[tuple[int, int, int]] = set()
+    for step in steps:
+        effect = {*step.eliminations, *step.placements}
+        if not effect <= done:
+            done |= effect
+            yield step
+
+
+def rounds_path(position: Position, ladder: Ladder) -> list[Step]:
+    """The steps of every round that `grade` takes from a position with exactly one solution.
+
+    The path ends early if the ladder runs out or reaches its limit.
+    """
+    board, path = Board(position), []
+    for number, (rung, patterns) in enumerate(climb(board, ladder), 1):
+        steps = _adding_something(prove(rung.technique, rung.bound, patterns, board.position()))
+        path += [replace(step, round=number, rating=rung.rating / 10) for step in steps]
+    return path

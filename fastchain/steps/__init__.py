@@ -1,1 +1,0 @@
-"""Steps: deductions with the patterns that prove them."""

@@ -1,0 +1,1 @@
+"""The puzzle itself: geometry, the position, notation, the solver and morphs."""

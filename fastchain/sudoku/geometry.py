@@ -1,0 +1,66 @@
+"""The vocabulary, and the tables derived from it.
+
+cell    0-80, in reading order
+digit   0-8 inside the package, 1-9 for users
+house   rows 0-8, columns 9-17, boxes 18-26
+spot    a cell's place in a house, 0-8, in reading order
+peer    another cell in one of a cell's houses
+
+Tables made with `table` are for kernels; Python reads them through `.values`.
+"""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+from fastchain.machine.layout import BITS_128, LANES, U8, U16, table, vector
+
+CELLS = BITS_128  # the layout of a set of cells: bit 9 * row + column
+Cells: TypeAlias = Any  # and its name in the annotations of kernels
+
+ROWS, COLUMNS, BOXES = 0, 9, 18  # the first house of each kind
+ALL_DIGITS = ALL_SPOTS = 0x1FF
+LINE_HOUSES, BOX_HOUSES, ALL_HOUSES = (1 << 18) - 1, 0x1FF << BOXES, (1 << 27) - 1
+
+HOUSES_OF = [(c // 9, COLUMNS + c % 9, BOXES + c // 27 * 3 + c % 9 // 3) for c in range(81)]
+CELLS_OF = [tuple(c for c in range(81) if house in HOUSES_OF[c]) for house in range(27)]
+PEERS_OF = [frozenset(p for h in HOUSES_OF[c] for p in CELLS_OF[h]) - {c} for c in range(81)]
+
+
+def bit_set(items: Iterable[int]) -> int:
+    """An iterable of small numbers as a bit set."""
+    return sum(1 << item for item in set(items))
+
+
+def bit_list(bits: int) -> list[int]:
+    """The members of a bit set, ascending."""
+    return [index for index in range(bits.bit_length()) if bits >> index & 1]
+
+
+def cell_name(cell: int) -> str:
+    return f"r{cell // 9 + 1}c{cell % 9 + 1}"
+
+
+def house_name(house: int) -> str:
+    return f"{('row', 'column', 'box')[house // 9]} {house % 9 + 1}"
+
+
+NO_CELLS = table(CELLS, 0)
+ALL_CELLS = table(CELLS, (1 << 81) - 1)
+NO_LANES = table(LANES, 0)
+
+CELL = table(CELLS, [1 << cell for cell in range(81)])  # [cell]: the set of that cell alone
+PEERS = table(CELLS, [bit_set(peers) for peers in PEERS_OF])  # [cell]
+HOUSE = table(CELLS, [bit_set(cells) for cells in CELLS_OF])  # [house]
+CELL_AT = table(U8, CELLS_OF)  # [house][spot]
+HOUSE_AT = table(U8, HOUSES_OF)  # [cell][0 for its row, 1 its column, 2 its box]
+
+# One mask for each house, padded to fill vector registers.
+HOUSE_MASKS = vector(U16, 32)
+# [cell]: in each of the cell's three houses, the bit of its spot
+SPOT_BITS = table(
+    HOUSE_MASKS,
+    [
+        [1 << CELLS_OF[house].index(cell) if house in HOUSES_OF[cell] else 0 for house in range(32)]
+        for cell in range(81)
+    ],
+)

@@ -1,0 +1,21 @@
+"""Grids and positions as Python and the kernels exchange them. This does not import numba."""
+
+from fastchain.machine.layout import I64, U8, U16, array, record
+from fastchain.sudoku.geometry import CELLS
+
+GRID = array(U8, 81)  # digits from 1, and 0 for an empty cell
+MARKS = array(U16, 81)  # pencil marks; a cell with one candidate counts as a given
+GRIDS, MARK_GRIDS = array(GRID, 0), array(MARKS, 0)
+PLANES = array(CELLS, 9)  # a set of candidates: for each digit, its cells
+
+# The same candidates three ways, kept in step by `position.py`. A placed cell has none.
+POSITION = record(
+    spots=array(U16, 9, 32),  # [digit][house]: where in the house the digit can go
+    vacant=array(U16, 32),  # [house]: its open spots
+    cells=array(U16, 96),  # [cell]: its candidates
+    places=PLANES,  # [digit]: the cells where it is a candidate
+    placed=PLANES,  # [digit]: the cells where it stands, givens included
+    open=CELLS,
+    given=CELLS,
+    from_candidates=I64,  # 1 when it began as pencil marks, so that `given` says little
+)

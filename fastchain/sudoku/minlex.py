@@ -1,0 +1,133 @@
+"""The minimal lexicographic form: the least of a puzzle's morphs, read row by row, blanks first.
+
+The form is built three cells at a time. Each step extends every partial morph that ties for the
+least text so far, and keeps those that tie again. Columns that have been blank in every row so
+far cannot be told apart yet, so their order is left open until a digit turns up in one. Such
+free columns always come first in their stack, and wholly free stacks come first in the row.
+"""
+
+from itertools import permutations
+
+from fastchain.machine.jit import entry, inline, kernel
+from fastchain.machine.layout import I64, U8, U16, View, array, record, table
+from fastchain.machine.vectors import count, members
+from fastchain.machine.views import local
+from fastchain.sudoku.layouts import GRIDS
+
+# A partial morph. Each field but `fixed` and `used` packs four bits an item.
+MORPH = record(
+    columns=I64,  # [position]: the column that stands there
+    labels=I64,  # [digit]: its new name, or 0 while unseen; item 10 counts the names given out
+    fixed=U16,  # the columns that have shown a digit
+    used=U16,  # the rows taken
+    row=U8,  # the row being read; 9 to 17 are those of the transposed grid
+)
+MORPHS = array(MORPH, 0)
+_NAMED = 40
+# The first one, two and six orders move only the first one, two and three items.
+_ORDERS = table(U8, sorted(permutations(range(3)), key=lambda order: order[::-1], reverse=True))
+_ORDER_COUNT = table(U8, [1, 1, 2, 6])
+_TIES = record(least=I64, count=I64)
+_ROWS = array(U8, 18, 9)
+
+
+@inline
+def _next_rows(morph: View, taken: int) -> int:
+    """The rows that may come next: the rest of the band, or any of an unused band."""
+    free = 0x1FF & ~morph.used
+    return free & 7 << morph.row % 9 // 3 * 3 if taken % 3 else free
+
+
+@inline
+def _stack_at(columns: int, slot: int) -> int:
+    return columns >> 12 * slot & 0xFFF
+
+
+@inline
+def _free_columns(morph: View, stack: int) -> int:
+    return 3 - count(morph.fixed >> (stack & 15) // 3 * 3 & 7)
+
+
+@inline
+def _arrange(
+    morph: View, cells: View, row: int, columns: int, slot: int, ties: View, kept: View
+) -> None:
+    """Try each order of the free columns of the stack at `slot`."""
+    stack = _stack_at(columns, slot)
+    free = _free_columns(morph, stack)
+    for choice in range(_ORDER_COUNT[free]):
+        order = _ORDERS[choice]
+        labels, fixed, text, arranged = morph.labels, morph.fixed, 0, 0
+        for place in range(3):
+            column = stack >> 4 * order[place] & 15
+            digit = cells[column]
+            if digit:
+                fixed |= 1 << column
+                if not labels >> 4 * digit & 15:
+                    labels += 1 << _NAMED
+                    labels |= labels >> _NAMED << 4 * digit
+            elif 0 < place < free and (text or order[place] < order[place - 1]):
+                text = ties.least + 1  # free blanks go first, and one order of them is enough
+                break
+            text = text << 4 | labels >> 4 * digit & 15
+            arranged |= column << 4 * place
+        if text < ties.least:
+            ties.least, ties.count = text, 0
+        if text == ties.least:
+            new = kept[ties.count]
+            new.columns = columns ^ (stack ^ arranged) << 12 * slot
+            new.labels, new.fixed, new.row = labels, fixed, row
+            new.used = morph.used | 1 << row % 9
+            ties.count += 1
+
+
+@inline
+def _extend(morph: View, cells: View, row: int, slot: int, ties: View, kept: View) -> None:
+    """Try each stack that may stand at `slot`."""
+    here = _stack_at(morph.columns, slot)
+    choices = 1 << slot
+    for other in range(slot, 3):
+        stack = _stack_at(morph.columns, other)
+        if _free_columns(morph, stack) < 3:
+            break
+        if not cells[stack & 15] | cells[stack >> 4 & 15] | cells[stack >> 8]:
+            choices = 1 << other  # nothing beats a blank stack, and it stays free
+            break
+        choices |= 1 << other
+    for other in members(choices):
+        swap = here ^ _stack_at(morph.columns, other)
+        columns = morph.columns ^ swap << 12 * slot ^ swap << 12 * other
+        _arrange(morph, cells, row, columns, slot, ties, kept)
+
+
+@kernel
+def _minimise(grid: View, form: View, morphs: View, spare: View) -> None:
+    rows, ties = local(_ROWS), local(_TIES)
+    for row in range(9):
+        for column in range(9):
+            rows[row][column] = rows[9 + column][row] = grid[9 * row + column]
+    for side in range(2):
+        start = morphs[side]
+        start.columns, start.row = 0x876543210, 9 * side
+        start.labels = start.fixed = start.used = 0
+    ties.count = 2
+    for step in range(27):
+        alive, slot = ties.count, step % 3
+        ties.least, ties.count = 0xFFF, 0
+        for index in range(alive):
+            morph = morphs[index]
+            choices = 1 << morph.row
+            if slot == 0:
+                choices = _next_rows(morph, step // 3) << morph.row // 9 * 9
+            for row in members(choices):
+                _extend(morph, rows[row], row, slot, ties, spare)
+        for place in range(3):
+            form[3 * step + place] = ties.least >> 8 - 4 * place & 15
+        morphs, spare = spare, morphs
+
+
+@entry(GRIDS, GRIDS, I64, MORPHS, MORPHS)
+def minimise(grids: View, forms: View, rows: int, morphs: View, spare: View) -> None:
+    """`forms` may be `grids`. `morphs` and `spare` have room for every arrangement."""
+    for row in range(rows):
+        _minimise(grids[row], forms[row], morphs, spare)

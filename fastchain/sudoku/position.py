@@ -1,0 +1,195 @@
+"""Kernels that set up, change and question a position (see POSITION in `records.py`)."""
+
+from collections.abc import Callable
+
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import U16, View, array, table, vector
+from fastchain.machine.vectors import bits_at, count, lowest, members, sizes, spread, which
+from fastchain.machine.views import clear, store, view_as
+from fastchain.sudoku.geometry import (
+    ALL_CELLS,
+    ALL_DIGITS,
+    CELL,
+    CELLS,
+    CELLS_OF,
+    HOUSE_MASKS,
+    NO_CELLS,
+    PEERS,
+    PEERS_OF,
+    SPOT_BITS,
+    Cells,
+    bit_list,
+    bit_set,
+)
+
+_BAND, _BANDS = vector(U16, 27), array(U16, 3, 27)
+
+
+@inline
+def band_with(marks: View, band: int, digit: int) -> int:
+    """Which of a band's 27 cells have a digit among their pencil marks."""
+    masks = view_as(view_as(marks, _BANDS)[band], _BAND)
+    return which(masks & spread(masks, 1 << digit))
+
+
+@kernel
+def set_up(position: View, marks: View, placed: Cells, given: Cells) -> None:
+    """Load pencil marks. Each `placed` cell holds one digit, which is cleared from its peers."""
+    clear(position)
+    position.given = given
+    position.open = ALL_CELLS & ~placed
+    for cell in members(placed):
+        position.placed[lowest(marks[cell])] |= CELL[cell]
+    vacant = view_as(position.vacant, HOUSE_MASKS)
+    for cell in members(position.open):
+        vacant |= SPOT_BITS[cell]
+    store(position.vacant, vacant)
+    for digit in range(9):
+        places = NO_CELLS
+        for band in range(3):
+            places |= bits_at(band_with(marks, band, digit), 27 * band)
+        places &= position.open
+        for cell in members(position.placed[digit]):
+            places &= ~PEERS[cell]
+        spots = view_as(position.spots[digit], HOUSE_MASKS)
+        for cell in members(places):
+            position.cells[cell] |= 1 << digit
+            spots |= SPOT_BITS[cell]
+        store(position.spots[digit], spots)
+        position.places[digit] = places
+
+
+@kernel
+def read_row(givens: View, marks: View, out: View) -> tuple[Cells, bool]:
+    """Write a row as pencil marks; return its givens, and whether `marks` was the source."""
+    any_marks = 0
+    for cell in range(81):
+        any_marks |= marks[cell]
+    given = NO_CELLS
+    for cell in range(81):
+        if any_marks:
+            out[cell] = marks[cell]
+        else:
+            out[cell] = 1 << (givens[cell] - 1) if givens[cell] else ALL_DIGITS
+        if count(out[cell]) == 1:
+            given |= CELL[cell]
+    return given, any_marks != 0
+
+
+@kernel
+def write_marks(position: View, out: View) -> None:
+    """The position as pencil marks, with one candidate in each placed cell."""
+    for cell in range(81):
+        out[cell] = position.cells[cell]
+    for digit in range(9):
+        for cell in members(position.placed[digit]):
+            out[cell] = 1 << digit
+
+
+@kernel
+def apply(position: View, remove: View, place: View) -> tuple[int, int]:
+    """Make eliminations and placements, all at once.
+
+    Returns how many candidates went, other than those placed, and what changed: the set of
+    houses, with the set of digits from bit 32 up.
+    """
+    filled = NO_CELLS
+    for digit in range(9):
+        filled |= place[digit]
+    position.open &= ~filled
+    vacant = view_as(position.vacant, HOUSE_MASKS)
+    touched = spread(vacant, 0)
+    removed, digits = -count(filled), 0
+    for digit in range(9):
+        gone = remove[digit] | filled
+        for cell in members(place[digit]):
+            gone |= PEERS[cell]
+            vacant &= ~SPOT_BITS[cell]
+        gone &= position.places[digit]
+        if gone:
+            position.placed[digit] |= place[digit]
+            position.places[digit] ^= gone
+            spots = spread(vacant, 0)
+            for cell in members(gone):
+                position.cells[cell] ^= 1 << digit
+                spots |= SPOT_BITS[cell]
+                removed += 1
+            store(position.spots[digit], view_as(position.spots[digit], HOUSE_MASKS) ^ spots)
+            touched |= spots
+            digits |= 1 << digit
+    store(position.vacant, vacant)
+    return removed, which(touched) | digits << 32
+
+
+@inline
+def houses_of_size(masks: View, size: int) -> int:
+    """The houses that have exactly `size` spots in `position.spots[digit]` or `.vacant`."""
+    vector = view_as(masks, HOUSE_MASKS)
+    return ~which(sizes(vector) ^ spread(vector, size)) & 0x7FFFFFF
+
+
+@inline
+def cells_of_size(position: View, size: int) -> Cells:
+    """The open cells with exactly `size` candidates, for a size up to 4."""
+    one = two = three = four = five = NO_CELLS
+    for digit in range(9):
+        places = position.places[digit]
+        five |= four & places
+        four |= three & places
+        three |= two & places
+        two |= one & places
+        one |= places
+    if size <= 2:
+        return one & ~two if size == 1 else two & ~three
+    return three & ~four if size == 3 else four & ~five
+
+
+def _by_thirds(value: Callable[[list[int]], int]) -> View:
+    """[house][third][its three bits of spots]: a set of cells. Three look-ups beat a loop."""
+    return table(
+        CELLS,
+        [
+            [
+                [value([cells[first + i] for i in bit_list(bits)]) for bits in range(8)]
+                for first in (0, 3, 6)
+            ]
+            for cells in CELLS_OF
+        ],
+    )
+
+
+_AT = _by_thirds(bit_set)
+_SEEING = _by_thirds(
+    lambda cells: bit_set(set(range(81)).intersection(*(PEERS_OF[c] for c in cells)))
+)
+
+
+@inline
+def cells_at(house: int, spots: int) -> Cells:
+    """The cells at some spots of a house."""
+    return _AT[house][0][spots & 7] | _AT[house][1][spots >> 3 & 7] | _AT[house][2][spots >> 6]
+
+
+@inline
+def seeing_spots(house: int, spots: int) -> Cells:
+    """The cells that are peers of every one of some spots of a house."""
+    thirds = _SEEING[house]
+    return thirds[0][spots & 7] & thirds[1][spots >> 3 & 7] & thirds[2][spots >> 6]
+
+
+@kernel
+def seeing_all(cells: Cells) -> Cells:
+    """The cells that are peers of every one of these."""
+    seeing = ALL_CELLS
+    for cell in members(cells):
+        seeing &= PEERS[cell]
+    return seeing
+
+
+@kernel
+def seeing_any(cells: Cells) -> Cells:
+    """The cells that are peers of at least one of these."""
+    seeing = NO_CELLS
+    for cell in members(cells):
+        seeing |= PEERS[cell]
+    return seeing

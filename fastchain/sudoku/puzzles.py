@@ -1,0 +1,185 @@
+"""A block of puzzles, as the arrays that drivers read."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from fastchain.errors import FastchainError
+from fastchain.sudoku.geometry import CELLS_OF, cell_name, house_name
+from fastchain.sudoku.notation import (
+    BLANKS,
+    Position,
+    marks_text,
+    parse_givens,
+    parse_marks,
+    parse_position,
+)
+
+# A byte of puzzle text as a digit; 255 where it is none.
+DIGIT_OF_BYTE = bytes(
+    b - 48 if 48 <= b <= 57 else 0 if chr(b) in BLANKS else 255 for b in range(256)
+)
+_BYTE_OF_DIGIT = b".123456789".ljust(256)
+_HOUSES = np.array([list(cells) for cells in CELLS_OF])
+
+
+@dataclass(slots=True)
+class Puzzles:
+    """`givens` is (n, 81) uint8, with 0 for a blank.
+
+    `marks` is None or (n, 81) uint16; a row of it that is not all zeros is graded from those
+    candidates. `faults` gives the reason for each malformed row, whose arrays hold zeros.
+    """
+
+    givens: np.ndarray
+    marks: np.ndarray | None = None
+    faults: dict[int, str] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.givens)
+
+    def set_marks(self, row: int, marks: Sequence[int]) -> None:
+        """Make a row a position given by its candidates."""
+        if not any(marks):
+            self.faults[row] = "no cell has a candidate"
+            return
+        if self.marks is None:
+            self.marks = np.zeros(self.givens.shape, np.uint16)
+        self.marks[row] = marks
+        self.givens[row] = [mask.bit_length() if mask.bit_count() == 1 else 0 for mask in marks]
+
+    def has_marks(self, row: int) -> bool:
+        return self.marks is not None and bool(self.marks[row].any())
+
+    def take(self, rows: np.ndarray) -> "Puzzles":
+        """Some of the rows, by their indices."""
+        faults = {}
+        if self.faults:
+            faults = {
+                new: self.faults[old] for new, old in enumerate(rows.tolist()) if old in self.faults
+            }
+        return Puzzles(self.givens[rows], None if self.marks is None else self.marks[rows], faults)
+
+    def texts(self) -> list[str]:
+        """Each row as 81 characters with dots, or 729 for a position; empty if malformed."""
+        texts = grid_texts(self.givens)
+        if self.marks is not None:
+            for row in np.flatnonzero(self.marks.any(axis=1)).tolist():
+                texts[row] = marks_text(self.marks[row].tolist())
+        for row in self.faults:
+            texts[row] = ""
+        return texts
+
+    def conflict(self, row: int) -> str:
+        """In words, the first plain breach of the rules in a row, if there is one."""
+        digits = self.givens[row].tolist()
+        for house, cells in enumerate(CELLS_OF):
+            held = [digits[cell] for cell in cells if digits[cell]]
+            if len(set(held)) < len(held):
+                return f"two {next(d for d in held if held.count(d) > 1)}s in {house_name(house)}"
+        if self.marks is not None and self.has_marks(row) and not self.marks[row].all():
+            return f"{cell_name(int(self.marks[row].argmin()))} has no candidate"
+        return ""
+
+
+def breaks_no_rule(givens: np.ndarray) -> np.ndarray:
+    """A mask of the grids in which no house has a digit twice."""
+    bits = (np.uint16(1) << givens.T >> 1)[_HOUSES]
+    return (bits.sum(axis=1, dtype=np.uint16) == np.bitwise_or.reduce(bits, axis=1)).all(axis=0)
+
+
+def grid_texts(grids: np.ndarray) -> list[str]:
+    """(n, 81) digits as strings with dots."""
+    text = grids.tobytes().translate(_BYTE_OF_DIGIT).decode()
+    return [text[start : start + 81] for start in range(0, len(text), 81)]
+
+
+def from_texts(texts: Sequence[Any]) -> Puzzles:
+    """Parse one puzzle, position or HoDoKu library line from each string."""
+    try:
+        if set(map(len, texts)) <= {81}:
+            digits = bytearray("".join(texts), "ascii").translate(DIGIT_OF_BYTE)
+            if 255 not in digits:
+                return Puzzles(np.frombuffer(digits, np.uint8).reshape(-1, 81))
+    except (TypeError, UnicodeEncodeError):
+        pass
+    puzzles = Puzzles(np.zeros((len(texts), 81), np.uint8))
+    for row, text in enumerate(texts):
+        try:
+            parse_row(puzzles, row, text)
+        except FastchainError as error:
+            puzzles.faults[row] = str(error)
+    return puzzles
+
+
+def parse_row(puzzles: Puzzles, row: int, text: Any) -> None:
+    """Fill in one row from its text, or raise the reason why it is malformed."""
+    if isinstance(text, bytes):
+        text = text.decode("latin-1")
+    if not isinstance(text, str):
+        missing = text is None or (isinstance(text, float) and text != text)
+        raise FastchainError("no puzzle" if missing else f"{type(text).__name__} instead of text")
+    if not isinstance(text, Position) and text.lstrip().startswith(":"):
+        position = parse_position(text)  # a game in progress is graded from its givens
+        givens = [
+            m.bit_length() if position.given >> c & 1 else 0 for c, m in enumerate(position.marks)
+        ]
+        puzzles.givens[row] = givens
+    elif len(text := "".join(text.split())) == 729:
+        puzzles.set_marks(row, parse_marks(text))
+    else:
+        puzzles.givens[row] = parse_givens(text)
+
+
+def _rows(values: Any, what: str, top: int, dtype: type) -> tuple[np.ndarray, dict[int, str]]:
+    """An array of cells as (n, 81), and the rows that hold a value outside 0..top."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise FastchainError(f"the rows of {what} differ in length") from None
+    if array.shape[1:] not in ((81,), (9, 9)) and array.shape not in ((81,), (9, 9)):
+        raise FastchainError(f"{what} must have the shape (n, 81) or (n, 9, 9), not {array.shape}")
+    if array.dtype.kind not in "iuf":
+        raise FastchainError(f"{what} must hold numbers, not {array.dtype}")
+    array = array.reshape(-1, 81)
+    if array.dtype.kind != "f" and (not array.size or (array.max() <= top and array.min() >= 0)):
+        return np.array(array, dtype, order="C"), {}
+    bad = ~np.isin(array, np.arange(top + 1))
+    faults = {}
+    for row in np.flatnonzero(bad.any(axis=1)).tolist():
+        cell = int(bad[row].argmax())
+        faults[row] = f"{array[row, cell]} at {cell_name(cell)} is not from 0 to {top}"
+    return np.where(bad.any(axis=1, keepdims=True), 0, array).astype(dtype, order="C"), faults
+
+
+def from_candidates(candidates: Any) -> Puzzles:
+    marks, faults = _rows(candidates, "candidates", 511, np.uint16)
+    for row in np.flatnonzero(~marks.any(axis=1)).tolist():
+        faults.setdefault(row, "no cell has a candidate")
+    givens = np.where(np.bitwise_count(marks) == 1, np.bitwise_count(marks - 1) + 1, 0)
+    return Puzzles(givens.astype(np.uint8), marks, faults)
+
+
+def as_puzzles(puzzles: Any = None, candidates: Any = None) -> Puzzles:
+    """Whatever `grade` accepts: a string, strings, an array of digits, or candidate masks."""
+    if (puzzles is None) == (candidates is None):
+        raise FastchainError("give either puzzles or candidates")
+    if candidates is not None:
+        return from_candidates(candidates)
+    if isinstance(puzzles, Puzzles):
+        return puzzles
+    if isinstance(puzzles, str | bytes):
+        return from_texts([puzzles])
+    if not isinstance(puzzles, Iterable):
+        raise FastchainError(f"puzzles must be text or an array, not {type(puzzles).__name__}")
+    if (
+        getattr(puzzles, "ndim", 1) < 2
+        and getattr(getattr(puzzles, "dtype", None), "kind", "O") not in "iu"
+    ):
+        puzzles = list(puzzles)
+        if not puzzles or any(isinstance(row, str | bytes) for row in puzzles):
+            return from_texts(puzzles)
+    givens, faults = _rows(puzzles, "puzzles", 9, np.uint8)
+    return Puzzles(givens, None, faults)

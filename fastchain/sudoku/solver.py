@@ -1,0 +1,194 @@
+"""Counts solutions by search. It settles validity; no technique ever uses it.
+
+A digit's candidates in a band (three rows) are one 27-bit word, bit 9 * row + column. The state
+is 27 such words, index 3 * digit + band, followed by the unsolved cells of each band.
+"""
+
+from itertools import permutations
+
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import I64, U8, U16, U32, View, array, record, table, vector
+from fastchain.machine.vectors import bits_from, count, lowest, members, which
+from fastchain.machine.views import clear, copy, local, view_as
+from fastchain.sudoku.geometry import Cells
+from fastchain.sudoku.position import band_with
+
+_BAND = (1 << 27) - 1
+_COLUMN = 1 | 1 << 9 | 1 << 18
+_UNSOLVED = 27
+_WORDS = vector(U32, 32)
+STATE = array(U32, 32)
+_SEARCH = record(states=array(STATE, 82), settled=array(STATE, 82), failed=array(I64, 81))
+_PATIENCE = 300  # dead ends, before the search starts to learn from them
+
+
+def _usable(crossings: int) -> int:
+    """The cells of the row-box crossings that some one-per-row, one-per-box choice uses."""
+    choices = [[3 * row + box for row, box in enumerate(p)] for p in permutations(range(3))]
+    kept = {c for choice in choices if all(crossings >> c & 1 for c in choice) for c in choice}
+    return sum(7 << 3 * crossing for crossing in kept)
+
+
+def _thirds(mask: int) -> list[int]:
+    return [mask & 7 << shift for shift in (0, 3, 6)]
+
+
+_BOXES_MET = table(U8, [sum(1 << i for i, t in enumerate(_thirds(m)) if t) for m in range(512)])
+_USABLE = table(U32, [_usable(crossings) for crossings in range(512)])
+# [the columns in use in a band]: those that are alone in their box, in all three rows
+_CLAIMED = table(
+    U32, [_COLUMN * sum(t for t in _thirds(m) if t.bit_count() == 1) for m in range(512)]
+)
+_IF_ALONE = table(U16, [mask if mask.bit_count() == 1 else 0 for mask in range(512)])
+_BAND_PEERS = table(
+    U32, [(0x1FF << c // 9 * 9 | _COLUMN * 7 << c % 9 // 3 * 3) & ~(1 << c) for c in range(27)]
+)
+_OTHER_BANDS = table(U8, [[i // 3 * 3 + (i + k) % 3 for k in (1, 2)] for i in range(27)])
+_BAND_OF = table(U8, [index % 3 for index in range(27)])
+
+
+@inline
+def _settle(state: View, settled: View, index: int) -> bool:
+    """Apply singles and intersections to one word. False if the digit no longer fits."""
+    word = state[index]
+    word &= _USABLE[
+        _BOXES_MET[word & 0x1FF] | _BOXES_MET[word >> 9 & 0x1FF] << 3 | _BOXES_MET[word >> 18] << 6
+    ]
+    if not word:
+        return False
+    top, middle, bottom = word & 0x1FF, word >> 9 & 0x1FF, word >> 18
+    free = ~_CLAIMED[top | middle | bottom]
+    state[_OTHER_BANDS[index][0]] &= free
+    state[_OTHER_BANDS[index][1]] &= free
+    band = _BAND_OF[index]
+    rest = ~(_IF_ALONE[top] | _IF_ALONE[middle] << 9 | _IF_ALONE[bottom] << 18)
+    for other in range(10):  # every digit, then the unsolved cells
+        state[3 * other + band] &= rest
+    state[index] = settled[index] = word
+    return True
+
+
+@inline
+def _propagate(state: View, settled: View) -> int:
+    """Run to a standstill. Returns -1 on a contradiction, 81 when solved, or a cell to try."""
+    while True:
+        stale = which(view_as(state, _WORDS) ^ view_as(settled, _WORDS)) & _BAND
+        for index in members(stale):
+            if not _settle(state, settled, index):
+                return -1
+        if stale:
+            continue
+        choice, is_pair, moved = 81, False, False
+        for band in range(3):
+            one = two = three = 0
+            for digit in range(9):
+                word = state[3 * digit + band]
+                three |= two & word
+                two |= one & word
+                one |= word
+            if one != _BAND:
+                return -1
+            unsolved = state[_UNSOLVED + band]
+            if unsolved & ~two:
+                moved = True
+                for digit in range(9):
+                    for cell in members(state[3 * digit + band] & unsolved & ~two):
+                        state[3 * digit + band] &= ~_BAND_PEERS[cell]
+            elif unsolved and not is_pair:
+                is_pair = two != three
+                choice = 27 * band + lowest(two & ~three if is_pair else unsolved)
+        if not moved:
+            return choice
+
+
+@kernel
+def load_state(state: View, marks: View) -> None:
+    """Set a STATE from pencil marks."""
+    clear(state)
+    for band in range(3):
+        state[_UNSOLVED + band] = _BAND
+        for digit in range(9):
+            state[3 * digit + band] = band_with(marks, band, digit)
+    for cell in range(81):
+        if count(marks[cell]) == 1:
+            state[3 * lowest(marks[cell]) + cell // 27] &= ~_BAND_PEERS[cell % 27]
+
+
+@kernel
+def load_givens(state: View, digits: View, given: Cells) -> None:
+    """Set a STATE from some cells of a grid of digits from 1."""
+    clear(state)
+    for band in range(3):
+        cells = bits_from(given, 27 * band) & _BAND
+        state[_UNSOLVED + band] = _BAND
+        for digit in range(9):
+            state[3 * digit + band] = _BAND ^ cells
+        for cell in members(cells):
+            state[3 * digits[27 * band + cell] - 3 + band] |= 1 << cell
+        for cell in members(cells):
+            state[3 * digits[27 * band + cell] - 3 + band] &= ~_BAND_PEERS[cell]
+
+
+@inline
+def forbid(state: View, cell: int, digit: int) -> None:
+    """Take a digit, from 1, out of a cell of a STATE."""
+    state[3 * digit - 3 + cell // 27] &= ~(1 << cell % 27)
+
+
+@kernel
+def _latest_culprit(state: View, failed: View, cell: int) -> int:
+    """The unsolved cell whose choice failed most recently; `cell` if none has.
+
+    A sparse grid can hide a contradiction among a few cells, and a plain search would meet it
+    again under every way of filling the others. Trying those cells first settles it at once.
+    """
+    for band in range(3):
+        for offset in members(state[_UNSOLVED + band]):
+            if failed[27 * band + offset] > failed[cell]:
+                cell = 27 * band + offset
+    return cell
+
+
+@kernel
+def search(start: View, enough: int, solution: View) -> int:
+    """Count the solutions of a STATE, up to `enough`. The first is written as digits from 1."""
+    stack = local(_SEARCH)
+    copy(stack.states[0], start)
+    for index in range(32):
+        stack.settled[0][index] = -1
+    depth = solutions = dead_ends = tried = 0
+    while depth >= 0 and solutions < enough:
+        state = stack.states[depth]
+        cell = _propagate(state, stack.settled[depth])
+        if cell == 81:
+            solutions += 1
+            for index in range(27 if solutions == 1 else 0):
+                for offset in members(state[index]):
+                    solution[27 * _BAND_OF[index] + offset] = index // 3 + 1
+        elif cell < 0:
+            dead_ends += 1
+            if dead_ends == _PATIENCE:
+                clear(stack.failed)
+            stack.failed[tried] = dead_ends
+        if cell == 81 or cell < 0:
+            depth -= 1
+            continue
+        tried = cell = (
+            _latest_culprit(state, stack.failed, cell) if dead_ends >= _PATIENCE else cell
+        )
+        index, offset = cell // 27, cell % 27
+        while not state[index] >> offset & 1:
+            index += 3
+        stack.states[depth + 1], stack.settled[depth + 1] = state, stack.settled[depth]
+        state[index] ^= 1 << offset
+        depth += 1
+        stack.states[depth][index] &= ~_BAND_PEERS[offset]
+    return solutions
+
+
+@kernel
+def count_solutions(marks: View, solution: View) -> int:
+    """0, 1, or 2 for several."""
+    state = local(STATE)
+    load_state(state, marks)
+    return search(state, 2, solution)

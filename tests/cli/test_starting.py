@@ -1,0 +1,108 @@
+"""Start-up, the cache of compiled code, and the public names."""
+
+import inspect
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+
+import fastchain
+from fastchain.cli.main import COMMANDS
+from tests.support import EASY, ROOT, run
+
+SOLVE = """
+from fastchain.machine import native
+native.addresses(["fastchain.finders.patterns.singles:full_house"])
+"""
+
+
+def python(script, **settings):
+    environment = {k: v for k, v in (os.environ | settings).items() if v is not None}
+    result = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, env=environment, cwd=ROOT
+    )
+    assert result.returncode == 0, result.stderr
+    return result
+
+
+def modules_after(*words):
+    script = f"""
+import sys
+from fastchain.cli.main import main
+try:
+    main({list(words)!r})
+finally:
+    print(*sys.modules, file=sys.stderr)
+"""
+    return set(python(script).stderr.split())
+
+
+@pytest.mark.parametrize("command", ["--help", *COMMANDS])
+def test_help_imports_nothing_heavy(command):
+    assert not {"numba", "numpy", "llvmlite"} & modules_after(command, "--help")
+
+
+def test_a_warm_start_imports_neither_numba_nor_the_other_driver():
+    modules = modules_after("grade", EASY)
+    assert "llvmlite" in modules and not {"numba", "fastchain.scales.explainer.ladder"} & modules
+
+
+def test_compiling_is_announced_once_and_a_damaged_file_is_made_again(tmp_path):
+    cache = {"FASTCHAIN_CACHE_DIR": str(tmp_path)}
+    assert "compiling" in python(SOLVE, **cache).stderr
+    assert "compiling" not in python(SOLVE, **cache).stderr
+    (stored,) = tmp_path.iterdir()
+    stored.write_bytes(stored.read_bytes()[:-100])
+    assert "compiling" in python(SOLVE, **cache).stderr
+
+
+def test_a_home_that_cannot_be_written_falls_back_to_a_private_folder(tmp_path):
+    (tmp_path / "home").write_text("a file, so nothing can be made below it")
+    settings = {"HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path)}
+    settings |= {"XDG_CACHE_HOME": None, "FASTCHAIN_CACHE_DIR": None}
+    assert ["compiling" in python(SOLVE, **settings).stderr for _ in range(2)] == [True, False]
+    next(tmp_path.glob("fastchain-*")).chmod(0o777)
+    assert "compiling" in python(SOLVE, **settings).stderr
+
+
+def test_a_terminal_gets_a_progress_bar():
+    screen, terminal = pty.openpty()
+    words = ["generate", "--clues", "17", "-n", "9", "--timeout", "1.5"]
+    subprocess.run(
+        [sys.executable, "-m", "fastchain", *words], stderr=terminal, cwd=ROOT, check=True
+    )
+    os.close(terminal)
+    assert b"tried" in os.read(screen, 1 << 16)
+    os.close(screen)
+
+
+def test_a_misspelt_command_or_a_missing_file_cannot_run():
+    for words, message in ((["grad"], "nearest is 'grade'"), (["stats", "none.txt"], "none.txt")):
+        result = run(*words)
+        assert result.returncode == 2 and message in result.stderr
+
+
+def test_the_public_names_and_their_arguments():
+    """Programs depend on these: a release may add to this table, and never take away."""
+    ladder = "ladder only without max_links max_rating"
+    filters = "min_rating band uses needs"
+    functions = {
+        "grade": f"puzzles {ladder} threads candidates",
+        "Grader": f"{ladder} threads",
+        "stats": f"puzzles {ladder} threads candidates",
+        "coverage": f"puzzles {ladder} threads base candidates",
+        "generate": f"n seed {ladder} threads {filters} symmetry clues pattern timeout",
+        "explain": f"puzzle {ladder}",
+        "find": "position technique max_links",
+        "techniques": ladder,
+        "read": "path column",
+        "canonical_form": "puzzles",
+        "plot": "position digits after",
+    }
+    others = "Coverage FastchainError Grades PuzzleFile Stats Step UnsoundStepError __version__"
+    assert set(fastchain.__all__) == {*functions, *others.split()}
+    assert all(getattr(fastchain, name) for name in fastchain.__all__)
+    for name, arguments in functions.items():
+        assert list(inspect.signature(getattr(fastchain, name)).parameters) == arguments.split()

@@ -1,0 +1,112 @@
+"""Ladder files, users' own techniques, and the catalogue."""
+
+import json
+
+import pytest
+
+import fastchain
+from fastchain.finders.catalogue import CATALOGUE
+from fastchain.scales.ladder_files import load
+from tests.support import DATA, EXPERT, ROOT, corpus, puzzles, run
+
+EXAMPLE = ROOT / "docs" / "examples" / "aligned_pair.toml"
+OWN = """
+extends = "core"
+rungs = [{ technique = "mine", rating = 2.4 }]
+finders = { mine = "mine.py:mine" }
+"""
+FINDER = """
+from fastchain.kernels import CELL, eliminate, finder, lowest
+
+@finder
+def mine(position, found, bound):
+    cell = lowest(position.open)
+    %s
+"""
+
+
+def test_a_stored_ladder_of_format_1_opens():
+    grades = fastchain.grade(puzzles(), DATA / "ladder-format-1.toml")
+    assert grades.ladder.describe() == {"name": "short", "version": 3, "options": {}}
+    pairs = zip(grades.hardest.tolist(), grades.rating.tolist(), grades.band.tolist(), strict=True)
+    assert {pair for pair in pairs if pair[0]} == {
+        ("hidden-single", 1.0, "easy"),
+        ("naked-single", 2.0, "medium"),
+        ("xy-chain", 3.0, "hard"),
+        ("xy-chain", 4.0, "extreme"),
+    }
+
+
+def test_full_has_the_whole_catalogue_and_core_goes_first_in_a_tie():
+    assert set(load("full").names) == set(CATALOGUE)
+    order = [(rung.rating, rung not in load("core").rungs) for rung in load("full").rungs]
+    assert order == sorted(order)
+
+
+def test_max_links_caps_every_rung_and_extends_the_last():
+    def bounds(links):
+        listed = fastchain.techniques("core", max_links=links)
+        return next(t.rungs for t in listed if t.name == "continuous-x-cycle")
+
+    assert bounds(9) == [(6.5, 6), (6.6, 8), (6.7, 9)]
+    assert bounds(40)[-2:] == [(6.8, 14), (6.9, 40)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('rungs = [{technique = "sordfish", rating = 2}]', "rung 1: .*nearest is 'swordfish'"),
+        ('rungs = [{technique = "x-wing", ratng = 1}]', "rung 1: .*nearest is 'rating'"),
+        ('rungs = [{technique = "fish", rating = 1}]', "family; name one of x-wing"),
+        ('rungs = [{technique = "x-wing"}]', "rung 1: it has no rating"),
+        ('rungs = [{technique = "x-wing", rating = 1.25}]', "whole tenths"),
+        ('rungs = [{technique = "x-wing", rating = 1, bound = 3}]', "takes no bound"),
+        ('rungs = [{technique = "nested-net", rating = 1, bound = 9}]', "from 2 to 3"),
+        ('rungs = ["x-wing"]', "rung 1: a rung must be a table"),
+        ('extends = "core"\n[bands]\neasy = 9.0', "must rise"),
+        ('extends = "cor"', "nearest is 'core'"),
+        ('extends = "core"\n[finders]\nx-wing = "a.py:b"', "a new name"),
+        ('extends = "core"\n[finders]\nmine = "a.py:b"', "no file"),
+        ("format = 2", "format 2"),
+        ("rungs = [", "not valid TOML"),
+        ("", "needs rungs"),
+    ],
+)  # fmt: skip
+def test_a_mistake_is_named(ladder_file, text, message):
+    with pytest.raises(fastchain.FastchainError, match=f"mine.toml: .*{message}"):
+        load(ladder_file(text))
+
+
+def test_the_example_technique_adds_coverage():
+    result = fastchain.coverage(corpus("random.txt"), EXAMPLE)
+    shares = result.techniques["aligned-pair"]
+    assert (
+        shares.used > 0 and shares.alone >= result.techniques["xy-wing"].alone > result.base_solved
+    )
+
+
+def test_an_unsound_finder_is_reported_with_its_position(ladder_file, tmp_path):
+    (tmp_path / "mine.py").write_text(FINDER % "pass")
+    assert fastchain.grade(EXPERT, ladder_file(OWN)).status[0] == "solved"
+    (tmp_path / "mine.py").write_text(
+        FINDER % "eliminate(position, found, lowest(position.cells[cell]), CELL[cell])"
+    )
+    with pytest.raises(fastchain.UnsoundStepError, match=r"^mine .* at the position [.1-9]{729}$"):
+        fastchain.grade(puzzles(), ladder_file(OWN))
+
+
+def test_a_finder_that_cannot_compile_is_refused(ladder_file, tmp_path):
+    (tmp_path / "mine.py").write_text(FINDER % "raise ValueError")
+    result = run("grade", EXPERT, "--ladder", ladder_file(OWN))
+    assert result.returncode == 2 and "may not raise" in result.stderr
+
+
+def test_the_manual_page_is_the_catalogue():
+    page = run("techniques", "--ladder", "full", "--markdown").stdout
+    assert page == (ROOT / "docs" / "techniques.md").read_text()
+
+
+def test_every_technique_is_listed_and_described():
+    listed = json.loads(run("techniques", "--json").stdout)["techniques"]
+    assert {entry["name"] for entry in listed if entry["description"]} == set(CATALOGUE)
+    assert all(name in run("techniques", "--ladder", "se").stdout for name in ("bug", "medusa"))
