@@ -2,7 +2,7 @@
 
 from fastchain.machine.layout import I64, array, record
 from fastchain.sudoku.geometry import CELLS
-from fastchain.sudoku.layouts import PLANES
+from fastchain.sudoku.layouts import PLANES, POSITION
 
 # One pattern and what it justifies. Each technique says what it puts in the fields.
 PATTERN = record(
@@ -33,3 +33,4 @@ FINDINGS = record(
     links=array(CELLS, 5 << 19),  # kept between calls by loops and nets; see finders/graph.py
     scratch=array(CELLS, 1 << 21),  # 32 MB for any finder or driver, during one call
 )
+FINDER = (POSITION, FINDINGS, I64)  # what every finder takes

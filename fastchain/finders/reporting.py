@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from fastchain.finders.layouts import FINDINGS, PATTERN
+from fastchain.finders.layouts import FINDER, PATTERN
 from fastchain.machine.jit import Entry, entry, kernel
-from fastchain.machine.layout import I64, View, array
+from fastchain.machine.layout import View, array
 from fastchain.machine.vectors import members
 from fastchain.machine.views import clear, view_as
 from fastchain.sudoku.geometry import NO_CELLS, Cells
-from fastchain.sudoku.layouts import POSITION
 
 _LOG = array(PATTERN, 0)
 
@@ -18,7 +17,7 @@ def finder(function: Callable[[View, View, int], None]) -> Entry:
 
     It reports every deduction that its definition allows, and never changes the position.
     """
-    return entry(POSITION, FINDINGS, I64)(function)
+    return entry(*FINDER)(function)
 
 
 @kernel

@@ -15,7 +15,6 @@ class _Workspace(threading.local):
         # numpy's own allocator would ask for huge pages, and then most of it would be touched.
         pages = mmap.mmap(-1, FINDINGS.size, access=mmap.ACCESS_COPY)
         self.found: Any = np.frombuffer(pages, FINDINGS.dtype).reshape(())
-        self.address: int = self.found.ctypes.data
 
 
 workspace = _Workspace()

@@ -52,7 +52,7 @@ class _Order:
         )
 
     def run(self) -> None:
-        native.function(_MAKE, 1)(self.record.ctypes.data)
+        native.function(_MAKE)(self.record)
 
     def cancel(self) -> None:
         self.record["cancelled"] = 1
@@ -72,7 +72,7 @@ class Search:
             raise FastchainError(f"the seed must be a whole number of 0 or more, not {seed!r}")
         self._shape, self._threads = shape, thread_count(threads)
         self._random = np.random.PCG64(seed)
-        native.addresses([_MAKE, MINIMISE])
+        native.load([_MAKE, MINIMISE])
         self._target = None
         solves_all = not ladder.options and ladder.name in BUILT_IN and ladder == load(ladder.name)
         if not solves_all or any(value is not None for value in filters.values()):

@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 
 from fastchain.machine import native
+from fastchain.sudoku.layouts import MORPH
 from fastchain.sudoku.puzzles import Puzzles, as_puzzles, breaks_no_rule, grid_texts
 
 MINIMISE = "fastchain.sudoku.minlex:minimise"
 _ARRANGEMENTS = 2 * 6**8  # of rows and columns, with transposition
 _CALL_ROWS = 512  # few enough for Ctrl-C
-_MORPH_BYTES = 24  # MORPH in core/minlex.py
 
 
 class _Room(threading.local):
     def __init__(self) -> None:
         # A real puzzle touches the first page or so, and untouched pages cost nothing.
-        self.morphs = np.empty((2, _ARRANGEMENTS * _MORPH_BYTES), np.uint8)
+        self.morphs = np.empty((2, _ARRANGEMENTS), MORPH.dtype)
 
 
 _room = _Room()
@@ -28,13 +28,13 @@ def canonical_forms(puzzles: Puzzles) -> np.ndarray:
 
     Givens that break a rule get zeros: millions of their morphs can tie, which takes long.
     """
-    minimise = native.function(MINIMISE, 5)
-    forms, room = np.zeros_like(puzzles.givens), [morphs.ctypes.data for morphs in _room.morphs]
+    minimise = native.function(MINIMISE)
+    forms = np.zeros_like(puzzles.givens)
     for start in range(0, len(forms), _CALL_ROWS):
         givens = puzzles.givens[start : start + _CALL_ROWS]
         rows = np.flatnonzero(breaks_no_rule(givens) & givens.any(axis=1))
         grids = givens.take(rows, axis=0)
-        minimise(grids.ctypes.data, grids.ctypes.data, len(rows), *room)
+        minimise(grids, grids, len(rows), *_room.morphs)
         forms[start + rows] = grids
     return forms
 

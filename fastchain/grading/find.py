@@ -18,7 +18,7 @@ def find(position: str, technique: Names, max_links: int | None = None) -> list[
     start, techniques = parse_position(position, as_drawn=True), select(technique)
     if max_links is not None:
         check_links(max_links)
-    native.addresses(["fastchain.sudoku.entries:solve", *(chosen.finder for chosen in techniques)])
+    native.load(["fastchain.sudoku.entries:solve", *(chosen.finder for chosen in techniques)])
     board, steps = Board(start), []
     for chosen in techniques:
         if chosen.family != "uniqueness" or solve(start)[0] == 1:

@@ -1,6 +1,5 @@
 """One block of puzzles on its way through a driver."""
 
-import ctypes
 from typing import Any
 
 import numpy as np
@@ -14,18 +13,6 @@ from fastchain.scales.ladder import Ladder
 from fastchain.sudoku.notation import marks_text
 from fastchain.sudoku.puzzles import Puzzles
 
-_Record = ctypes.c_int64 * len(records.JOB.dtype.names or ())
-_CURSOR, _CANCELLED = 0, 2
-
-
-def address(array: Any) -> int:
-    """Where an array starts; 0 for None. This takes a third of the time of `.ctypes.data`."""
-    if array is None or not array.size:
-        return 0
-    if not array.flags.writeable:
-        return array.ctypes.data
-    return ctypes.addressof(ctypes.c_char.from_buffer(array))
-
 
 class Job:
     """Any number of threads may `run` a job at once: each claims rows until none is left."""
@@ -37,20 +24,19 @@ class Job:
         self.ends = np.zeros((rows, 81), np.uint16)
         self.lengths = np.zeros(records.LENGTHS.dtype.shape, np.int64) if lengths else None
         arrays = (plan, puzzles.givens, puzzles.marks, self.results, self.ends, self.lengths)
-        self.record = _Record(0, rows, 0, *map(address, arrays))
+        self.record = np.array((0, rows, 0, *map(native.address, arrays)), records.JOB.dtype)
 
     def run(self) -> None:
-        _alive = workspace.found  # at exit, a cancelled search may outlive its thread's variables
-        native.function(self.ladder.driver, 2)(ctypes.addressof(self.record), workspace.address)
+        native.function(self.ladder.driver)(self.record, workspace.found)
 
     def cancel(self) -> None:
         """Make every thread leave after the search that it is in. The results are then void."""
-        self.record[_CANCELLED] = 1
+        self.record["cancelled"] = 1
 
     @property
     def claimed(self) -> int:
         """How many rows are done or under way."""
-        return min(self.record[_CURSOR], len(self.puzzles))
+        return min(int(self.record["cursor"]), len(self.puzzles))
 
     def grades(self) -> Grades:
         """The outcome, once every `run` has returned."""

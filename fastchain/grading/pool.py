@@ -8,7 +8,7 @@ from concurrent.futures import Future, wait
 from typing import Protocol, TypeVar
 
 from fastchain.errors import FastchainError
-from fastchain.machine.native import cores
+from fastchain.machine.target import cores
 
 _WINDOW = 6  # jobs in flight, which bounds memory
 _TICK = 0.1  # seconds between reports of progress

@@ -1,22 +1,44 @@
 """The disk cache of compiled modules.
 
-A file is named by a digest of the module's source, the sources of all the fastchain modules that
-it imports, and the target. Files are written whole and then renamed, so processes need no lock.
+A file is named by a digest of the module's source, the sources of all that it and the compiler
+import from fastchain, and the target. Files are replaced whole, so processes need no lock.
 """
 
 import contextlib
 import hashlib
+import importlib.util
 import os
+import pickle
 import re
-import tempfile
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import platformdirs
 
+from fastchain.machine import target
+from fastchain.machine.replacing import replace_content
+
 ROOT = Path(__file__).parents[2]
-_IMPORT = re.compile(rb"^from (fastchain[\w.]*) import (\w*)", re.MULTILINE)
+_TOOLS = ("fastchain.machine.compiler", "fastchain.machine.native")
+_FROM = re.compile(r"from[\s\\]+([\w.]+)[\s\\]+import\b\s*(\((?:#.*|[^)])*\)|(?:\\\r?\n|.)*)")
+_DOTTED = re.compile(r"fastchain(?:\.\w+)+")
+
+
+class Signature(NamedTuple):
+    """An entry's arguments, each as the dtype of its layout, and whether it has a result."""
+
+    arguments: tuple[np.dtype, ...]
+    returns: bool
+
+
+class Compiled(NamedTuple):
+    """A module's object file, and the signatures of its entries by name."""
+
+    code: bytes
+    signatures: dict[str, Signature]
 
 
 def own_module(file: Path) -> str:
@@ -28,30 +50,55 @@ def is_own(module: str) -> bool:
     return "@" in module
 
 
+@cache
 def source_file(module: str) -> Path:
     if is_own(module):
         return Path(module.partition("@")[2])
-    return ROOT.joinpath(*module.split(".")).with_suffix(".py")
+    path = os.path.join(ROOT, *module.split("."))
+    return Path(os.path.join(path, "__init__.py") if os.path.isdir(path) else f"{path}.py")
 
 
 @cache
-def _source(module: str) -> tuple[bytes, list[str]]:
-    """The digest of a module's text, and the fastchain modules that it imports."""
+def _exists(module: str) -> bool:
+    return module.partition(".")[0] == "fastchain" and source_file(module).is_file()
+
+
+def _package(module: str) -> str:
+    is_package = source_file(module).name == "__init__.py"
+    return module if is_package else module.rpartition(".")[0]
+
+
+def modules_named(text: str, package: str) -> set[str]:
+    """Every module of fastchain that a source in some package could import, and perhaps more.
+
+    One too many costs only a needless compilation. Parsing would be exact, but slows each start.
+    """
+    names = set(_DOTTED.findall(text))
+    for base, listed in _FROM.findall(text):
+        with contextlib.suppress(ImportError):  # dots in prose may lead out of the package
+            names.add(base := importlib.util.resolve_name(base, package))
+        if _exists(base) and _package(base) == base:
+            names |= {f"{base}.{name}" for name in re.findall(r"\w+", listed)}
+    return set(filter(_exists, names))
+
+
+@cache
+def _source(module: str) -> tuple[bytes, set[str]]:
+    """The digest of a module's text, and the modules that it names."""
     text = source_file(module).read_bytes()
-    named = [(package.decode(), name.decode()) for package, name in _IMPORT.findall(text)]
-    imports = [
-        package if source_file(package).exists() else f"{package}.{name}" for package, name in named
-    ]
-    return hashlib.sha256(text).digest(), imports
+    return hashlib.sha256(text).digest(), modules_named(text.decode(), _package(module))
 
 
-def file_name(module: str, target: str) -> str:
-    """The name under which a module's object file is kept."""
-    closure = [module]
-    for name in closure:
-        closure += [other for other in dict.fromkeys(_source(name)[1]) if other not in closure]
-    texts = [_source(name)[0] for name in (*closure, "fastchain.machine.compiler")]
-    return f"{module}-{hashlib.sha256(b''.join(texts) + target.encode()).hexdigest()[:24]}.o"
+def file_name(module: str) -> str | None:
+    """The name under which a module is kept. A user's file is not, as its imports are unknown."""
+    if is_own(module):
+        return None
+    closure, fresh = set(), {module, *_TOOLS}
+    while fresh:
+        closure |= fresh
+        fresh = {other for name in fresh for other in _source(name)[1]} - closure
+    texts = b"".join(_source(name)[0] for name in sorted(closure))
+    return f"{module}-{hashlib.sha256(texts + target.description().encode()).hexdigest()[:24]}"
 
 
 def _folders() -> Iterator[Path]:
@@ -62,6 +109,8 @@ def _folders() -> Iterator[Path]:
     yield platformdirs.user_cache_path("fastchain", appauthor=False)
     if not hasattr(os, "getuid"):
         return
+    import tempfile
+
     try:
         spare = Path(tempfile.gettempdir(), f"fastchain-{os.getuid()}")
         spare.mkdir(mode=0o700, exist_ok=True)
@@ -73,22 +122,22 @@ def _folders() -> Iterator[Path]:
         yield spare
 
 
-def read(name: str) -> bytes | None:
-    """A cached object file, unless it is missing or damaged."""
+def read(name: str) -> Compiled | None:
+    """A cached module, unless it is missing or damaged."""
     for folder in _folders():
         with contextlib.suppress(OSError):
             stored = (folder / name).read_bytes()
             if hashlib.sha256(stored[32:]).digest() == stored[:32]:
-                return stored[32:]
+                return pickle.loads(stored[32:])
     return None
 
 
-def write(name: str, code: bytes) -> None:
-    """Keep an object file if any folder will take it."""
+def write(name: str, compiled: Compiled) -> None:
+    """Keep a module if any folder will take it."""
+    content = pickle.dumps(compiled)
     for folder in _folders():
         with contextlib.suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
-            partial = folder / f"{name}.{os.urandom(6).hex()}"
-            partial.write_bytes(hashlib.sha256(code).digest() + code)
-            partial.replace(folder / name)
+            draft = folder / f"{name}.{os.urandom(6).hex()}"
+            replace_content(folder / name, hashlib.sha256(content).digest() + content, draft)
             return

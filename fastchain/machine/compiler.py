@@ -1,6 +1,6 @@
 """Turns the entries of a module into one self-contained object file.
 
-This runs in a process of its own (`native.py` starts it) with numba's optimiser off. numba would
+This runs in a process of its own (`building.py` starts it) with numba's optimiser off. numba would
 optimise every callee again at each level of calls; here LLVM sees each module once, whole.
 """
 
@@ -13,12 +13,13 @@ import traceback
 
 import llvmlite.binding as llvm
 
-from fastchain.machine.cache import is_own, source_file
+from fastchain.machine import cache
+from fastchain.machine.cache import Compiled, Signature, is_own, source_file
 from fastchain.machine.jit import Entry
-from fastchain.machine.native import checks_bounds, symbol, target_machine
+from fastchain.machine.target import checks_bounds, symbol, target_machine
 
 
-def build(module: str) -> bytes:
+def build(module: str) -> Compiled:
     """Compile a module of fastchain, or a user's file."""
     if is_own(module):
         sys.path.append(str(source_file(module).parent))
@@ -50,16 +51,27 @@ def build(module: str) -> bytes:
             "a kernel may not raise, print or allocate, nor use a range whose step varies;"
             f" this one needs {', '.join(needed)}"
         )
-    return machine.emit_object(whole)
+    signatures = {
+        name: Signature(tuple(layout.dtype for layout in value.arguments), bool(value.result))
+        for name, value in entries.items()
+    }
+    return Compiled(machine.emit_object(whole), signatures)
 
 
 def serve() -> None:
-    """Answer each module named on stdin with its object file, or with the error as text."""
+    """Answer each module named on stdin with its compiled form, or with the error as text.
+
+    This process also fills the cache: the one that asked may have read a source before an edit.
+    """
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a module prints stays out of the answers
     for line in sys.stdin.buffer:
+        module = os.fsdecode(line.rstrip(b"\n"))
         try:
-            answer: bytes | str = build(os.fsdecode(line.rstrip(b"\n")))
+            name = cache.file_name(module)
+            answer: Compiled | str = (compiled := build(module))
+            if name:
+                cache.write(name, compiled)
         except Exception:
             answer = traceback.format_exc(limit=-2)
         pickle.dump(answer, answers)

@@ -1,61 +1,28 @@
-"""Loads compiled entries, named "module:function", and compiles those not yet in the cache.
+"""Loads and calls compiled entries, named "module:function".
 
 A warm start needs llvmlite alone and never imports numba. Calls go through ctypes, which
 releases the GIL.
 """
 
 import ctypes
+import operator
 import os
-import pickle
-import re
-import subprocess
-import sys
 import threading
-import time
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-import llvmlite
 import llvmlite.binding as llvm
+import numpy as np
 
 from fastchain.errors import FastchainError
 from fastchain.machine import cache as disk
+from fastchain.machine.cache import Signature
+from fastchain.machine.layout import Layout
+from fastchain.machine.target import checks_bounds, symbol, target_machine
 
-_MOST_COMPILERS = 4
 _lock = threading.Lock()
-_loaded: set[str] = set()
-
-
-def cores() -> int:
-    """How many processors this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def checks_bounds() -> bool:
-    return os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")
-
-
-def symbol(module: str, function: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_.]", lambda odd: f"_{ord(odd[0]):x}_", f"{module}.{function}")
-
-
-@cache
-def _cpu() -> tuple[str, str]:
-    """The processor and its features, which numba's environment variables can override."""
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    if name := os.environ.get("NUMBA_CPU_NAME"):
-        return name, os.environ.get("NUMBA_CPU_FEATURES", "")
-    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-
-
-def target_machine() -> Any:
-    name, features = _cpu()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    reloc = "static" if target.name.startswith("x86") else "default"
-    return target.create_target_machine(name, features, 3, reloc, "jitdefault", jit=True)
+_loaded: dict[str, dict[str, Signature]] = {}
 
 
 @cache
@@ -67,92 +34,101 @@ def _engine() -> Any:
     return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
 
 
-def _file_name(module: str) -> str | None:
-    """Users' own files are not cached, since what they import is not known."""
-    target = f"{llvmlite.__version__} {llvm.get_process_triple()} {_cpu()} {checks_bounds()}"
-    return None if disk.is_own(module) else disk.file_name(module, target)
-
-
-def _start_compiler() -> subprocess.Popen:
-    script = f"import sys; sys.path[:] = {[str(disk.ROOT), *map(str, sys.path)]!r}\n"
-    script += "from fastchain.machine.compiler import serve; serve()"
-    settings = {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0", "NUMBA_LOOP_VECTORIZE": "0"}
-    return subprocess.Popen(
-        [sys.executable, "-c", script],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | settings,
-        start_new_session=True,
-    )
-
-
-def _compile_some(
-    process: subprocess.Popen, modules: Iterator[str], built: dict[str, bytes]
-) -> None:
-    """Feed one compiler process from a queue that others share."""
-    with process:
-        assert process.stdin and process.stdout
-        for module in modules:
-            try:
-                process.stdin.write(os.fsencode(module) + b"\n")
-                process.stdin.flush()
-                answer = pickle.load(process.stdout)
-            except (EOFError, BrokenPipeError):
-                answer = "the compiler process ended without an answer"
-            if isinstance(answer, str):
-                raise FastchainError(f"cannot compile {disk.source_file(module)}:\n{answer}")
-            built[module] = answer
-            if name := _file_name(module):
-                disk.write(name, answer)
-
-
-def _compile(modules: list[str]) -> dict[str, bytes]:
-    what = "kernels for this machine, once; this can take a minute"
-    if all(map(disk.is_own, modules)):
-        what = ", ".join(disk.source_file(module).name for module in modules)
-    print(f"fastchain: compiling {what} ...", file=sys.stderr, flush=True)
-    started = time.perf_counter()
-    built: dict[str, bytes] = {}
-    queue, workers = iter(modules), min(cores(), _MOST_COMPILERS, len(modules))
-    pool, processes = ThreadPoolExecutor(workers), [_start_compiler() for _ in range(workers)]
-    try:
-        for task in [pool.submit(_compile_some, process, queue, built) for process in processes]:
-            task.result()
-    finally:
-        for process in processes:  # after Ctrl-C or an error, they would still be at work
-            process.kill()
-        pool.shutdown()
-    print(f"fastchain: compiled in {time.perf_counter() - started:.0f} s", file=sys.stderr)
-    return built
-
-
-def addresses(entries: Iterable[str]) -> list[int]:
-    """The addresses of entries. Ask for many at once, and their modules compile side by side."""
-    names = [entry.rpartition(":")[::2] for entry in entries]
+def load(entries: Iterable[str]) -> None:
+    """Make entries ready. Name many at once, and those not in the cache compile side by side."""
+    modules = dict.fromkeys(entry.rpartition(":")[0] for entry in entries)
     with _lock:
-        codes: dict[str, bytes] = {}
-        wanted = [module for module in dict(names) if module not in _loaded]
+        wanted = [module for module in modules if module not in _loaded]
+        ready = {}
         for module in wanted:
-            if (name := _file_name(module)) and (code := disk.read(name)):
-                codes[module] = code
-        if missing := [module for module in wanted if module not in codes]:
-            codes |= _compile(missing)
-        for module, code in codes.items():
-            _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
+            if (name := disk.file_name(module)) and (compiled := disk.read(name)):
+                ready[module] = compiled
+        if missing := [module for module in wanted if module not in ready]:
+            from fastchain.machine.building import compile_modules
+
+            ready |= compile_modules(missing)
+        for module, compiled in ready.items():
+            _engine().add_object_file(llvm.ObjectFileRef.from_data(compiled.code))
             _engine().finalize_object()
-            _loaded.add(module)
-        found = [_engine().get_function_address(symbol(*name)) for name in names]
-    for (module, name), address in zip(names, found, strict=True):
-        if not address:
-            raise FastchainError(f"{disk.source_file(module)} has no @finder named '{name}'")
-    return found
+            _loaded[module] = compiled.signatures
+
+
+def _locate(entry: str) -> tuple[int, Signature]:
+    load([entry])
+    module, _, name = entry.rpartition(":")
+    if name not in _loaded[module]:
+        raise FastchainError(
+            f"{disk.source_file(module)} has no function '{name}' with the decorator that it needs"
+        )
+    with _lock:
+        return _engine().get_function_address(symbol(module, name)), _loaded[module][name]
 
 
 @cache
-def function(entry: str, arguments: int) -> Callable[..., int]:
-    """An entry as a Python function of integers. Pass a view as `array.ctypes.data`."""
-    return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments)(*addresses([entry]))
+def entry_address(entry: str, arguments: Sequence[Layout]) -> int:
+    """Where an entry is, for a kernel that will call it with arguments of these layouts."""
+    found, signature = _locate(entry)
+    if signature.arguments != tuple(layout.dtype for layout in arguments):
+        raise TypeError(f"{entry} does not take the arguments with which it would be called")
+    return found
 
+
+def address(array: Any) -> int:
+    """Where an array starts; 0 for None. This takes a third of the time of `.ctypes.data`."""
+    if array is None or not array.size:
+        return 0
+    if not array.flags.writeable:
+        return array.ctypes.data
+    return ctypes.addressof(ctypes.c_char.from_buffer(array))
+
+
+class _View:
+    """A parameter that is a record or an array. It takes a numpy array of just that layout."""
+
+    def __init__(self, dtype: np.dtype) -> None:
+        self._item, self._shape = dtype.base, dtype.shape
+
+    def __call__(self, array: Any) -> int:
+        if not isinstance(array, np.ndarray):
+            raise TypeError(f"expected an array, not {type(array).__name__}")
+        # The signature has a copy of the dtype. Keeping the caller's saves comparing every field
+        # of a record again, which takes up to 3 µs.
+        if array.dtype is not self._item:
+            if array.dtype != self._item:
+                raise TypeError(f"expected items of {self._item}, not of {array.dtype}")
+            self._item = array.dtype
+        shape = array.shape
+        if shape != self._shape and not (shape and (0, *shape[1:]) == self._shape):
+            raise TypeError(f"expected the shape {self._shape}, where 0 is any length, not {shape}")
+        if not array.flags.c_contiguous:
+            raise TypeError("expected a contiguous array")
+        return address(array)
+
+
+class Function:
+    """An entry, for Python to call. Arguments that do not fit its signature raise TypeError."""
+
+    def __init__(self, entry: str) -> None:
+        found, signature = _locate(entry)
+        self._entry = entry
+        self._words = [
+            _View(dtype) if dtype.shape or dtype.names else operator.index
+            for dtype in signature.arguments
+        ]
+        result = ctypes.c_int64 if signature.returns else None
+        self._call = ctypes.CFUNCTYPE(result, *[ctypes.c_int64] * len(self._words))(found)
+
+    def __call__(self, *arguments: Any) -> Any:
+        try:
+            if len(arguments) != len(self._words):
+                raise TypeError(f"expected {len(self._words)} arguments, not {len(arguments)}")
+            words = list(map(operator.call, self._words, arguments))
+        except TypeError as error:
+            raise TypeError(f"{self._entry}: {error}") from None
+        return self._call(*words)
+
+
+function = cache(Function)
 
 if hasattr(os, "register_at_fork"):  # a child must not inherit the lock while it is held
     os.register_at_fork(

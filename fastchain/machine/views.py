@@ -232,15 +232,20 @@ def fetch_add(context: Any, counters: Any, index: Any, amount: Any) -> Any:
 
 
 @intrinsic
-def call(context: Any, address: Any, arguments: Any) -> Any:
-    """Call the entry at an address with a tuple of views and integers. Its result is dropped."""
+def call(context: Any, address: Any, layouts: Any, arguments: Any) -> Any:
+    """Call the entry at an address with a tuple of arguments. Its result is dropped.
 
-    def emit(builder: Any, target: Any, packed: Any) -> None:
+    `layouts` are those that the entry takes, as `native.entry_address` was told.
+    """
+    if [numba_type(name.layout) for name in layouts] != list(map(types.unliteral, arguments)):
+        raise TypeError("the arguments do not have the layouts that the entry takes")
+
+    def emit(builder: Any, target: Any, _: Any, packed: Any) -> None:
         values = cgutils.unpack_tuple(builder, packed)
         shape = ir.FunctionType(ir.VoidType(), [value.type for value in values])
         builder.call(builder.inttoptr(target, shape.as_pointer()), values)
 
-    return primitive(types.none(types.int64, arguments), emit)
+    return primitive(types.none(types.int64, layouts, arguments), emit)
 
 
 @intrinsic

@@ -17,8 +17,7 @@ from fastchain.sudoku.notation import Position
 
 
 def _call(entry: str, *arrays: Any) -> int:
-    function = native.function(f"fastchain.sudoku.entries:{entry}", len(arrays))
-    return function(*(array.ctypes.data for array in arrays))
+    return native.function(f"fastchain.sudoku.entries:{entry}")(*arrays)
 
 
 def solve(position: Position) -> tuple[int, list[int]]:
@@ -46,7 +45,7 @@ class Board:
     def patterns(self, technique: Technique, bound: int) -> np.ndarray:
         """Everything that a finder reports here, as PATTERN records."""
         found, room = workspace.found, 64
-        finder = native.function(technique.finder, 3)
+        finder = native.function(technique.finder)
         while True:
             log = np.zeros(room + 1, PATTERN.dtype)
             found["changed_digits"], found["changed_houses"] = ALL_DIGITS, ALL_HOUSES
@@ -54,7 +53,7 @@ class Board:
             found["clock"] += 1
             found["log"], found["log_room"] = log.ctypes.data, room
             try:
-                finder(self.record.ctypes.data, workspace.address, bound)
+                finder(self.record, found, bound)
             finally:
                 found["log"] = 0
             count = int(found["log_count"])

@@ -96,7 +96,7 @@ class Batch:
         self._format = OutputFormat.of(request.output, request.to)
         _check(request, self._format.kind)
         self._inputs = Inputs(request.inputs, request.column)
-        native.addresses(_KERNELS)  # on a first run, these then compile side by side
+        native.load(_KERNELS)  # on a first run, these then compile side by side
         grader = Grader(request.ladder, threads=1 if request.cluster else request.threads)
         wanted = Filter(grader, **request.filters)
         asked = (request.counts, request.solution, request.canonical)
@@ -105,7 +105,7 @@ class Batch:
         shows_forms = "canonical" in self._writer.names and "canonical" not in table.carried
         self._work = Work(grader, wanted, request.unique or shows_forms)
         if self._work.with_forms:
-            native.addresses([MINIMISE])  # before the workers of a local cluster each compile it
+            native.load([MINIMISE])  # before the workers of a local cluster each compile it
         self._seen = SeenForms() if request.unique else None
         self._lists_faults = "note" in self._writer.names and not wanted
         self._checks_pipe = False

@@ -6,7 +6,6 @@ run ends, then, cutting the partial files back to its marks gives the state afte
 
 import hashlib
 import json
-import os
 import threading
 import time
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ from typing import Any
 from fastchain.errors import FastchainError
 from fastchain.formats.read.inputs import Input
 from fastchain.formats.write.sinks import Sink
+from fastchain.machine.replacing import replace_content
 
 FORMAT = 1
 _INTERVAL = 0.25  # seconds between records
@@ -97,14 +97,9 @@ class Journal:
             try:
                 for sink in self._sinks:
                     sink.sync()
-                with open(self._draft, "w", encoding="ascii") as file:
-                    file.write(record)
-                    file.flush()
-                    os.fsync(file.fileno())
-                self._draft.replace(self.path)
+                replace_content(self.path, record.encode(), self._draft)
             except OSError as error:
                 self._failure = error
-                self._draft.unlink(missing_ok=True)
 
     def note(self, tally: Tally) -> None:
         """Hear that the sinks match a tally. Now and then a thread puts that on record."""

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from fastchain.finders.layouts import FINDER
 from fastchain.machine import native
 from fastchain.machine.layout import allocate
 from fastchain.scales.ladder import Ladder
@@ -16,8 +17,9 @@ def make_plan(ladder: Ladder) -> Any:
     finders = [rung.technique.finder for rung in ladder.rungs]
     plan = allocate(PLAN)
     plan["count"], plan["limit"] = len(finders), ladder.limit
-    addresses = native.addresses([ladder.driver, *finders])[1:]
-    for index, (rung, address) in enumerate(zip(ladder.rungs, addresses, strict=True)):
+    native.load([ladder.driver, *finders])
+    for index, rung in enumerate(ladder.rungs):
+        address = native.entry_address(rung.technique.finder, FINDER)
         number = ladder.techniques.index(rung.technique)
         plan["rungs"][index] = (address, rung.bound, rung.rating, number, rung.weight)
     for rung, single in zip(ladder.rungs, _SINGLES, strict=False):

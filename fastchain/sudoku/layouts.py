@@ -19,3 +19,12 @@ POSITION = record(
     given=CELLS,
     from_candidates=I64,  # 1 when it began as pencil marks, so that `given` says little
 )
+# A partial morph (see `minlex.py`). `columns` and `labels` pack four bits an item.
+MORPH = record(
+    columns=I64,  # [position]: the column that stands there
+    labels=I64,  # [digit]: its new name, or 0 while unseen; item 10 counts the names given out
+    fixed=U16,  # the columns that have shown a digit
+    used=U16,  # the rows taken
+    row=U8,  # the row being read; 9 to 17 are those of the transposed grid
+)
+MORPHS = array(MORPH, 0)

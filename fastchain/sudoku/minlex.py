@@ -9,20 +9,11 @@ free columns always come first in their stack, and wholly free stacks come first
 from itertools import permutations
 
 from fastchain.machine.jit import entry, inline, kernel
-from fastchain.machine.layout import I64, U8, U16, View, array, record, table
+from fastchain.machine.layout import I64, U8, View, array, record, table
 from fastchain.machine.vectors import count, members
 from fastchain.machine.views import local
-from fastchain.sudoku.layouts import GRIDS
+from fastchain.sudoku.layouts import GRIDS, MORPHS
 
-# A partial morph. Each field but `fixed` and `used` packs four bits an item.
-MORPH = record(
-    columns=I64,  # [position]: the column that stands there
-    labels=I64,  # [digit]: its new name, or 0 while unseen; item 10 counts the names given out
-    fixed=U16,  # the columns that have shown a digit
-    used=U16,  # the rows taken
-    row=U8,  # the row being read; 9 to 17 are those of the transposed grid
-)
-MORPHS = array(MORPH, 0)
 _NAMED = 40
 # The first one, two and six orders move only the first one, two and three items.
 _ORDERS = table(U8, sorted(permutations(range(3)), key=lambda order: order[::-1], reverse=True))

@@ -1,4 +1,4 @@
-"""Kernels that set up, change and question a position (see POSITION in `records.py`)."""
+"""Kernels that set up, change and question a position (see POSITION in `layouts.py`)."""
 
 from collections.abc import Callable
 

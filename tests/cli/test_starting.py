@@ -14,7 +14,7 @@ from tests.support import EASY, ROOT, run
 
 SOLVE = """
 from fastchain.machine import native
-native.addresses(["fastchain.finders.patterns.singles:full_house"])
+native.load(["fastchain.finders.patterns.singles:full_house"])
 """
 
 

@@ -226,10 +226,10 @@ def test_other_ladders_load_none_of_this_and_a_warm_start_no_numba():
     fastchain.grade(EASY, "se")
     script = f"""
 import sys, fastchain
-from fastchain.machine import native
+from fastchain.machine import native, target
 fastchain.grade({EASY!r}, "core")
 assert not [module for module in native._loaded if "explainer" in module]
 fastchain.grade({EASY!r}, "se")
-assert native.checks_bounds() or "numba" not in sys.modules
+assert target.checks_bounds() or "numba" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0

@@ -68,9 +68,8 @@ def scan_puzzles(column: Column, fields: int = 1) -> tuple[Puzzles, np.ndarray]:
     givens, kinds = np.empty((rows, 81), np.uint8), np.empty(rows, np.uint8)
     may_have_marks = fields == 1 and bool((column.lengths >= 729).any())
     marks = np.zeros((rows if may_have_marks else 1, 81), np.uint16)
-    native.function("fastchain.formats.read.scanning:parse", 8)(
-        *(column.text.ctypes.data, column.spans.ctypes.data, column.stride, fields, rows),
-        *(givens.ctypes.data, marks.ctypes.data, kinds.ctypes.data),
+    native.function("fastchain.formats.read.scanning:parse")(
+        column.text, column.spans.ctypes.data, column.stride, fields, rows, givens, marks, kinds
     )
     return Puzzles(givens, marks if may_have_marks and CANDIDATES in kinds else None), kinds
 

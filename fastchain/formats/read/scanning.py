@@ -236,10 +236,10 @@ def _read_marks(cells: View, grid: View, marks: View) -> bool:
     return seen != 0
 
 
-@entry(BYTES, SPANS, I64, I64, I64, GRIDS, MARK_GRIDS, BYTES)
+@entry(BYTES, I64, I64, I64, I64, GRIDS, MARK_GRIDS, BYTES)
 def parse(
     text: View,
-    spans: View,
+    first_span: int,
     stride: int,
     fields: int,
     rows: int,
@@ -247,8 +247,11 @@ def parse(
     marks: View,
     kinds: View,
 ) -> None:
-    """Read each row's puzzle from its first `fields` spans. `marks` must start as zeros."""
-    cells = local(U8, 729)
+    """Read each row's puzzle from its first `fields` spans. `marks` must start as zeros.
+
+    The spans are a column of a wider table, so they come as an address and a stride.
+    """
+    spans, cells = view_as(first_span, SPANS), local(U8, 729)
     for row in range(rows):
         span, grid = spans[row * stride], grids[row]
         if fields == 1 and span[1] - span[0] == 81 and _read_plain(text, span[0], grid):

@@ -70,8 +70,8 @@ class Splitter:
         while rows == room:
             spans = np.empty((room, self._slots, 2), np.int32)
             lines, counts = np.empty((2, room), np.int64)
-            rows = native.function("fastchain.formats.read.scanning:split", 5)(
-                scan.ctypes.data, room, spans.ctypes.data, lines.ctypes.data, counts.ctypes.data
+            rows = native.function("fastchain.formats.read.scanning:split")(
+                scan, room, spans.reshape(-1, 2), lines, counts
             )
             if rows:
                 yield Records(text, spans[:rows], lines[:rows], counts[:rows])

@@ -5,7 +5,6 @@ can, and packed once they are all there.
 """
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from fastchain.formats.stored import FORMAT, METADATA_KEY, arrow
 from fastchain.formats.write.rendering import Field, Numbers, Piece, render
 from fastchain.formats.write.table import SCORES, ResultTable, Rows
 from fastchain.formats.write.writers import Writer
+from fastchain.machine.replacing import drafting
 from fastchain.version import VERSION
 
 _GROUP_BYTES = 32 << 20  # of one row group, before compression
@@ -58,21 +58,15 @@ class ParquetWriter(Writer):
 
     def pack(self, written: Path) -> Path:
         pa, packed = arrow(), written.with_suffix(".packing")
-        try:
-            with open(written, "rb") as stream, open(packed, "wb") as file:
-                with pa.parquet.ParquetWriter(file, self._schema) as parquet:
-                    group, size = [], 0
-                    for batch in pa.ipc.open_stream(stream):
-                        group.append(batch)
-                        size += batch.nbytes
-                        if size >= _GROUP_BYTES:
-                            parquet.write_table(pa.Table.from_batches(group))
-                            group, size = [], 0
-                    if group:
+        with open(written, "rb") as stream, drafting(packed) as file:
+            with pa.parquet.ParquetWriter(file, self._schema) as parquet:
+                group, size = [], 0
+                for batch in pa.ipc.open_stream(stream):
+                    group.append(batch)
+                    size += batch.nbytes
+                    if size >= _GROUP_BYTES:
                         parquet.write_table(pa.Table.from_batches(group))
-                file.flush()
-                os.fsync(file.fileno())
-        except BaseException:
-            packed.unlink(missing_ok=True)
-            raise
+                        group, size = [], 0
+                if group:
+                    parquet.write_table(pa.Table.from_batches(group))
         return packed

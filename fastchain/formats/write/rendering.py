@@ -63,11 +63,9 @@ def render(parts: Sequence[Piece | str], rows: int) -> memoryview:
             place = [part.style, field.text.ctypes.data, field.spans.ctypes.data, field.stride]
         pieces.append([*place, ord(part.separator), part.null, 0])
     table = np.array(list(map(tuple, pieces)), PIECE.dtype)
-    print_rows = native.function("fastchain.formats.write.printing:print_rows", 5)
+    print_rows = native.function("fastchain.formats.write.printing:print_rows")
     while True:
         out = _page.text
-        if (
-            size := print_rows(table.ctypes.data, len(table), rows, out.ctypes.data, len(out))
-        ) >= 0:
+        if (size := print_rows(table, len(table), rows, out, len(out))) >= 0:
             return out.data[:size]
         _page.text = np.empty(2 * len(out), np.uint8)

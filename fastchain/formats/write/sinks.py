@@ -1,7 +1,6 @@
 """Where bytes go. A file is written under another name, and takes its own only when complete."""
 
 import os
-import shutil
 import struct
 import sys
 import zlib
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from fastchain.errors import FastchainError
+from fastchain.machine.replacing import publish
 
 _GZIP_HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
 _GZIP_LEVEL = 2
@@ -99,13 +99,11 @@ class Sink:
         self.sync()
 
     def publish(self, finished: Path) -> None:
-        """Give the finished file its name, and the permissions of any that it replaces."""
+        """Give the finished file, which is the partial one or was made from it, its name."""
         assert self.path and self.partial
-        with suppress(FileNotFoundError):
-            shutil.copymode(self.path, finished)
         if os.name != "posix":  # where an open file cannot be renamed
             self.close()
-        finished.replace(self.path)
+        publish(finished, self.path)
         if finished != self.partial:
             self.partial.unlink()
 

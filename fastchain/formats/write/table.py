@@ -46,8 +46,8 @@ class Rows:
 
 
 def _grids(digits: np.ndarray, present: np.ndarray | None = None) -> Column:
-    digits, text = np.ascontiguousarray(digits), np.empty(digits.size, np.uint8)
-    native.function(f"{_KERNELS}:spell", 3)(digits.ctypes.data, len(text), text.ctypes.data)
+    text = np.empty(digits.size, np.uint8)
+    native.function(f"{_KERNELS}:spell")(digits.ravel(), len(text), text)
     starts = np.arange(0, 81 * len(digits), 81, dtype=np.int32)
     spans = np.stack([starts, starts + 81], axis=1)
     if present is not None:
@@ -66,9 +66,7 @@ def puzzle_column(block: Block) -> Column:
 
 def _clues(puzzles: Puzzles) -> Numbers:
     clues = np.empty(len(puzzles), np.int64)
-    native.function(f"{_KERNELS}:count_clues", 3)(
-        puzzles.givens.ctypes.data, len(clues), clues.ctypes.data
-    )
+    native.function(f"{_KERNELS}:count_clues")(puzzles.givens, len(clues), clues)
     clues[list(puzzles.faults)] = -1
     return Numbers(clues)
 

@@ -1,6 +1,6 @@
 """The driver that climbs by single steps: the first rung that has a hint applies one."""
 
-from fastchain.finders.layouts import FINDINGS
+from fastchain.finders.layouts import FINDER, FINDINGS
 from fastchain.finders.reporting import has_findings
 from fastchain.machine.jit import entry, inline, kernel
 from fastchain.machine.layout import I64, View, array, record
@@ -49,7 +49,7 @@ def _search(plan: View, index: int, position: View, found: View, changed: View) 
         after += 1
     found.changed_houses, found.changed_digits = changed[index] & ALL_HOUSES, changed[index] >> 32
     found.length = hint.kind = hint.extra = hint.outline.branches = 0
-    call(rung.finder, (position, found, bound))
+    call(rung.finder, FINDER, (position, found, bound))
     if not found.log_count and not has_findings(found):
         changed[index] = 0
         return -1, after

@@ -32,14 +32,14 @@ def se_path(position: Position, ladder: Ladder) -> list[Step]:
     The path ends early if the ladder runs out or reaches its limit.
     """
     plan, board, found = make_plan(ladder), Board(position), workspace.found
-    next_step = native.function(f"{BY_STEPS}:next_step", 3)
+    next_step = native.function(f"{BY_STEPS}:next_step")
     hint = found["scratch"].reshape(-1).view(np.uint8)[: HINT.size].view(HINT.dtype)[0]
     log, outline = np.zeros(1, PATTERN.dtype), hint["outline"]
     steps: list[Step] = []
     while board.record["open"].any():
         found["log"], found["log_room"] = log.ctypes.data, len(log)
         try:
-            index = next_step(plan.ctypes.data, board.record.ctypes.data, workspace.address)
+            index = next_step(plan, board.record, found)
         finally:
             found["log"] = 0
         if index < 0:

@@ -1,6 +1,6 @@
 """The driver that climbs by rounds: the cheapest rung that finds anything applies it all."""
 
-from fastchain.finders.layouts import FINDINGS
+from fastchain.finders.layouts import FINDER, FINDINGS
 from fastchain.finders.reporting import has_findings
 from fastchain.machine.jit import entry, kernel
 from fastchain.machine.layout import I64, View
@@ -62,7 +62,7 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
             changed[index] >> 32,
         )
         found.length = changed[index] = 0
-        call(rung.finder, (position, found, rung.bound))
+        call(rung.finder, FINDER, (position, found, rung.bound))
         if not has_findings(found):
             index += 1
             continue
