@@ -22,6 +22,9 @@ from fastchain.formats.read.inputs import Inputs
 from fastchain.formats.write.choosing import make_writer
 from fastchain.formats.write.table import ResultTable, Rows
 from fastchain.grading.canonical import canonical_forms
+from fastchain.grading.engine import Engine
+from fastchain.scales.loading import load
+from fastchain.sudoku.puzzles import Puzzles, as_puzzles
 
 ROOT = Path(__file__).parents[1]
 MILLION = 1_000_000
@@ -55,20 +58,24 @@ def easy_ones(grades: fastchain.Grades) -> fastchain.Grades:
     return fastchain.grade(grades.puzzle[grades.band == "easy"])
 
 
+def repeated(grades: fastchain.Grades, rows: int) -> Puzzles:
+    return as_puzzles(grades.puzzle).take(np.arange(rows) % len(grades))
+
+
 def io(folder: Path, grades: fastchain.Grades) -> Iterator[Measure]:
     """One thread reads a file and writes CSV. The time of grading is left out."""
-    grader = fastchain.Grader(threads=1)
+    engine = Engine(load("standard"), threads=1)
     for shape in SHAPES:
         source = write_file(folder / "in", easy_ones(grades), shape, MILLION)
         (folder / "out.csv").unlink(missing_ok=True)
         started, grading = time.process_time(), 0.0
         inputs = Inputs([str(source)])
-        table = ResultTable(grader.ladder, inputs.survey(), False, False, False)
+        table = ResultTable(engine.scale, inputs.survey())
         writer = make_writer(table, "csv", None)
         with open(folder / "out.csv", "wb") as file:
             for block in inputs.blocks():
                 before = time.process_time()
-                rows = Rows(block, grader.grade(block.puzzles))
+                rows = Rows(block, engine.grade(block.puzzles))
                 grading += time.process_time() - before
                 file.write(writer.encode(rows))
         speed = MILLION / (time.process_time() - started - grading)
@@ -101,8 +108,8 @@ def scale(folder: Path, grades: fastchain.Grades) -> Iterator[Measure]:
 
 
 def canonical(folder: Path, grades: fastchain.Grades) -> Iterator[Measure]:
-    puzzles = grades._puzzles.take(np.arange(200_000) % len(grades))
-    canonical_forms(grades._puzzles)
+    puzzles = repeated(grades, 200_000)
+    canonical_forms(repeated(grades, 1))
     started = time.process_time()
     canonical_forms(puzzles)
     speed = len(puzzles) / (time.process_time() - started)
@@ -113,8 +120,8 @@ def dask(folder: Path, grades: fastchain.Grades) -> Iterator[Measure]:
     """Whole commands, start-up included, on a scheduler and two workers that are running."""
     from tests.dask_cluster import dask_cluster
 
-    started = time.perf_counter()
-    fastchain.grade(grades._puzzles.take(np.arange(10_000) % len(grades)), threads=2)
+    puzzles, started = repeated(grades, 10_000), time.perf_counter()
+    fastchain.grade(puzzles, threads=2)
     rows = 10_000 * max(1, round(DASK_SECONDS / (time.perf_counter() - started)))
     source = write_file(folder / "in", grades, "lines", rows)
     local, _ = command(source, "-o", folder / "local.csv", "--threads", 2)

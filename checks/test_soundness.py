@@ -7,7 +7,7 @@ import pytest
 
 import fastchain
 from fastchain.finders.catalogue import CATALOGUE
-from fastchain.scales.ladder_files import load
+from fastchain.scales.loading import load
 
 
 @cache

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import fastchain
 from fastchain.proofs.board import Board
-from fastchain.scales.ladder_files import load
+from fastchain.scales.loading import load
 from fastchain.sudoku.notation import Position, parse_position
 
 ROOT = Path(__file__).parents[1]

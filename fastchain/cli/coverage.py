@@ -38,7 +38,7 @@ def _survey(
     write_stuck: Callable[[str], None],
 ) -> "Coverage":
     total = surveyor.empty()
-    blocks = reader.blocks(given, surveying.task_rows(surveyor.grader.ladder))
+    blocks = reader.blocks(given, surveyor.scale.task_rows)
     if a.cluster:
         from fastchain.runs.cluster import cluster_map
 
@@ -49,7 +49,7 @@ def _survey(
         for (part, faults), block in parts:
             write_stuck("".join(f"{position}\n" for position in part.stuck))
             part.stuck.clear()
-            total._add(part)
+            total += part
             reader.complain(block, faults)
             report(total.rows, block.expected_rows)
     return total
@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     from fastchain.cli.output import opened
     from fastchain.grading.coverage import Surveyor
     from fastchain.report import tables
-    from fastchain.scales.ladder_files import load
+    from fastchain.scales.loading import load
 
     a = arguments
     reader = surveying.Reader(a)
@@ -68,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
         parts = [(given, _survey(given, surveyor, a, reader, write_stuck)) for given in a.inputs]
     total = surveyor.empty()
     for _, part in parts:
-        total._add(part)
+        total += part
     if a.stuck and total.statuses["solved"] == total.valid:
         hint = "the ladder solved every puzzle; narrow it with --only or --without"
         print(f"fastchain: {a.stuck} is empty, as {hint}", file=sys.stderr)

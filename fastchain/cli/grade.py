@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from fastchain.cli import inputs, options
 from fastchain.cli.progress import progress_bar
+from fastchain.scales.registry import BUILT_IN
 
 if TYPE_CHECKING:
-    from fastchain.runs.batch import Request
-    from fastchain.runs.resuming import Tally
+    from fastchain.runs.request import Request
+    from fastchain.runs.resuming import Progress
 
 FORMATS = ("csv", "tsv", "jsonl", "parquet", "csv.gz", "tsv.gz", "jsonl.gz")
 
@@ -28,6 +29,13 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
         "--format",
         metavar="TEMPLATE",
         help="write each row as a line like '{puzzle} ED={rating}/{pearl}/{diamond}'",
+    )
+    group.add_argument(
+        "--also",
+        action="append",
+        metavar="NAMES",
+        help=f"add a column with the rating on each of these whole ladders: {', '.join(BUILT_IN)},"
+        " or TOML files, separated by commas",
     )
     for flag, text in (
         ("--counts", "add a column for each technique, with its rounds"),
@@ -52,12 +60,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _request(a: argparse.Namespace) -> "Request":
-    from fastchain.runs.batch import Request
+    from fastchain.runs.request import Request
+    from fastchain.scales.loading import load_beside
 
+    ladder = options.ladder(a)
     shared = ("column", "to", "paths", "counts", "solution", "canonical", "unique", "limit")
     return Request(
         a.inputs,
-        options.ladder(a),
+        ladder,
+        load_beside(ladder, a.also),
         output=None if a.output == "-" else a.output,
         template=a.format,
         filters={name: getattr(a, name) for name in options.FILTERS},
@@ -70,19 +81,20 @@ def _say(message: str) -> None:
     print(f"{erase_bar}fastchain: {message}", file=sys.stderr, flush=True)
 
 
-def _summary(request: "Request", tally: "Tally", seconds: float) -> str:
+def _summary(request: "Request", progress: "Progress", seconds: float) -> str:
     from fastchain.scales.ladder import BANDS, ladder_title
     from fastchain.scales.layouts import STATUSES
 
     def listed(counts: dict[str, int], order: tuple[str, ...]) -> str:
         return ", ".join(f"{counts[name]:,} {name}" for name in order if name in counts)
 
-    rows = f"{tally.read:,} {'row' if tally.read == 1 else 'rows'}"
+    rows = f"{progress.read:,} {'row' if progress.read == 1 else 'rows'}"
     lines = [f"graded {rows} in {seconds:.1f} s on {ladder_title(request.ladder.describe())}"]
-    lines += [listed(tally.statuses, STATUSES), listed(tally.bands, BANDS)]
-    if tally.written != tally.read:
-        morphs = f", {tally.morphs:,} dropped as morphs" if request.unique else ""
-        lines.append(f"{tally.written:,} written{morphs}")
+    lines += [f"also on {ladder_title(scale.describe())}" for scale in request.also]
+    lines += [listed(progress.statuses, STATUSES), listed(progress.bands, BANDS)]
+    if progress.written != progress.read:
+        morphs = f", {progress.morphs:,} dropped as morphs" if request.unique else ""
+        lines.append(f"{progress.written:,} written{morphs}")
     return "\n  ".join(filter(None, lines))
 
 
@@ -95,10 +107,10 @@ def run(arguments: argparse.Namespace) -> int:
     started = time.perf_counter()
     try:
         with progress_bar() as report:
-            tally = batch.run(report)
+            progress = batch.run(report)
     except (KeyboardInterrupt, OSError):
         if batch.can_resume:
             _say(f"{request.output} is unfinished; the same command with --resume carries on")
         raise
-    _say(_summary(request, tally, time.perf_counter() - started))
-    return int(any(status in tally.statuses for status in STATUSES[MALFORMED:]))
+    _say(_summary(request, progress, time.perf_counter() - started))
+    return int(any(status in progress.statuses for status in STATUSES[MALFORMED:]))

@@ -3,8 +3,10 @@
 import argparse
 from typing import TYPE_CHECKING
 
+from fastchain.scales.registry import BUILT_IN
+
 if TYPE_CHECKING:
-    from fastchain.scales.ladder import Ladder
+    from fastchain.scales.scale import Scale
 
 FILTERS = ("min_rating", "band", "uses", "needs")
 POSITION_HELP = "a puzzle of 81 characters, 729 characters of candidates, or a HoDoKu library line"
@@ -22,7 +24,7 @@ def add_ladder(parser: argparse.ArgumentParser) -> None:
         "--ladder",
         default="standard",
         metavar="NAME|FILE",
-        help="core, standard (the default), full, se, or a TOML file",
+        help=f"{', '.join(BUILT_IN)}, or a TOML file (default: standard)",
     )
     group.add_argument(
         "--only",
@@ -81,8 +83,8 @@ def write_output(arguments: argparse.Namespace, text: str) -> None:
         write(text if text.endswith("\n") or not text else text + "\n")
 
 
-def ladder(arguments: argparse.Namespace) -> "Ladder":
-    from fastchain.scales.ladder_files import load
+def ladder(arguments: argparse.Namespace) -> "Scale":
+    from fastchain.scales.loading import load
 
     a = arguments
     return load(a.ladder).narrowed(a.only, a.without, a.max_links, a.max_rating)

@@ -15,8 +15,8 @@ from fastchain.cli.output import check_not_input
 from fastchain.errors import FastchainError
 
 if TYPE_CHECKING:
-    from fastchain.grading.grader import Grader
-    from fastchain.grading.grades import Grades
+    from fastchain.grading.engine import Engine
+    from fastchain.grading.results import Results
 
 _LETTERS = {
     "r": "the rating",
@@ -75,17 +75,20 @@ def _lines(file: Any) -> Iterator[list[str]]:
 class _Block:
     """Some lines and their job, which it times."""
 
-    def __init__(self, grader: "Grader", lines: list[str]) -> None:
+    def __init__(self, engine: "Engine", lines: list[str]) -> None:
         from fastchain.sudoku.puzzles import from_texts
 
         puzzles = from_texts([_NOT_A_GIVEN.sub(".", line[:81]) for line in lines])
-        self.lines, self.job = lines, grader._job(puzzles, False)
+        self.lines, self.job = lines, engine.job(puzzles)
         self.times: list[float] = []  # for each thread that joined in
 
     def run(self) -> None:
         started = time.perf_counter()
         self.job.run()
         self.times.append(time.perf_counter() - started)
+
+    def advance(self) -> bool:
+        return self.job.advance()
 
     def cancel(self) -> None:
         self.job.cancel()
@@ -95,39 +98,36 @@ class _Block:
         return self.job.claimed
 
 
-def _blocks(grader: "Grader", batches: Iterable[list[str]], size: int) -> Iterator[_Block]:
+def _blocks(engine: "Engine", batches: Iterable[list[str]], size: int) -> Iterator[_Block]:
     """As in Sudoku Explainer, a short line is skipped, and anything but 1-9 is an empty cell."""
     for batch in batches:
         lines = [line for line in batch if len(line) >= 81]
         for start in range(0, len(lines), size):
-            yield _Block(grader, lines[start : start + size])
+            yield _Block(engine, lines[start : start + size])
 
 
-def _ratings(grades: "Grades") -> dict[str, list[str]]:
+def _ratings(results: "Results") -> dict[str, list[str]]:
     """For each letter that gives a rating or its technique, a word for each puzzle."""
     import numpy as np
 
-    from fastchain.scales.layouts import OVER_LIMIT, STUCK
+    from fastchain.scales.explainer.ladder import LADDER
 
-    results, words = grades._results, {}
-    names = np.array([*grades.ladder.names, ""])
-    is_unfinished = np.isin(results["status"], (STUCK, OVER_LIMIT))
-    for letter, tenths, technique in (
-        ("r", np.where(is_unfinished, _UNRATED, results["rating"]), results["hardest"]),
-        ("p", results["pearl"], results["pearl_technique"]),
-        ("d", results["diamond"], results["diamond_technique"]),
-    ):
+    names, words = np.array([*LADDER.names, ""]), {}
+    is_unfinished = ~results.solved & ~results.faulty
+    for letter, (tenths, technique) in zip("rpd", LADDER.reached(results.records), strict=True):
+        if letter == "r":
+            tenths = np.where(is_unfinished, _UNRATED, tenths)
         words[letter] = [f"{value // 10}.{value % 10}" for value in tenths.tolist()]
         is_named = (tenths > 0) & (tenths != _UNRATED)
         words[letter.upper()] = names[np.where(is_named, technique.astype(int), -1)].tolist()
     return words
 
 
-def _render(parts: list[str], block: _Block, grades: "Grades", first: int) -> str:
+def _render(parts: list[str], block: _Block, results: "Results", first: int) -> str:
     """`parts` alternates plain text and letters."""
     lines, seconds = block.lines, max(block.times)
     fixed = {"e": f"{seconds:.2f}s", "t": "\t", "l": "\n", "%": "%", "": "%"}
-    columns = _ratings(grades) | {letter: [text] * len(lines) for letter, text in fixed.items()}
+    columns = _ratings(results) | {letter: [text] * len(lines) for letter, text in fixed.items()}
     columns |= {"g": lines, "i": [line[:81] for line in lines]}
     columns["n"] = [str(number) for number in range(first, first + len(lines))]
     cells = [columns[part] if odd % 2 else [part] * len(lines) for odd, part in enumerate(parts)]
@@ -149,27 +149,27 @@ def _check(a: argparse.Namespace, parts: list[str]) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from fastchain.grading.grader import Grader
+    from fastchain.grading.engine import Engine
     from fastchain.grading.pool import run_in_order
-    from fastchain.scales.explainer.ladder import BY_STEPS, LADDER
+    from fastchain.scales.explainer.ladder import LADDER
 
     a, parts = arguments, _CONVERSION.split(arguments.format)
     _check(a, parts)
-    driver = "climb_diamonds" if a.diamond else "climb_pearls" if a.pearl else "climb"
+    scale = replace(LADDER, stop_above="diamond" if a.diamond else "pearl" if a.pearl else None)
     with ExitStack() as stack:
         source = sys.stdin if a.input in (None, "-") else stack.enter_context(open(a.input, "rb"))
-        grader = Grader(replace(LADDER, driver=f"{BY_STEPS}:{driver}"), threads=a.threads)
+        engine = Engine(scale, a.threads)
         to_file = a.output not in (None, "-")
         output = stack.enter_context(open(a.output, "wb")) if to_file else sys.stdout.buffer
         size = 1 if "e" in parts[1::2] else _BLOCK_LINES  # only a whole block can be timed
-        blocks = _blocks(grader, [a.puzzles] if a.puzzles else _lines(source), size)
+        blocks = _blocks(engine, [a.puzzles] if a.puzzles else _lines(source), size)
         first, status = 1, 0
-        for block in stack.enter_context(closing(run_in_order(blocks, grader.threads))):
-            grades = block.job.grades()
-            output.write(_render(parts, block, grades, first).encode(errors="surrogateescape"))
+        for block in stack.enter_context(closing(run_in_order(blocks, engine.threads))):
+            results = block.job.results()
+            output.write(_render(parts, block, results, first).encode(errors="surrogateescape"))
             output.flush()
-            for row in grades._faulty.nonzero()[0].tolist():
-                print(f"fastchain: puzzle {first + row}: {grades.note[row]}", file=sys.stderr)
+            for row, note in results.notes().items():
+                print(f"fastchain: puzzle {first + row}: {note}", file=sys.stderr)
                 status = 1
             first += len(block.lines)
     return status

@@ -22,24 +22,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _graded_again(given: str, a: argparse.Namespace, reader: surveying.Reader) -> "Stats":
-    from fastchain.grading import stats as tally
-    from fastchain.grading.grader import Grader
+    from fastchain.grading.engine import Engine
+    from fastchain.grading.stats import count_block, of_nothing, of_results
 
-    grader = Grader(options.ladder(a), threads=1 if a.cluster else a.threads)
-    total, expected = tally.empty(grader), None
+    engine = Engine(options.ladder(a), threads=1 if a.cluster else a.threads)
+    total, expected = of_nothing(engine.scale), None
     with progress_bar() as report:
         if a.cluster:
             from fastchain.runs.cluster import cluster_map
 
-            work, rows = partial(tally.tally_block, grader), surveying.task_rows(grader.ladder)
-            parts = cluster_map(a.cluster, work, reader.blocks(given, rows), a.threads)
+            blocks = reader.blocks(given, engine.scale.task_rows)
+            parts = cluster_map(a.cluster, partial(count_block, engine), blocks, a.threads)
         else:
-            stream = grader._stream(reader.blocks(given), lambda n: report(n, expected), True)
-            parts = (
-                ((tally.of_grades(grades), grades._faults()), block) for grades, block in stream
-            )
+            stream = engine.stream(reader.blocks(given), lambda n: report(n, expected), True)
+            parts = (((of_results(results), results.faults()), block) for results, block in stream)
         for (part, faults), block in parts:
-            total._add(part)
+            total += part
             reader.complain(block, faults)
             expected = block.expected_rows
             if a.cluster:
@@ -49,12 +47,12 @@ def _graded_again(given: str, a: argparse.Namespace, reader: surveying.Reader) -
 
 def _collect(given: str, a: argparse.Namespace, reader: surveying.Reader, again: bool) -> "Stats":
     from fastchain.formats.read.graded import read_graded
-    from fastchain.grading import stats as tally
+    from fastchain.grading.stats import total_of
 
     blocks = None if again else read_graded(given)
     if blocks is None:
         return _graded_again(given, a, reader)
-    return tally.total_of(block.stats() for block in blocks)
+    return total_of(block.stats() for block in blocks)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -9,7 +9,6 @@ from fastchain.cli import inputs, options
 
 if TYPE_CHECKING:
     from fastchain.formats.blocks import Block
-    from fastchain.scales.ladder import Ladder
     from fastchain.sudoku.puzzles import Puzzles
 
 _MOST_FAULTS = 100
@@ -26,11 +25,6 @@ def configure(parser: argparse.ArgumentParser, **forms: str) -> None:
     options.add_ladder(parser)
     options.add_threads(parser)
     inputs.add_cluster(parser)
-
-
-def task_rows(ladder: "Ladder") -> int:
-    """How many rows make one piece of work."""
-    return 2048 if ladder.by_rounds else 256
 
 
 class Reader:

@@ -25,6 +25,7 @@ FINDINGS = record(
     changed_houses=I64,
     clock=I64,  # moves whenever the position does, so that finders can share work
     length=I64,  # set by loop finders: the shortest loop behind this round
+    overflow=I64,  # set by whoever finds a buffer too small; the caller makes it an error
     job=I64,  # the address of the JOB or 0, so that a long search can see it cancelled
     log=I64,  # the address of an array of PATTERN, or 0 when nobody asks for steps
     log_room=I64,

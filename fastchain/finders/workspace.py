@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from fastchain.errors import FastchainError
 from fastchain.finders.layouts import FINDINGS
 
 
@@ -18,3 +19,8 @@ class _Workspace(threading.local):
 
 
 workspace = _Workspace()
+
+
+def overflow_error(technique: str, puzzle: str) -> FastchainError:
+    """For when `found.overflow` is set: what the search left out could have changed the result."""
+    return FastchainError(f"{technique} needs more room than its search has, on {puzzle}")

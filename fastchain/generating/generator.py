@@ -17,13 +17,14 @@ from fastchain.generating.order import ORDER
 from fastchain.generating.shape import Clues, Shape, make_shape
 from fastchain.generating.target import Target
 from fastchain.grading.canonical import MINIMISE, SeenForms, canonical_forms
+from fastchain.grading.engine import Engine
 from fastchain.grading.filters import Filter
-from fastchain.grading.grader import Grader
-from fastchain.grading.pool import run_in_order, thread_count
+from fastchain.grading.pool import Shared, run_in_order, thread_count
 from fastchain.machine import native
 from fastchain.machine.layout import allocate, pack
-from fastchain.scales.ladder import Ladder
-from fastchain.scales.ladder_files import BUILT_IN, LadderSource, load
+from fastchain.scales.loading import LadderSource, load
+from fastchain.scales.registry import BUILT_IN
+from fastchain.scales.scale import Scale
 from fastchain.sudoku.puzzles import Puzzles, grid_texts
 
 _MAKE = "fastchain.generating.making:make"
@@ -33,7 +34,7 @@ _ELITE = 128  # how many of the best puzzles so far serve as parents
 _PER_CLUE = 10  # a clue too many or too few counts as this many tenths of a rating
 
 
-class _Order:
+class _Order(Shared):
     """A batch of puzzles in the making, which threads share."""
 
     def __init__(self, shape: Shape, seeds: np.ndarray, grids: np.ndarray) -> None:
@@ -66,7 +67,7 @@ class Search:
     """An endless supply of puzzles that meet a request, no two of them morphs of each other."""
 
     def __init__(
-        self, ladder: Ladder, filters: dict, shape: Shape, seed: int | None, threads: int | None
+        self, ladder: Scale, filters: dict, shape: Shape, seed: int | None, threads: int | None
     ) -> None:
         if seed is not None and (not isinstance(seed, numbers.Integral) or seed < 0):
             raise FastchainError(f"the seed must be a whole number of 0 or more, not {seed!r}")
@@ -76,8 +77,7 @@ class Search:
         self._target = None
         solves_all = not ladder.options and ladder.name in BUILT_IN and ladder == load(ladder.name)
         if not solves_all or any(value is not None for value in filters.values()):
-            grader = Grader(ladder, threads=threads)
-            self._target = Target(grader, Filter(grader, **filters))
+            self._target = Target(Engine(ladder, threads), Filter(ladder, threads, **filters))
         self._seen = SeenForms()
         self._elite, self._distances = np.empty((0, 81), np.uint8), np.empty(0, np.int64)
         self.tried = self._fresh = self._fresh_hits = 0
@@ -102,8 +102,8 @@ class Search:
         grids, clues = grids[rows], np.count_nonzero(grids[rows], axis=1)
         distances = _PER_CLUE * np.abs(clues - clues.clip(self._shape.fewest, self._shape.most))
         if self._target:
-            ((grades, _),) = self._target.grader._stream([(Puzzles(grids), None)], tick)
-            distances += self._target.distance(grades)
+            ((results, _),) = self._target.engine.stream([(Puzzles(grids), None)], tick)
+            distances += self._target.distance(results)
         self.tried += size
         self._fresh += fresh
         self._fresh_hits += int(np.count_nonzero(distances[rows < fresh] == 0))

@@ -3,25 +3,21 @@
 import numpy as np
 
 from fastchain.errors import FastchainError
+from fastchain.grading.engine import Engine
 from fastchain.grading.filters import Filter
-from fastchain.grading.grader import Grader
-from fastchain.grading.grades import Grades
+from fastchain.grading.results import Results
 from fastchain.scales.ladder import NO_LIMIT
 
-_LONGEST_CHAIN = 20  # tenths that length may add to a rung's rating on the `se` ladder
 _CONDITION = 15  # a condition that is not met counts as this many tenths of a rating
 
 
 class Target:
     """A filter, with the range of ratings in which it can be met."""
 
-    def __init__(self, grader: Grader, wanted: Filter) -> None:
+    def __init__(self, engine: Engine, wanted: Filter) -> None:
         """Refuses a request that no rating on the ladder can meet."""
-        ladder = grader.ladder
-        self.grader, self.wanted = grader, wanted
-        ratings = {rung.rating for rung in ladder.rungs}
-        if not ladder.by_rounds and ratings:
-            ratings = set(range(min(ratings), max(ratings) + _LONGEST_CHAIN))
+        ladder = engine.scale
+        self.engine, self.wanted = engine, wanted
         least, reason = wanted.least, f"a rating of {wanted.least / 10} or more"
         for numbers in wanted.used:
             techniques = [ladder.techniques[number] for number in numbers]
@@ -30,7 +26,7 @@ class Target:
                 least, reason = cheapest, f"{techniques[0].name}, rated {cheapest / 10} or more"
         allowed = [
             rating
-            for rating in sorted(ratings)
+            for rating in sorted(ladder.possible_ratings)
             if rating <= ladder.limit
             and np.searchsorted(ladder.band_limits, rating) in wanted.bands
         ]
@@ -44,10 +40,10 @@ class Target:
             )
         self._ratings = np.array([rating for rating in allowed if rating >= least])
 
-    def distance(self, grades: Grades) -> np.ndarray:
+    def distance(self, results: Results) -> np.ndarray:
         """0 for a puzzle that meets the request, and more the further it is from that."""
-        results = grades._results
-        distance = np.abs(results["rating"][:, None] - self._ratings).min(axis=1)
+        records = results.records
+        distance = np.abs(records["rating"][:, None] - self._ratings).min(axis=1)
         for numbers in self.wanted.used:
-            distance += _CONDITION * ~results["rounds"][:, numbers].any(axis=1)
-        return distance + ~self.wanted.keep(grades) + 10 * _CONDITION * ~grades._solved
+            distance += _CONDITION * ~records["rounds"][:, numbers].any(axis=1)
+        return distance + ~self.wanted.keep(results) + 10 * _CONDITION * ~results.solved

@@ -4,20 +4,21 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from fastchain.finders.catalogue import CATALOGUE, Names
+from fastchain.finders.catalogue import Names
+from fastchain.grading.engine import Engine
 from fastchain.grading.filters import harder
-from fastchain.grading.grader import Grader
-from fastchain.grading.grades import Grades
 from fastchain.grading.job import Job
 from fastchain.grading.pool import run_in_order
-from fastchain.grading.stats import Stats, in_blocks, of_grades
-from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
-from fastchain.scales.ladder_files import LadderSource, load
+from fastchain.grading.results import Results
+from fastchain.grading.stats import Stats, in_blocks, of_results
+from fastchain.scales.ladder import Rung
 from fastchain.scales.layouts import STATUSES
+from fastchain.scales.loading import LadderSource, load
+from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import marks_text
 from fastchain.sudoku.puzzles import Puzzles
 
@@ -49,7 +50,7 @@ class Coverage:
     ladder: dict[str, Any]
     base: list[str]
     stuck: list[str] = field(default_factory=list, repr=False)  # where the ladder ran out
-    _stats: Stats = field(default_factory=lambda: Stats(None), repr=False)
+    stats: Stats = field(default_factory=lambda: Stats(None), repr=False)
     # Numbers of puzzles, by technique and then by measure or by length.
     _counts: dict[str, Counter[str]] = field(default_factory=dict, repr=False)
     _curves: dict[str, Counter[int]] = field(default_factory=dict, repr=False)
@@ -57,20 +58,20 @@ class Coverage:
 
     @property
     def statuses(self) -> Counter[str]:
-        return self._stats.statuses
+        return self.stats.statuses
 
     @property
     def rows(self) -> int:
-        return self._stats.rows
+        return self.stats.rows
 
     @property
     def valid(self) -> int:
-        return self._stats.valid
+        return self.stats.valid
 
     @property
     def examples(self) -> dict[str, str]:
         """A puzzle for each technique that is used."""
-        return {name: c.example for name, c in self._stats.techniques.items() if c.example}
+        return {name: c.example for name, c in self.stats.techniques.items() if c.example}
 
     def _share(self, puzzles: int) -> float:
         return puzzles / max(self.valid, 1)
@@ -97,14 +98,16 @@ class Coverage:
             for name, curve in self._curves.items()
         }
 
-    def _add(self, later: "Coverage") -> None:
-        self._stats._add(later._stats)
+    def __iadd__(self, later: "Coverage") -> Self:
+        """Add the counts of later puzzles."""
+        self.stats += later.stats
         self.stuck += later.stuck
         self._base_solved += later._base_solved
         for name, counts in later._counts.items():
             self._counts.setdefault(name, Counter()).update(counts)
         for name, curve in later._curves.items():
             self._curves.setdefault(name, Counter()).update(curve)
+        return self
 
     def to_dict(self) -> dict[str, Any]:
         """What `fastchain coverage --json` prints."""
@@ -125,131 +128,123 @@ class Coverage:
 
 
 class Surveyor:
-    """Measures coverage block by block, with a grader for each question."""
+    """Measures coverage block by block, with an engine for each question."""
 
-    def __init__(self, whole: Ladder, ladder: Ladder, base: Names, threads: int | None) -> None:
+    def __init__(self, whole: Scale, scale: Scale, base: Names, threads: int | None) -> None:
         """The base comes from the `whole` ladder, so that `only` does not thin it out."""
-        self.grader = Grader(ladder, threads=threads)
-        options = ladder.options
-        base_ladder = whole.narrowed(
+        self.scale, self._engine = scale, Engine(scale, threads)
+        options = scale.options
+        base_scale = whole.narrowed(
             base, options.get("without"), options.get("max_links"), options.get("max_rating")
         )
-        self._base = Grader(base_ladder)
-        self._last = {rung.technique.name: index for index, rung in enumerate(ladder.rungs)}
-        self._without = {name: Grader(ladder, without=name) for name in ladder.names}
-        # Some rungs of `se` compete, so a path may use a later one that it could do without.
+        self._base, self._base_names = Engine(base_scale), list(base_scale.names)
+        self._last = {rung.technique.name: index for index, rung in enumerate(scale.rungs)}
+        self._without = {name: Engine(scale.narrowed(without=name)) for name in scale.names}
         self._up_to = {
-            name: Grader(replace(ladder, rungs=ladder.rungs[: last + 1]))
+            name: Engine(replace(scale, rungs=scale.rungs[: last + 1]))
             for name, last in self._last.items()
-            if not ladder.by_rounds
+            if scale.competes_with_next(last)
         }
-        self._alone: dict[str, Grader] = {}
+        self._alone: dict[str, Engine] = {}
         self._bounds: dict[str, list[int]] = {}
-        groups = {technique.name: [technique] for technique in ladder.techniques}
-        for family in _LOOP_FAMILIES if ladder.by_rounds else ():
-            if members := [t for t in ladder.techniques if t.family == family]:
+        groups = {technique.name: [technique] for technique in scale.techniques}
+        for family in _LOOP_FAMILIES:
+            if members := [t for t in scale.techniques if t.family == family and t.unit == "links"]:
                 groups[family] = members
         for name, members in groups.items():
             own = [
                 rung
-                for rung in ladder.rungs
-                if rung.technique in set(members) - set(base_ladder.techniques)
-                and rung.rating <= ladder.limit
+                for rung in scale.rungs
+                if rung.technique in set(members) - set(base_scale.techniques)
+                and rung.rating <= scale.limit
             ]
             if own:
-                self._alone[name] = Grader(self._base_with(name, own, whole))
+                self._alone[name] = Engine(base_scale.with_rungs(self._by_length(name, own), whole))
 
-    def _base_with(self, name: str, own: list[Rung], whole: Ladder) -> Ladder:
-        """The base with some rungs added. A loop gets a rung for each length, after the base."""
-        base, members = self._base.ladder, list(dict.fromkeys(rung.technique for rung in own))
-        if not base.by_rounds:
-            return replace(base, rungs=tuple(r for r in whole.rungs if r in own or r in base.rungs))
-        if members[0].unit == "links":
-            most = max(rung.bound for rung in own)
-            self._bounds[name] = [*range(_SHORTEST, min(most, _FINEST)), most]
-            own = [
-                Rung(technique, _ABOVE_ALL + index, links)
-                for index, links in enumerate(self._bounds[name])
-                for technique in members
-            ]
-        elif members[0] == CATALOGUE["nested-net"]:
-            # A nested net removes all that a plain one does, at hundreds of times the cost.
-            net = CATALOGUE["forcing-net"]
-            own = [Rung(net, own[0].rating, net.bound), *own]
-        rungs = [*(rung for rung in base.rungs if rung.rating <= base.limit), *own]
-        return replace(base, rungs=tuple(sorted(rungs, key=lambda r: r.rating)), limit=NO_LIMIT)
+    def _by_length(self, name: str, own: list[Rung]) -> list[Rung]:
+        """Loops get a rung for each length, after all others. Other rungs stay as they are."""
+        members = list(dict.fromkeys(rung.technique for rung in own))
+        if members[0].unit != "links":
+            return own
+        most = max(rung.bound for rung in own)
+        self._bounds[name] = [*range(_SHORTEST, min(most, _FINEST)), most]
+        return [
+            Rung(technique, _ABOVE_ALL + index, links)
+            for index, links in enumerate(self._bounds[name])
+            for technique in members
+        ]
 
-    def _top_rungs(self, grades: Grades) -> np.ndarray:
+    def _top_rungs(self, results: Results) -> np.ndarray:
         """The index of the last rung that each puzzle used."""
-        results, ladder = grades._results, self.grader.ladder
-        top, seen = np.full(len(grades), -1), set()
-        for index, rung in enumerate(ladder.rungs):
-            number = ladder.techniques.index(rung.technique)
-            reached = results["rounds"][:, number] > 0
+        records, top, seen = results.records, np.full(len(results), -1), set()
+        for index, rung in enumerate(self.scale.rungs):
+            number = self.scale.techniques.index(rung.technique)
+            reached = records["rounds"][:, number] > 0
             if number in seen:
-                reached &= (results["hardest"] == number) & (results["rating"] == rung.rating)
+                reached &= (records["hardest"] == number) & (records["rating"] == rung.rating)
             top[reached] = index
             seen.add(number)
         return top
 
+    def _counters(self) -> dict[str, Counter[str]]:
+        return {name: Counter() for name in sorted(self._last, key=self._last.__getitem__)}
+
     def empty(self) -> Coverage:
-        counts: dict[str, Counter[str]] = {
-            n: Counter() for n in sorted(self._last, key=self._last.__getitem__)
-        }
-        base = list(self._base.ladder.names)
-        return Coverage(self.grader.ladder.describe(), base, _counts=counts)
+        return Coverage(self.scale.describe(), self._base_names, _counts=self._counters())
 
     def survey(self, puzzles: Puzzles) -> tuple[Coverage, dict[int, str]]:
         """Survey a block; also say what is wrong with each faulty row.
 
         A puzzle is graded again only where the answer could differ.
         """
-        threads, result = self.grader.threads, self.empty()
-        first = [self.grader._job(puzzles, lengths=True), self._base._job(puzzles)]
-        grades, based = (job.grades() for job in list(run_in_order(first, threads)))
-        result._stats = of_grades(grades)
-        unsolved = ~grades._solved & ~grades._faulty
-        result.stuck = list(map(marks_text, grades._ends[unsolved].tolist()))
-        result._base_solved = int(based._solved.sum())
-        top = np.where(grades._solved, self._top_rungs(grades), len(self.grader.ladder.rungs))
-        for name, counts in result._counts.items():
-            counts["cumulative"] = int((top <= self._last[name]).sum())
-            counts["used"] = int(np.count_nonzero(grades.counts[name]))
-            counts["alone"] = result._base_solved
-        questions: dict[Job, tuple[str, str, Grades]] = {}
+        threads, counts = self._engine.threads, self._counters()
+        first = [self._engine.job(puzzles, lengths=True), self._base.job(puzzles)]
+        results, based = (job.results() for job in list(run_in_order(first, threads)))
+        base_solved = int(based.solved.sum())
+        top = np.where(results.solved, self._top_rungs(results), len(self.scale.rungs))
+        for name, counter in counts.items():
+            counter["cumulative"] = int((top <= self._last[name]).sum())
+            counter["used"] = int(np.count_nonzero(results.rounds(name)))
+            counter["alone"] = base_solved
+        curves: dict[str, Counter[int]] = {name: Counter() for name in self._bounds}
+        for measure, name, before, after in self._answers(results, based, top):
+            counted = harder(before, after) if measure == "needed" else after.solved
+            if name in counts:  # a family has only a curve
+                counts[name][measure] += int(counted.sum())
+            for index, links in enumerate(self._bounds.get(name, ()) if measure == "alone" else ()):
+                within = counted & (after.records["rating"] <= _ABOVE_ALL + index)
+                curves[name][links] = base_solved + int(within.sum())
+        assert results.ends is not None
+        stuck = list(map(marks_text, results.ends[~results.solved & ~results.faulty].tolist()))
+        ladder, base, stats = self.scale.describe(), self._base_names, of_results(results)
+        coverage = Coverage(ladder, base, stuck, stats, counts, curves, base_solved)
+        return coverage, results.faults()
 
-        def ask(measure: str, name: str, grader: Grader, before: Grades) -> Job:
-            questions[job := grader._job(before._puzzles)] = measure, name, before
+    def _answers(
+        self, results: Results, based: Results, top: np.ndarray
+    ) -> Iterator[tuple[str, str, Results, Results]]:
+        """Each measure and name that needs some rows graded again, with those before and after."""
+        questions: dict[Job, tuple[str, str, Results]] = {}
+
+        def ask(measure: str, name: str, engine: Engine, before: Results) -> Job:
+            questions[job := engine.job_again(before)] = measure, name, before
             return job
 
-        def rows(mask: np.ndarray) -> Grades:
-            return grades._take(np.flatnonzero(mask & ~grades._faulty))
+        def rows(mask: np.ndarray) -> Results:
+            return results.take(np.flatnonzero(mask & ~results.faulty))
 
         def jobs() -> Iterator[Job]:
-            beyond_base = rows(~based._solved)
-            for name, grader in self._alone.items():
-                yield ask("alone", name, grader, beyond_base)
-            for name, grader in self._without.items():
-                yield ask("needed", name, grader, rows(grades._solved & (grades.counts[name] > 0)))
-            for name, grader in self._up_to.items():
-                yield ask("cumulative", name, grader, rows(top > self._last[name]))
+            beyond_base = rows(~based.solved)
+            for name, engine in self._alone.items():
+                yield ask("alone", name, engine, beyond_base)
+            for name, engine in self._without.items():
+                yield ask("needed", name, engine, rows(results.solved & (results.rounds(name) > 0)))
+            for name, engine in self._up_to.items():
+                yield ask("cumulative", name, engine, rows(top > self._last[name]))
 
-        with closing(run_in_order(jobs(), threads)) as finished:
+        with closing(run_in_order(jobs(), self._engine.threads)) as finished:
             for job in finished:
-                self._note(result, *questions.pop(job), job.grades())
-        return result, grades._faults()
-
-    def _note(
-        self, result: Coverage, measure: str, name: str, before: Grades, after: Grades
-    ) -> None:
-        counted = harder(before, after) if measure == "needed" else after._solved
-        if name in result._counts:  # a family has only a curve
-            result._counts[name][measure] += int(counted.sum())
-        for index, links in enumerate(self._bounds.get(name, ()) if measure == "alone" else ()):
-            within = counted & (after._results["rating"] <= _ABOVE_ALL + index)
-            result._curves.setdefault(name, Counter())[links] = result._base_solved + int(
-                within.sum()
-            )
+                yield *questions.pop(job), job.results()
 
 
 def coverage(
@@ -269,5 +264,5 @@ def coverage(
     surveyor = Surveyor(whole, whole.narrowed(only, without, max_links, max_rating), base, threads)
     total = surveyor.empty()
     for block in blocks:
-        total._add(surveyor.survey(block)[0])
+        total += surveyor.survey(block)[0]
     return total

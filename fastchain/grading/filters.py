@@ -6,16 +6,15 @@ import numpy as np
 
 from fastchain.errors import FastchainError, unknown
 from fastchain.finders.catalogue import Names, split_names
-from fastchain.grading.grader import Grader
-from fastchain.grading.grades import Grades
+from fastchain.grading.engine import Engine
+from fastchain.grading.results import Results
 from fastchain.scales.ladder import BANDS, tenths
+from fastchain.scales.scale import Scale
 
 
-def harder(before: Grades, after: Grades) -> np.ndarray:
+def harder(before: Results, after: Results) -> np.ndarray:
     """The solved puzzles that a second grading rated higher or did not solve."""
-    return before._solved & (
-        ~after._solved | (after._results["rating"] > before._results["rating"])
-    )
+    return before.solved & (~after.solved | (after.records["rating"] > before.records["rating"]))
 
 
 class Filter:
@@ -26,13 +25,13 @@ class Filter:
 
     def __init__(
         self,
-        grader: Grader,
+        ladder: Scale,
+        threads: int | None,
         min_rating: float | None = None,
         band: Names | None = None,
         uses: Names | None = None,
         needs: Names | None = None,
     ) -> None:
-        ladder = grader.ladder
         self._asked = any(condition is not None for condition in (min_rating, band, uses, needs))
         self.least = math.ceil(tenths(min_rating or 0, "min_rating") - 1e-6)
         self.bands = []
@@ -46,18 +45,23 @@ class Filter:
             [ladder.names.index(name) for name in ladder.names_among(word)]
             for word in (*split_names(uses or ()), *needed)
         ]
-        self._without = [Grader(ladder, without=word, threads=grader.threads) for word in needed]
+        self._without = [Engine(ladder.narrowed(without=word), threads) for word in needed]
 
     def __bool__(self) -> bool:
         return self._asked
 
-    def keep(self, grades: Grades) -> np.ndarray:
-        """A mask of the rows that pass."""
-        results = grades._results
-        passing = (results["rating"] >= self.least) & np.isin(grades._band_numbers, self.bands)
+    def screen(self, results: Results) -> np.ndarray:
+        """A mask of the rows that pass every condition for which nothing is graded again."""
+        records = results.records
+        passing = (records["rating"] >= self.least) & np.isin(results.band_numbers, self.bands)
         for numbers in self.used:
-            passing &= results["rounds"][:, numbers].any(axis=1)
-        for grader in self._without:
-            some = grades._take(np.flatnonzero(passing))
-            passing[passing] = harder(some, grader.grade(some._puzzles))
+            passing &= records["rounds"][:, numbers].any(axis=1)
+        return passing
+
+    def keep(self, results: Results) -> np.ndarray:
+        """A mask of the rows that pass."""
+        passing = self.screen(results)
+        for engine in self._without:
+            some = results.take(np.flatnonzero(passing))
+            passing[passing] = harder(some, engine.grade_again(some))
         return passing

@@ -1,55 +1,129 @@
-"""One block of puzzles on its way through a driver."""
+"""A block of puzzles on its way through one driver, or through several in turn."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from fastchain.errors import UnsoundStepError
-from fastchain.finders.workspace import workspace
-from fastchain.grading.grades import Grades
+from fastchain.finders.workspace import overflow_error, workspace
+from fastchain.grading.pool import Shared
+from fastchain.grading.results import Results
 from fastchain.machine import native
-from fastchain.scales import layouts as records
-from fastchain.scales.ladder import Ladder
+from fastchain.machine.native import address
+from fastchain.scales.layouts import CONFLICT, JOB, LENGTHS, MALFORMED, NO_SOLUTION, UNSOUND
+from fastchain.scales.plan import make_plan
+from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import marks_text
 from fastchain.sudoku.puzzles import Puzzles
 
+Screen = Callable[[Results], np.ndarray]  # gives a mask of the rows that are still of interest
 
-class Job:
+
+class Driver:
+    """A scale made ready in this process."""
+
+    def __init__(self, scale: Scale) -> None:
+        self.scale, self._plan = scale, make_plan(scale)
+        self.plan_address, self.climb = address(self._plan), native.function(scale.driver)
+
+
+class Job(Shared):
     """Any number of threads may `run` a job at once: each claims rows until none is left."""
 
-    def __init__(self, ladder: Ladder, plan: Any, puzzles: Puzzles, lengths: bool = False) -> None:
+    def __init__(
+        self,
+        driver: Driver,
+        puzzles: Puzzles,
+        lengths: bool = False,
+        solutions: np.ndarray | None = None,
+    ) -> None:
+        """With `solutions`, every puzzle is known to be valid, and none is solved again."""
         rows = len(puzzles)
-        self.ladder, self.plan, self.puzzles = ladder, plan, puzzles
-        self.results = np.zeros(rows, records.RESULT.dtype)
-        self.ends = np.zeros((rows, 81), np.uint16)
-        self.lengths = np.zeros(records.LENGTHS.dtype.shape, np.int64) if lengths else None
-        arrays = (plan, puzzles.givens, puzzles.marks, self.results, self.ends, self.lengths)
-        self.record = np.array((0, rows, 0, *map(native.address, arrays)), records.JOB.dtype)
+        records, ends = np.zeros(rows, driver.scale.result.dtype), np.zeros((rows, 81), np.uint16)
+        tally = np.zeros(LENGTHS.dtype.shape, np.int64) if lengths else None
+        if solutions is not None:
+            records["solution"] = solutions
+        self._driver, self._ends = driver, ends
+        self._results = Results(driver.scale, puzzles, records, ends, tally)
+        places = map(address, (puzzles.givens, puzzles.marks, records, ends, tally))
+        fields = (0, rows, 0, solutions is not None, driver.plan_address, *places)
+        self._record = np.array(fields, JOB.dtype)
 
     def run(self) -> None:
-        native.function(self.ladder.driver)(self.record, workspace.found)
+        self._driver.climb(self._record, workspace.found)
 
     def cancel(self) -> None:
         """Make every thread leave after the search that it is in. The results are then void."""
-        self.record["cancelled"] = 1
+        self._record["cancelled"] = 1
 
     @property
     def claimed(self) -> int:
-        """How many rows are done or under way."""
-        return min(int(self.record["cursor"]), len(self.puzzles))
+        return min(int(self._record["cursor"]), len(self._results))
 
-    def grades(self) -> Grades:
+    def results(self) -> Results:
         """The outcome, once every `run` has returned."""
-        status = self.results["status"]
+        puzzles, status = self._results.puzzles, self._results.records["status"]
         if any(status.tobytes()):
-            for row in np.flatnonzero(status == records.UNSOUND)[:1]:
-                raise UnsoundStepError(
-                    f"{self.ladder.names[self.results['hardest'][row]]} made a step that"
-                    f" contradicts the solution of {self.puzzles.texts()[row]}"
-                    f" at the position {marks_text(self.ends[row].tolist())}"
-                )
-            for row in np.flatnonzero(status == records.NO_SOLUTION).tolist():
-                if self.puzzles.conflict(row):
-                    status[row] = records.CONFLICT
-            status[list(self.puzzles.faults)] = records.MALFORMED
-        return Grades(self.ladder, self.puzzles, self.results, self.ends, self.lengths)
+            for row in np.flatnonzero(status >= UNSOUND)[:1]:
+                raise self._error(row)
+            for row in np.flatnonzero(status == NO_SOLUTION).tolist():
+                if puzzles.conflict(row):
+                    status[row] = CONFLICT
+            status[list(puzzles.faults)] = MALFORMED
+        return self._results
+
+    def _error(self, row: int) -> Exception:
+        record, puzzle = self._results.records[row], self._results.puzzles.texts()[row]
+        technique = self._driver.scale.names[record["hardest"]]
+        if record["status"] != UNSOUND:
+            return overflow_error(technique, puzzle)
+        return UnsoundStepError(
+            f"{technique} made a step that contradicts the solution of {puzzle}"
+            f" at the position {marks_text(self._ends[row].tolist())}"
+        )
+
+
+class Relay(Shared):
+    """A job, and after it one for each of some further scales, which takes over its solutions.
+
+    Those leave out the rows that are faulty or that `screen` drops.
+    """
+
+    def __init__(self, first: Job, later: Sequence[Driver], screen: Screen | None) -> None:
+        self._job, self._later, self._screen = first, list(later), screen
+        self._main: Results | None = None
+        self._cancelled = False
+
+    def run(self) -> None:
+        self._job.run()
+
+    def advance(self) -> bool:
+        results = self._job.results()
+        if self._main is None:
+            wanted = ~results.faulty & (self._screen(results) if self._screen else True)
+            self._main, self._rows = results, np.flatnonzero(wanted)
+            self._puzzles = results.puzzles.take(self._rows)
+            self._solutions = results.records["solution"][self._rows]
+        else:
+            ratings = self._main.also[results.scale.name] = np.full(len(self._main), np.nan)
+            ratings[self._rows] = results.score("rating")
+        if not self._later:
+            return False
+        self._job = Job(self._later.pop(0), self._puzzles, solutions=self._solutions)
+        return not self._cancelled  # asked last, since `cancel` may just have missed the new job
+
+    def cancel(self) -> None:
+        self._cancelled = True
+        self._job.cancel()
+
+    @property
+    def claimed(self) -> int:
+        """A row counts once it has reached the last scale, or needs no further one."""
+        job = self._job
+        if self._later or self._main is None:
+            return 0
+        return len(self._main) - len(self._rows) + job.claimed
+
+    def results(self) -> Results:
+        assert self._main is not None
+        return self._main

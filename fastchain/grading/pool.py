@@ -1,13 +1,16 @@
 """Runs jobs on threads, and hands them back in order."""
 
+import itertools
+import math
 import numbers
 import queue
 import threading
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, wait
+from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
 from fastchain.errors import FastchainError
+from fastchain.grading.window import Window
 from fastchain.machine.target import cores
 
 _WINDOW = 6  # jobs in flight, which bounds memory
@@ -17,12 +20,19 @@ _TICK = 0.1  # seconds between reports of progress
 class Shared(Protocol):
     """Work that several threads can join."""
 
-    def run(self) -> None: ...
+    def run(self) -> None:
+        """Work until nothing is left to claim."""
 
-    def cancel(self) -> None: ...
+    def advance(self) -> bool:
+        """Hear that every `run` has returned. True if there is now a further stage to run."""
+        return False
+
+    def cancel(self) -> None:
+        """Make every `run` return soon."""
 
     @property
-    def claimed(self) -> int: ...
+    def claimed(self) -> int:
+        """How many rows are done or under way."""
 
 
 Work = TypeVar("Work", bound=Shared)
@@ -36,14 +46,59 @@ def thread_count(threads: int | None) -> int:
     return int(threads)
 
 
-def _work(tasks: queue.SimpleQueue) -> None:
-    while task := tasks.get():
-        job, done = task
+@dataclass(eq=False)
+class _Task:
+    """A job among the threads. `runs` counts from 1 those that return, over all its stages."""
+
+    job: Shared
+    done: threading.Event = field(default_factory=threading.Event)
+    runs: itertools.count = field(default_factory=lambda: itertools.count(1))
+    error: BaseException | None = None
+
+
+class _Crew:
+    """Daemon threads. Each stage of a job is queued once for each, the oldest job first."""
+
+    def __init__(self, size: int, on_return: Callable[[], None]) -> None:
+        self._size, self._on_return, self._ages = size, on_return, itertools.count()
+        self._queue: queue.PriorityQueue = queue.PriorityQueue()
+        for _ in range(size):
+            threading.Thread(target=self._work, daemon=True).start()
+
+    @property
+    def is_short_of_work(self) -> bool:
+        return self._queue.qsize() <= self._size
+
+    def _offer(self, age: float, task: _Task | None) -> None:
+        for _ in range(self._size):
+            self._queue.put((age, task))
+
+    def start(self, job: Shared) -> _Task:
+        self._offer(next(self._ages), task := _Task(job))
+        return task
+
+    def dismiss(self) -> None:
+        self._offer(math.inf, None)
+
+    def _work(self) -> None:
+        while self._join(*self._queue.get()):
+            self._on_return()
+
+    def _join(self, age: float, task: _Task | None) -> bool:
+        """Run a job. The last thread to return from a stage queues the next, or ends the job."""
+        if task is None:
+            return False
         try:
-            done.set_result(job.run())
+            task.job.run()
+            if next(task.runs) % self._size:
+                return True
+            if task.job.advance():
+                self._offer(age, task)
+                return True
         except BaseException as error:
-            done.set_exception(error)
-        del task, job
+            task.error = error
+        task.done.set()
+        return True
 
 
 def run_in_order(
@@ -55,68 +110,37 @@ def run_in_order(
     """Yield each job when it is finished. `progress` hears how many rows have been taken up.
 
     Every thread joins the oldest job that has rows left, so a slow row holds up only its own
-    thread. `jobs` is drawn on a thread of its own: a slow producer delays nothing that is ready.
-    Rather than wait for a slow row, idle threads go on past the window, up to `overtaking` rows.
-    All threads are daemons, and closing the generator cancels their work.
+    thread. Rather than wait for it, idle threads go on past the window, up to `overtaking` rows.
+    Closing the generator cancels the work.
     """
-    workers = thread_count(threads)
-    tasks: queue.SimpleQueue = queue.SimpleQueue()
-    started: queue.SimpleQueue = queue.SimpleQueue()
-    stalled, closed, changed = threading.Event(), threading.Event(), threading.Event()
-    live: list[Work] = []
+    finished, is_stalled = 0, False
+
+    def under_way() -> int:
+        return sum(job.claimed for job in list(window.live))
 
     def has_room() -> bool:
-        if len(live) <= _WINDOW:
+        if len(window.live) <= _WINDOW:
             return True
-        is_starved = stalled.is_set() and tasks.qsize() <= workers
-        return is_starved and sum(job.claimed for job in list(live)) < overtaking
+        return is_stalled and crew.is_short_of_work and under_way() < overtaking
 
-    def feed() -> None:
-        try:
-            for job in jobs:
-                live.append(job)
-                if closed.is_set():
-                    return
-                shares: list[Future] = [Future() for _ in range(workers)]
-                for share in shares:
-                    share.add_done_callback(lambda _: changed.set())
-                    tasks.put((job, share))
-                started.put(shares)
-                while not closed.is_set() and not has_room():
-                    changed.wait()
-                    changed.clear()
-                if closed.is_set():
-                    return
-            started.put(None)
-        except BaseException as error:
-            started.put(error)
-
-    for _ in range(workers):
-        threading.Thread(target=_work, args=(tasks,), daemon=True).start()
-    threading.Thread(target=feed, daemon=True).start()
-    finished = 0
+    crew = _Crew(thread_count(threads), lambda: window.wake())
+    window: Window[Work, _Task] = Window(jobs, crew.start, has_room)
     try:
-        while shares := started.get():
-            if isinstance(shares, BaseException):
-                raise shares
-            while wait(shares, _TICK).not_done:
-                stalled.set()
-                changed.set()
+        with window:
+            for job, task in window:
+                while not task.done.wait(_TICK):
+                    is_stalled = True
+                    window.wake()
+                    if progress:
+                        progress(finished + under_way())
+                if task.error:
+                    raise task.error
+                finished, is_stalled = finished + job.claimed, False
+                window.release()
                 if progress:
-                    progress(finished + sum(job.claimed for job in live))
-            for share in shares:
-                share.result()
-            job = live.pop(0)
-            finished += job.claimed
-            stalled.clear()
-            changed.set()
-            if progress:
-                progress(finished + sum(job.claimed for job in live))
-            yield job
+                    progress(finished + under_way())
+                yield job
     finally:
-        closed.set()
-        changed.set()
-        for job in list(live):
+        for job in list(window.live):
             job.cancel()
-        for _ in range(workers):
-            tasks.put(None)
+        crew.dismiss()

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from itertools import islice
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from fastchain.finders.catalogue import Names
-from fastchain.grading.grader import Grader
-from fastchain.grading.grades import Grades
-from fastchain.scales.ladder import BANDS
-from fastchain.scales.ladder_files import LadderSource
+from fastchain.grading.engine import Engine
+from fastchain.grading.results import Results
+from fastchain.scales.ladder import BANDS, Ladder
 from fastchain.scales.layouts import MALFORMED, STATUSES
+from fastchain.scales.loading import LadderSource, load
 from fastchain.sudoku.puzzles import Puzzles, as_puzzles
 
 FORMAT = 1
@@ -68,7 +68,8 @@ class Stats:
         """The puzzles with exactly one solution, whether or not the ladder solved them."""
         return sum(self.statuses[status] for status in STATUSES[:MALFORMED])
 
-    def _add(self, later: "Stats") -> None:
+    def __iadd__(self, later: "Stats") -> Self:
+        """Add the counts of later puzzles."""
         self.statuses += later.statuses
         self.ratings += later.ratings
         self.bands += later.bands
@@ -76,9 +77,10 @@ class Stats:
             self.techniques.setdefault(name, TechniqueStats()).add(counts)
         if self.loop_lengths is None or later.loop_lengths is None:
             self.loop_lengths = None
-            return
+            return self
         for name, lengths in later.loop_lengths.items():
             self.loop_lengths.setdefault(name, Counter()).update(lengths)
+        return self
 
     def to_dict(self) -> dict[str, Any]:
         """What `fastchain stats --json` prints."""
@@ -106,7 +108,7 @@ def count_values(values: np.ndarray) -> Counter:
     return Counter(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
 
 
-def _named(numbers: np.ndarray, names: tuple[str, ...]) -> Counter[str]:
+def count_named(numbers: np.ndarray, names: tuple[str, ...]) -> Counter[str]:
     return +Counter(dict(zip(names, np.bincount(numbers).tolist(), strict=False)))
 
 
@@ -120,27 +122,27 @@ def count_technique(rounds: np.ndarray, hardest: np.ndarray) -> tuple[TechniqueS
     ) if counts.puzzles else None
 
 
-def of_grades(grades: Grades) -> Stats:
+def of_results(results: Results) -> Stats:
     """The counts of one graded block."""
-    results, names, solved = grades._results, grades.ladder.names, grades._solved
-    tally = Stats(grades.ladder.describe(), _named(results["status"], STATUSES))
-    tally.ratings = count_values(grades.rating[solved])
-    tally.bands = _named(grades._band_numbers[solved], BANDS)
-    rounds, hardest = results["rounds"][:, : len(names)].T.copy(), grades._hardest_numbers
-    removed = results["removed"][:, : len(names)].sum(axis=0).tolist()
+    records, names, solved = results.records, results.scale.names, results.solved
+    stats = Stats(results.scale.describe(), count_named(records["status"], STATUSES))
+    stats.ratings = count_values(results.score("rating")[solved])
+    stats.bands = count_named(results.band_numbers[solved], BANDS)
+    rounds, hardest = records["rounds"][:, : len(names)].T.copy(), results.hardest_numbers
+    removed = records["removed"][:, : len(names)].sum(axis=0).tolist()
     for number, name in enumerate(names):
         counts, row = count_technique(rounds[number], hardest == number)
         counts.removed = removed[number]
         if row is not None:
-            (counts.example,) = grades._puzzles.take(np.array([row])).texts()
-        tally.techniques[name] = counts
-    if grades._lengths is not None:
-        tally.loop_lengths = {
+            (counts.example,) = results.puzzles.take(np.array([row])).texts()
+        stats.techniques[name] = counts
+    if results.lengths is not None:
+        stats.loop_lengths = {
             name: +Counter(dict(enumerate(lengths.tolist())))
-            for name, lengths in zip(names, grades._lengths, strict=False)
+            for name, lengths in zip(names, results.lengths, strict=False)
             if lengths.any()
         }
-    return tally
+    return stats
 
 
 def total_of(parts: Iterable[Stats]) -> Stats:
@@ -148,21 +150,19 @@ def total_of(parts: Iterable[Stats]) -> Stats:
     total = Stats(None)
     for index, part in enumerate(parts):
         total.ladder = part.ladder if index == 0 or part.ladder == total.ladder else None
-        total._add(part)
+        total += part
     return total
 
 
-def empty(grader: Grader) -> Stats:
+def of_nothing(ladder: Ladder) -> Stats:
     """The counts of no puzzles, with a line for every technique."""
-    return Stats(
-        grader.ladder.describe(), techniques={n: TechniqueStats() for n in grader.ladder.names}
-    )
+    return Stats(ladder.describe(), techniques={name: TechniqueStats() for name in ladder.names})
 
 
-def tally_block(grader: Grader, puzzles: Puzzles) -> tuple[Stats, dict[int, str]]:
+def count_block(engine: Engine, puzzles: Puzzles) -> tuple[Stats, dict[int, str]]:
     """Grade and count a block; also say what is wrong with each faulty row."""
-    grades = grader._grade(puzzles, lengths=True)
-    return of_grades(grades), grades._faults()
+    results = engine.grade(puzzles, lengths=True)
+    return of_results(results), results.faults()
 
 
 def in_blocks(puzzles: Any, candidates: Any = None) -> Iterable[Puzzles]:
@@ -187,8 +187,8 @@ def stats(
 ) -> Stats:
     """Grade puzzles, given as for `grade`, and count techniques, ratings and loop lengths."""
     blocks = ((block, None) for block in in_blocks(puzzles, candidates))
-    grader = Grader(ladder, only, without, max_links, max_rating, threads)
-    total = empty(grader)
-    for grades, _ in grader._stream(blocks, lengths=True):
-        total._add(of_grades(grades))
+    engine = Engine(load(ladder).narrowed(only, without, max_links, max_rating), threads)
+    total = of_nothing(engine.scale)
+    for results, _ in engine.stream(blocks, lengths=True):
+        total += of_results(results)
     return total

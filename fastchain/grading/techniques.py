@@ -6,7 +6,7 @@ from functools import cache
 
 from fastchain.finders.catalogue import CATALOGUE, Names, Technique
 from fastchain.machine.cache import source_file
-from fastchain.scales.ladder_files import LadderSource, load
+from fastchain.scales.loading import LadderSource, load
 
 
 @dataclass(frozen=True)

@@ -5,26 +5,27 @@ from typing import Any
 
 from fastchain.errors import FastchainError
 from fastchain.finders.catalogue import Names
-from fastchain.grading.grader import Grader
+from fastchain.grading.engine import Engine
+from fastchain.grading.grades import Grades
 from fastchain.proofs.step import Step
 from fastchain.report.as_json import path_record
-from fastchain.scales.explainer.path import se_path
-from fastchain.scales.ladder import Ladder
-from fastchain.scales.ladder_files import LadderSource, load
+from fastchain.scales.loading import LadderSource, load
 from fastchain.scales.path import Path
-from fastchain.scales.rounds.path import rounds_path
+from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import parse_position
+from fastchain.sudoku.puzzles import as_puzzles
 
 
-def solve_path(puzzle: Any, ladder: Ladder) -> Path:
+def solve_path(puzzle: Any, ladder: Scale) -> Path:
     """Grade one puzzle, then climb again with every step recorded."""
-    grades = Grader(ladder, threads=1).grade(puzzle)
-    if len(grades) != 1:
-        raise FastchainError(f"a path is that of one puzzle, not of {len(grades)}")
+    results = Engine(ladder, threads=1).grade(as_puzzles(puzzle))
+    if len(results) != 1:
+        raise FastchainError(f"a path is that of one puzzle, not of {len(results)}")
+    if faults := results.faults():
+        raise FastchainError(faults[0])
+    grades = Grades(results)
     status, text, rating = str(grades.status[0]), str(grades.puzzle[0]), float(grades.rating[0])
-    if grades._faulty[0]:
-        raise FastchainError(f"{status}: {grades.note[0]}")
-    steps = (rounds_path if ladder.by_rounds else se_path)(parse_position(text), ladder)
+    steps = ladder.path(parse_position(text))
     band, hardest = str(grades.band[0]) or None, str(grades.hardest[0]) or None
     return Path(text, ladder, status, None if math.isnan(rating) else rating, band, hardest, steps)
 
@@ -45,6 +46,6 @@ def explain(
     return solve_path(puzzle, load(ladder).narrowed(only, without, max_links, max_rating)).steps
 
 
-def path_json(puzzle_text: str, ladder: Ladder) -> dict[str, Any]:
+def path_json(puzzle_text: str, ladder: Scale) -> dict[str, Any]:
     """A puzzle's path as `fastchain explain --json` prints it."""
     return path_record(solve_path(puzzle_text, ladder), "nice-loop")

@@ -74,5 +74,5 @@ def coverage_page(collections: dict[str, Coverage], examples: dict[str, str]) ->
         cumulative=charts.cumulative(collections),
         worth=charts.worth(collections),
         loop_curves=charts.loop_curves(collections),
-        **_distributions({name: coverage._stats for name, coverage in collections.items()}),
+        **_distributions({name: coverage.stats for name, coverage in collections.items()}),
     )

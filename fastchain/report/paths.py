@@ -8,7 +8,7 @@ from fastchain.scales.path import Path
 def verdict(path: Path) -> str:
     """How the climb ended, in a sentence."""
     rounds = len(path.rounds)
-    taken = f"{rounds} {'round' if path.ladder.by_rounds else 'step'}{'s' * (rounds != 1)}"
+    taken = f"{rounds} {path.ladder.turn}{'s' * (rounds != 1)}"
     if path.hardest:
         return f"Solved in {taken}: rating {path.rating:.1f} ({path.band}), by {path.hardest}."
     if path.status == "solved":

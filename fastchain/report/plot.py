@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from fastchain.errors import FastchainError
 from fastchain.finders.catalogue import Names
-from fastchain.proofs.board import Board, solve
+from fastchain.proofs.board import solve
 from fastchain.report.bb_plot import bb_plot
-from fastchain.scales.ladder_files import load
-from fastchain.scales.rounds.path import climb
+from fastchain.scales.loading import load
+from fastchain.scales.rounds.path import position_after
 from fastchain.sudoku.notation import parse_position
 
 
@@ -28,8 +28,5 @@ def plot(
         if (solutions := solve(start)[0]) != 1:
             count = "several solutions" if solutions else "no solution"
             raise FastchainError(f"no technique can be applied first: the position has {count}")
-        board = Board(start)
-        for _ in climb(board, ladder):
-            pass
-        start = board.position()
+        start = position_after(start, ladder)
     return bb_plot(start, sorted(int(digit) - 1 for digit in wanted))

@@ -10,33 +10,37 @@ import numpy as np
 from fastchain.formats.blocks import BLOCK_ROWS, Block
 from fastchain.formats.write.table import Rows
 from fastchain.grading.canonical import canonical_forms
+from fastchain.grading.engine import Engine
 from fastchain.grading.filters import Filter
-from fastchain.grading.grader import Grader
-from fastchain.grading.grades import Grades
+from fastchain.grading.job import Screen
+from fastchain.grading.results import Results
 from fastchain.sudoku.puzzles import Puzzles
 
 _SECONDS = 0.25  # that a block should take
 _LEAST_ROWS = 16
-
-Outcome = tuple[Grades, np.ndarray, np.ndarray | None]  # with the rows that pass, and the forms
 
 
 @dataclass(frozen=True)
 class Work:
     """All that is computed for a block of puzzles. It pickles, for the workers of a cluster."""
 
-    grader: Grader
+    engine: Engine
     wanted: Filter
     with_forms: bool
 
-    def after_grading(self, grades: Grades) -> Outcome:
-        passing = self.wanted.keep(grades) if self.wanted else np.ones(len(grades), bool)
-        return grades, passing, canonical_forms(grades._puzzles) if self.with_forms else None
+    @property
+    def screen(self) -> Screen | None:
+        return self.wanted.screen if self.wanted else None
 
-    def __call__(self, puzzles: Puzzles) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+    def after_grading(self, results: Results) -> tuple[np.ndarray, np.ndarray | None]:
+        """A mask of the rows that pass, and the canonical forms."""
+        passing = self.wanted.keep(results) if self.wanted else np.ones(len(results), bool)
+        return passing, canonical_forms(results.puzzles) if self.with_forms else None
+
+    def __call__(self, puzzles: Puzzles) -> tuple:
         """On a worker. It sends back nothing that the caller has already."""
-        grades, passing, forms = self.after_grading(self.grader.grade(puzzles))
-        return grades._results, passing, forms
+        results = self.engine.grade(puzzles, screen=self.screen)
+        return results.records, results.also, *self.after_grading(results)
 
 
 class _Pace:
@@ -80,17 +84,16 @@ def graded(
     """
     pace = _Pace(progress)
     if cluster is None:
-        with closing(work.grader._stream(pace.cut(blocks), pace.hear)) as stream:
-            for grades, block in stream:
-                grades, passing, forms = work.after_grading(grades)
-                yield Rows(block, grades, forms), passing
+        with closing(work.engine.stream(pace.cut(blocks), pace.hear, screen=work.screen)) as stream:
+            for results, block in stream:
+                passing, forms = work.after_grading(results)
+                yield Rows(block, results, forms), passing
         return
     from fastchain.runs.cluster import cluster_map
 
     done = 0
     with closing(cluster_map(cluster, work, pace.cut(blocks), threads)) as outcomes:
-        for (results, passing, forms), block in outcomes:
-            no_ends = np.broadcast_to(np.uint16(0), (len(block), 81))
-            grades = Grades(work.grader.ladder, block.puzzles, results, no_ends)
+        for (records, also, passing, forms), block in outcomes:
+            results = Results(work.engine.scale, block.puzzles, records, also=also)
             pace.hear(done := done + len(block))
-            yield Rows(block, grades, forms), passing
+            yield Rows(block, results, forms), passing

@@ -1,8 +1,8 @@
 """Maps a function over a stream of items on a Dask cluster, in order."""
 
+import itertools
 import logging
 import pickle
-import queue
 import threading
 import time
 import uuid
@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from fastchain.errors import FastchainError
 from fastchain.grading.pool import thread_count
+from fastchain.grading.window import Window
 from fastchain.machine.extras import require
 from fastchain.version import VERSION
 
@@ -92,42 +93,23 @@ def _connect(distributed: Any, address: str, threads: int | None) -> Iterator[An
 
 
 def _in_order(client: Any, name: str, items: Iterable[tuple[Any, Any]]) -> Generator:
-    """Items are drawn on a thread of their own, so a slow producer delays no result."""
-    started: queue.SimpleQueue = queue.SimpleQueue()
-    room, closed = threading.Semaphore(0), threading.Event()
+    numbers, size, recount = itertools.count(), 0, 0.0
 
-    def feed() -> None:
-        try:
-            for number, (argument, tag) in enumerate(items):
-                room.acquire()
-                if closed.is_set():
-                    return
-                key = f"{name}-{number}"
-                started.put((client.submit(_call, name, argument, key=key, priority=-number), tag))
-            started.put(None)
-        except BaseException as error:
-            started.put(error)
+    def submit(item: tuple[Any, Any]) -> Any:
+        number = next(numbers)
+        return client.submit(_call, name, item[0], key=f"{name}-{number}", priority=-number)
 
-    threading.Thread(target=feed, daemon=True).start()
-    window, recount = 0, 0.0
-    try:
-        while True:
+    window: Window = Window(items, submit, lambda: len(window.live) < size)
+    with window:
+        for (_, tag), task in window:
             if time.monotonic() >= recount:
-                wanted = _TASKS_PER_THREAD * max(2, sum(client.nthreads().values()))
-                if wanted > window:
-                    room.release(wanted - window)
-                window, recount = max(window, wanted), time.monotonic() + _RECOUNT_SECONDS
-            if not (task := started.get()):
-                return
-            if isinstance(task, BaseException):
-                raise task
-            result = task[0].result()
-            task[0].release()
-            room.release()
-            yield result, task[1]
-    finally:
-        closed.set()
-        room.release()
+                size = max(size, _TASKS_PER_THREAD * max(2, sum(client.nthreads().values())))
+                recount = time.monotonic() + _RECOUNT_SECONDS
+                window.wake()
+            result = task.result()
+            task.release()
+            window.release()
+            yield result, tag
 
 
 def cluster_map(

@@ -8,14 +8,20 @@ import hashlib
 import json
 import threading
 import time
+import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from fastchain.errors import FastchainError
+from fastchain.formats.blocks import Block
 from fastchain.formats.read.inputs import Input
+from fastchain.formats.write.rendering import Numbers, Piece, render
 from fastchain.formats.write.sinks import Sink
+from fastchain.formats.write.table import puzzle_column
 from fastchain.machine.replacing import replace_content
 
 FORMAT = 1
@@ -23,7 +29,7 @@ _INTERVAL = 0.25  # seconds between records
 
 
 @dataclass
-class Tally:
+class Progress:
     """How far a run has got. `piped` is a checksum of the rows read, if any came from a pipe."""
 
     read: int = 0
@@ -32,6 +38,14 @@ class Tally:
     piped: int = 0
     statuses: dict[str, int] = field(default_factory=dict)
     bands: dict[str, int] = field(default_factory=dict)
+
+
+def checksum(block: Block, before: int) -> int:
+    """What stands for the rows of a pipe, carried on over one more block."""
+    parts: list[Piece | str] = [Piece(Numbers(block.lines.astype(np.int64)))]
+    for column in (puzzle_column(block), *block.columns.values()):
+        parts += ["\0", Piece(column)]
+    return zlib.crc32(render(parts, len(block)), before)
 
 
 def fingerprint(given: Input) -> str:
@@ -65,7 +79,7 @@ class Journal:
     def changed_pipe(self) -> FastchainError:
         return self._refusal("the input has changed")
 
-    def restore(self) -> Tally | None:
+    def restore(self) -> Progress | None:
         """Put the sinks back as recorded. None if there is nothing to resume."""
         try:
             stored = json.loads(self.path.read_bytes())
@@ -76,7 +90,7 @@ class Journal:
             for name, value in self._run.items():
                 if stored["run"].get(name) != value:
                     raise self._refusal(f"{name} has changed")
-            tally, marks = Tally(**stored["tally"]), stored["marks"]
+            progress, marks = Progress(**stored["tally"]), stored["marks"]
             pairs = list(zip(self._sinks, marks, strict=True))
             if any(sink.size < mark["bytes"] for sink, mark in pairs):
                 return None
@@ -88,7 +102,7 @@ class Journal:
             raise self._refusal(f"{self.path} is damaged") from None
         for sink, mark in pairs:
             sink.rewind(mark)
-        return tally
+        return progress
 
     def _save(self) -> None:
         with self._saving:
@@ -101,19 +115,19 @@ class Journal:
             except OSError as error:
                 self._failure = error
 
-    def note(self, tally: Tally) -> None:
-        """Hear that the sinks match a tally. Now and then a thread puts that on record."""
+    def note(self, progress: Progress) -> None:
+        """Hear that the sinks have got so far. Now and then a thread puts that on record."""
         if self._failure:
             raise self._failure
         marks = [sink.mark for sink in self._sinks]
-        record = {"format": FORMAT, "run": self._run, "tally": asdict(tally), "marks": marks}
+        record = {"format": FORMAT, "run": self._run, "tally": asdict(progress), "marks": marks}
         self._latest = json.dumps(record) + "\n"
         if time.monotonic() >= self._due and not self._saving.locked():
             self._due = time.monotonic() + _INTERVAL
             threading.Thread(target=self._save).start()
 
     def suspend(self) -> None:
-        """Record the latest tally, if the disk allows, and nothing after it."""
+        """Record the latest progress, if the disk allows, and nothing after it."""
         self._save()
         with self._saving:
             self._latest = ""

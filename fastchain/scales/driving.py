@@ -1,11 +1,12 @@
-"""Kernels that both drivers use: claiming rows of a job, and checking and counting a step."""
+"""Kernels for any driver: claiming and solving a job's rows, and checking and counting a step."""
 
-from fastchain.machine.jit import kernel
+from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import U16, View, table
 from fastchain.machine.views import clear, fetch_add, view_as
-from fastchain.scales.layouts import LENGTHS, MAX_LINKS
+from fastchain.scales.layouts import LENGTHS, MANY_SOLUTIONS, MAX_LINKS, NO_SOLUTION, SOLVED
 from fastchain.sudoku.geometry import ALL_DIGITS, ALL_HOUSES, CELL, NO_CELLS
 from fastchain.sudoku.layouts import MARK_GRIDS
+from fastchain.sudoku.solver import count_solutions
 
 EVERYTHING = ALL_DIGITS << 32 | ALL_HOUSES  # as a change, in the form that `apply` returns
 _NO_MARKS = table(U16, [0] * 81)
@@ -21,6 +22,13 @@ def claim(job: View, rows: int) -> int:
 def marks_of(job: View, row: int) -> View:
     """A row's pencil marks: all zeros if it came as givens."""
     return view_as(job.marks, MARK_GRIDS)[row] if job.marks else _NO_MARKS
+
+
+@inline
+def settle_validity(job: View, marks: View, solution: View) -> int:
+    """Write the solution, unless the job came with it. Returns SOLVED or the puzzle's fault."""
+    solutions = 1 if job.solved else count_solutions(marks, solution)
+    return SOLVED if solutions == 1 else MANY_SOLUTIONS if solutions else NO_SOLUTION
 
 
 @kernel
@@ -42,7 +50,10 @@ def is_sound(position: View, found: View, solution: View) -> bool:
 
 
 @kernel
-def count_length(job: View, found: View, technique: int) -> None:
-    """Enter the length of a loop in the job's tally, if there is a loop and a tally."""
+def count_length(job: View, found: View, technique: int) -> bool:
+    """Enter a loop's length in the job's tally, if there are both. False if it does not fit."""
     if found.length and job.lengths:
-        fetch_add(view_as(job.lengths, LENGTHS)[technique], min(found.length, MAX_LINKS), 1)
+        if found.length > MAX_LINKS:
+            return False
+        fetch_add(view_as(job.lengths, LENGTHS)[technique], found.length, 1)
+    return True

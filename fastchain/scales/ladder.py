@@ -1,10 +1,12 @@
 """A ladder, and the options that narrow it."""
 
+import hashlib
+import json
 import math
 import numbers
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from fastchain.errors import FastchainError
 from fastchain.finders.catalogue import Names, Technique, select, split_names
@@ -12,7 +14,6 @@ from fastchain.finders.catalogue import Names, Technique, select, split_names
 BANDS = ("easy", "medium", "hard", "expert", "extreme")
 BAND_LIMITS = (23, 40, 69, 87)  # the highest rating in each band but the last, in tenths
 NO_LIMIT = 9999
-BY_ROUNDS = "fastchain.scales.rounds.driver:climb"
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,8 @@ class Ladder:
     version: int
     rungs: tuple[Rung, ...]
     band_limits: tuple[int, ...] = BAND_LIMITS
-    driver: str = BY_ROUNDS
     limit: int = NO_LIMIT  # --max-rating, in tenths
     options: dict[str, Any] = field(default_factory=dict, compare=False)  # how it was narrowed
-
-    @property
-    def by_rounds(self) -> bool:
-        return self.driver == BY_ROUNDS
 
     @cached_property
     def techniques(self) -> tuple[Technique, ...]:
@@ -54,13 +50,19 @@ class Ladder:
         """What a stored result should record about how it was graded."""
         return {"name": self.name, "version": self.version, "options": dict(self.options)}
 
+    def identity(self) -> dict[str, Any]:
+        """`describe`, with a digest that tells an edited ladder of the same name and version."""
+        rungs = [(r.technique.name, r.rating, r.bound, r.weight) for r in self.rungs]
+        digest = hashlib.sha256(json.dumps([rungs, self.band_limits]).encode()).hexdigest()
+        return self.describe() | {"rungs": digest}
+
     def narrowed(
         self,
         only: Names | None = None,
         without: Names | None = None,
         max_links: int | None = None,
         max_rating: float | None = None,
-    ) -> "Ladder":
+    ) -> Self:
         """Apply the options that every command shares."""
         rungs, limit, options = list(self.rungs), self.limit, dict(self.options)
         if only is not None:
@@ -75,8 +77,6 @@ class Ladder:
             options["without"] = [*options.get("without", []), *without]
             rungs = [rung for rung in rungs if rung.technique.name not in dropped]
         if max_links is not None:
-            if not self.by_rounds:
-                raise FastchainError(f"the {self.name} ladder has no bound on links to set")
             options["max_links"] = check_links(max_links)
             rungs = _with_links(rungs, max_links)
         if max_rating is not None:

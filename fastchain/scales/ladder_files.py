@@ -1,7 +1,6 @@
 """Reads ladder files. The built-in ladders that are climbed by rounds are such files too."""
 
 import math
-import os
 import re
 import tomllib
 from functools import cache
@@ -11,16 +10,19 @@ from typing import Any
 from fastchain.errors import FastchainError, unknown
 from fastchain.finders.catalogue import CATALOGUE, Technique
 from fastchain.machine.cache import own_module
-from fastchain.scales.ladder import BAND_LIMITS, BANDS, Ladder, Rung
-from fastchain.scales.layouts import MAX_RUNGS, MAX_TECHNIQUES
+from fastchain.scales.ladder import BAND_LIMITS, BANDS, Rung
+from fastchain.scales.plan import check_size
+from fastchain.scales.rounds.scale import RoundsScale
 
 FORMAT = 1
-BUILT_IN = ("core", "standard", "full", "se")
-LadderSource = str | os.PathLike[str] | Ladder
+_EXTENSIBLE = ("core", "standard", "full")
 
 _NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
-_COLUMNS = "file line puzzle clues status rating band hardest effort pearl diamond note solution"
-_RESERVED = {"basics", "custom", "canonical", *_COLUMNS.split(), *CATALOGUE}
+COLUMNS = (
+    *"file line puzzle clues status rating band hardest".split(),
+    *"effort pearl diamond note solution canonical".split(),
+)
+_RESERVED = {"basics", "custom", *COLUMNS, *CATALOGUE}
 _RESERVED |= {technique.family for technique in CATALOGUE.values()}
 _BOUNDS = {
     "links": (2, 10_000),
@@ -31,25 +33,9 @@ _BOUNDS = {
 }
 
 
-def load(source: LadderSource) -> Ladder:
-    """A built-in ladder by name, or the ladder in a TOML file."""
-    if isinstance(source, Ladder):
-        return source
-    if source in BUILT_IN:
-        return _built_in(source)
-    path = Path(source)
-    if not path.exists() and path.suffix != ".toml":
-        raise FastchainError(unknown("ladder", str(source), BUILT_IN))
-    return _read(path)
-
-
 @cache
-def _built_in(name: str) -> Ladder:
-    if name == "se":
-        from fastchain.scales.explainer.ladder import LADDER
-
-        return LADDER
-    return _read(Path(__file__).with_name("rounds") / f"{name}.toml")
+def built_in(name: str) -> RoundsScale:
+    return read_ladder(Path(__file__).with_name("rounds") / f"{name}.toml")
 
 
 def default_weight(rating: int) -> float:
@@ -57,7 +43,7 @@ def default_weight(rating: int) -> float:
     return (rating / 10) ** 4 / 100
 
 
-def _read(path: Path) -> Ladder:
+def read_ladder(path: Path) -> RoundsScale:
     try:
         return _ladder(tomllib.loads(path.read_text("utf-8-sig")), path)
     except OSError as error:
@@ -68,20 +54,18 @@ def _read(path: Path) -> Ladder:
         raise FastchainError(f"{path}: {error}") from None
 
 
-def _ladder(data: dict[str, Any], path: Path) -> Ladder:
+def _ladder(data: dict[str, Any], path: Path) -> RoundsScale:
     if data.get("format", FORMAT) != FORMAT:
         raise FastchainError(f"format {data['format']!r} is not known; this release reads {FORMAT}")
     _table(data, "the file", ("format", "name", "version", "extends", "bands", "finders", "rungs"))
     name, version = data.get("name", path.stem), data.get("version", 1)
     if not isinstance(name, str) or type(version) is not int:
         raise FastchainError("name must be text and version a whole number")
-    base = Ladder("", 0, ())
+    base = RoundsScale("", 0, ())
     if "extends" in data:
-        if data["extends"] not in BUILT_IN[:-1]:
-            raise FastchainError(
-                "extends: " + unknown("ladder", str(data["extends"]), BUILT_IN[:-1])
-            )
-        base = _built_in(data["extends"])
+        if data["extends"] not in _EXTENSIBLE:
+            raise FastchainError("extends: " + unknown("ladder", str(data["extends"]), _EXTENSIBLE))
+        base = built_in(data["extends"])
     known = CATALOGUE | _finders(data.get("finders", {}), path.parent)
     listed = data.get("rungs", [])
     if not isinstance(listed, list) or not (listed or base.rungs):
@@ -93,9 +77,8 @@ def _ladder(data: dict[str, Any], path: Path) -> Ladder:
         except FastchainError as error:
             raise FastchainError(f"rung {number}: {error}") from None
     rungs.sort(key=lambda rung: rung.rating)
-    ladder = Ladder(name, version, tuple(rungs), _bands(data.get("bands", {})))
-    if len(rungs) > MAX_RUNGS or len(ladder.techniques) > MAX_TECHNIQUES:
-        raise FastchainError(f"at most {MAX_RUNGS} rungs and {MAX_TECHNIQUES} techniques fit")
+    ladder = RoundsScale(name, version, tuple(rungs), _bands(data.get("bands", {})))
+    check_size(ladder)
     return ladder
 
 

@@ -1,6 +1,6 @@
 """What Python and the drivers exchange. This module does not import numba."""
 
-from fastchain.machine.layout import F64, I16, I64, U8, U16, array, record
+from fastchain.machine.layout import F64, I16, I64, U8, U16, Layout, array, record
 
 MAX_RUNGS, MAX_TECHNIQUES, MAX_LINKS = 256, 80, 255
 
@@ -9,7 +9,7 @@ PLAN = record(
     rungs=array(RUNG, MAX_RUNGS),
     count=I64,
     limit=I64,  # the highest rating allowed, in tenths
-    singles=I64,  # how many leading rungs are the singles in their usual order
+    singles=I64,  # how many leading rungs are singles that the driver takes before it solves
 )
 
 STATUSES = (
@@ -21,25 +21,27 @@ STATUSES = (
     "no-solution",
     "many-solutions",
 )
-SOLVED, STUCK, OVER_LIMIT, MALFORMED, CONFLICT, NO_SOLUTION, MANY_SOLUTIONS, UNSOUND = range(8)
+SOLVED, STUCK, OVER_LIMIT, MALFORMED, CONFLICT, NO_SOLUTION, MANY_SOLUTIONS = range(len(STATUSES))
+UNSOUND, OVERFLOW = len(STATUSES), len(STATUSES) + 1  # these become errors, never grades
 
-# One puzzle's grade. It starts as zeros. Ratings are in tenths, and techniques are numbered
-# in the order of `Ladder.techniques`.
-RESULT = record(
-    effort=F64,
-    rating=I16,
-    pearl=I16,
-    diamond=I16,
-    status=U8,
-    hardest=U8,  # when UNSOUND, the technique at fault
-    pearl_technique=U8,
-    diamond_technique=U8,
-    rounds=array(U16, MAX_TECHNIQUES),
-    removed=array(U16, MAX_TECHNIQUES),
-    solution=array(U8, 81),  # digits from 1
-)
 
-RESULTS = array(RESULT, 0)
+def result_with(**own: Layout) -> Layout:
+    """One puzzle's grade: a scale's own fields, and those that every driver fills in.
+
+    It starts as zeros. Ratings are in tenths, and techniques are numbered in the order of
+    `Ladder.techniques`.
+    """
+    return record(
+        **own,
+        rating=I16,
+        status=U8,
+        hardest=U8,  # when UNSOUND or OVERFLOW, the technique at fault
+        rounds=array(U16, MAX_TECHNIQUES),  # a puzzle has 729 candidates, which bounds these two
+        removed=array(U16, MAX_TECHNIQUES),
+        solution=array(U8, 81),  # digits from 1
+    )
+
+
 LENGTHS = array(I64, MAX_TECHNIQUES, MAX_LINKS + 1)  # [technique][loop length]: rounds
 
 # A block of puzzles. Threads share it, and claim rows by adding to `cursor`.
@@ -47,10 +49,11 @@ JOB = record(
     cursor=I64,
     count=I64,
     cancelled=I64,
+    solved=I64,  # 1 if every row has one solution, and its result holds that already
     plan=I64,  # this and the rest are addresses
     givens=I64,  # GRIDS
     marks=I64,  # MARK_GRIDS or 0; a row of zeros means that `givens` has the puzzle
-    results=I64,  # RESULTS
+    results=I64,  # an array of the scale's results
     ends=I64,  # MARK_GRIDS: the position where an unsolved puzzle was left
     lengths=I64,  # LENGTHS or 0; shared, so add with `fetch_add`
 )

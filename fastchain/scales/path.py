@@ -5,7 +5,7 @@ from itertools import groupby
 
 from fastchain.proofs.candidates import RIVALS, live, lowest, members, union
 from fastchain.proofs.step import Step, as_literal
-from fastchain.scales.ladder import Ladder
+from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import Position, parse_position
 
 
@@ -14,7 +14,7 @@ class Path:
     """`rating`, `band` and `hardest` are None unless the puzzle was solved."""
 
     puzzle: str
-    ladder: Ladder
+    ladder: Scale
     status: str
     rating: float | None
     band: str | None

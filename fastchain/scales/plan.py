@@ -1,29 +1,38 @@
-"""A ladder in the form that drivers read: a PLAN record of finder addresses."""
+"""A scale in the form that its driver reads: a PLAN record of finders' addresses."""
 
 from typing import Any
 
+from fastchain.errors import FastchainError
 from fastchain.finders.layouts import FINDER
 from fastchain.machine import native
 from fastchain.machine.layout import allocate
 from fastchain.scales.ladder import Ladder
-from fastchain.scales.layouts import PLAN
-
-# What `lanes.py` knows how to do, in its order.
-_SINGLES = (("full-house", 0), ("hidden-single", 1), ("hidden-single", 2), ("naked-single", 0))
+from fastchain.scales.layouts import MAX_RUNGS, MAX_TECHNIQUES, PLAN
+from fastchain.scales.scale import Scale
 
 
-def make_plan(ladder: Ladder) -> Any:
-    """Load the ladder's driver and finders, compiling them if need be."""
-    finders = [rung.technique.finder for rung in ladder.rungs]
+def check_size(ladder: Ladder) -> None:
+    if len(ladder.rungs) > MAX_RUNGS or len(ladder.techniques) > MAX_TECHNIQUES:
+        raise FastchainError(f"at most {MAX_RUNGS} rungs and {MAX_TECHNIQUES} techniques fit")
+
+
+def load_kernels(*scales: Scale) -> None:
+    """Load the drivers and finders of some scales, compiling them side by side if need be."""
+    native.load(
+        entry
+        for scale in scales
+        for entry in (scale.driver, *(technique.finder for technique in scale.techniques))
+    )
+
+
+def make_plan(scale: Scale) -> Any:
+    check_size(scale)
+    load_kernels(scale)
     plan = allocate(PLAN)
-    plan["count"], plan["limit"] = len(finders), ladder.limit
-    native.load([ladder.driver, *finders])
-    for index, rung in enumerate(ladder.rungs):
-        address = native.entry_address(rung.technique.finder, FINDER)
-        number = ladder.techniques.index(rung.technique)
-        plan["rungs"][index] = (address, rung.bound, rung.rating, number, rung.weight)
-    for rung, single in zip(ladder.rungs, _SINGLES, strict=False):
-        if (rung.technique.name, rung.bound) != single or rung.rating > ladder.limit:
-            break
-        plan["singles"] += 1
+    plan["count"], plan["limit"], plan["singles"] = len(scale.rungs), scale.limit, scale.opening
+    numbers = {technique: number for number, technique in enumerate(scale.techniques)}
+    for index, rung in enumerate(scale.rungs):
+        finder = native.entry_address(rung.technique.finder, FINDER)
+        number = numbers[rung.technique]
+        plan["rungs"][index] = (finder, rung.bound, rung.rating, number, rung.weight)
     return plan

@@ -1,13 +1,10 @@
 """`fastchain grade`: its columns, formats, filters, messages and pipes."""
 
-import itertools
 import json
 import os
 import shutil
 import subprocess
 import sys
-import threading
-from contextlib import closing
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -16,7 +13,6 @@ import pytest
 import fastchain
 from fastchain.cli.main import main
 from fastchain.formats.read.graded import read_graded
-from fastchain.grading.pool import run_in_order
 from fastchain.sudoku.notation import parse_position
 from tests.running import content, started, table
 from tests.support import DATA, EASY, EXPERT, HARD, Morph, puzzles, run
@@ -209,30 +205,6 @@ def test_rows_after_the_limit_do_not_count(grade):
 def test_threads_change_nothing(grade):
     outputs = {grade("--counts", "--threads", n, text="\n".join(puzzles())).out for n in (1, 3)}
     assert len(outputs) == 1
-
-
-def test_other_threads_overtake_a_slow_puzzle_within_a_bound():
-    release = threading.Event()
-
-    class Job:
-        claimed = 10
-
-        def __init__(self, number):
-            self.number, self.taken = number, threading.Lock()
-
-        def run(self):
-            if self.number == 0 and self.taken.acquire(blocking=False):
-                assert release.wait(120)
-            if self.number == 39:
-                release.set()
-
-        def cancel(self):
-            pass
-
-    numbers = itertools.count()
-    with closing(run_in_order(map(Job, numbers), 2, overtaking=400)) as finished:
-        assert next(finished).number == 0
-        assert next(numbers) <= 42
 
 
 def test_paths_are_written_for_the_sound_rows(grade, tmp_path):

@@ -89,8 +89,8 @@ def test_the_public_names_and_their_arguments():
     ladder = "ladder only without max_links max_rating"
     filters = "min_rating band uses needs"
     functions = {
-        "grade": f"puzzles {ladder} threads candidates",
-        "Grader": f"{ladder} threads",
+        "grade": f"puzzles {ladder} threads candidates also",
+        "Grader": f"{ladder} threads also",
         "stats": f"puzzles {ladder} threads candidates",
         "coverage": f"puzzles {ladder} threads base candidates",
         "generate": f"n seed {ladder} threads {filters} symmetry clues pattern timeout",

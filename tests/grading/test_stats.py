@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import fastchain
-from fastchain.scales.ladder_files import load
+from fastchain.scales.loading import load
 from fastchain.sudoku.notation import parse_position
 from tests.reference.grid import Grid
 from tests.support import EASY, ROOT, corpus, puzzles, run

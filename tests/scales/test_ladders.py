@@ -6,7 +6,7 @@ import pytest
 
 import fastchain
 from fastchain.finders.catalogue import CATALOGUE
-from fastchain.scales.ladder_files import load
+from fastchain.scales.loading import load
 from tests.support import DATA, EXPERT, ROOT, corpus, puzzles, run
 
 EXAMPLE = ROOT / "docs" / "examples" / "aligned_pair.toml"

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import fastchain
-from fastchain.grading.grader import Grader
+from fastchain.grading.engine import Engine
 from fastchain.proofs.board import Board, solve, to_steps
 from fastchain.scales.explainer.ladder import LADDER
 from fastchain.scales.explainer.path import se_path
@@ -127,7 +127,7 @@ def test_max_rating_stops_exactly_the_puzzles_over_it(limit):
     assert grades.status.tolist() == np.where(expected > limit, "over-limit", "solved").tolist()
     assert grades.rating[expected <= limit].tolist() == expected[expected <= limit].tolist()
     assert all(grades.solution)
-    assert grades._ends[expected > limit].all()
+    assert grades._results.ends[expected > limit].all()
     assert_paths_agree(puzzles()[::60], LADDER.narrowed(max_rating=limit))
 
 
@@ -205,14 +205,13 @@ def test_branches_run_from_hypothesis_to_conclusion():
 
 
 def test_results_do_not_depend_on_threads_or_on_other_ladders():
-    one = fastchain.grade(puzzles(0, 9), "se", threads=1)._results
+    one = fastchain.grade(puzzles(0, 9), "se", threads=1)._results.records
     fastchain.grade(EXPERT, "core")
-    assert (fastchain.grade(puzzles(0, 9), "se", threads=3)._results == one).all()
+    assert (fastchain.grade(puzzles(0, 9), "se", threads=3)._results.records == one).all()
 
 
 def test_a_nested_search_leaves_soon_after_it_is_cancelled():
-    grader = Grader("se", only="doubly-nested-chain")
-    job = grader._job(as_puzzles(puzzles(9.5) * 20), False)
+    job = Engine(LADDER.narrowed(only="doubly-nested-chain")).job(as_puzzles(puzzles(9.5) * 20))
     thread = threading.Thread(target=job.run, daemon=True)
     thread.start()
     time.sleep(0.2)

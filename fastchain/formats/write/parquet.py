@@ -13,7 +13,7 @@ import numpy as np
 from fastchain.formats.layouts import MISSING
 from fastchain.formats.stored import FORMAT, METADATA_KEY, arrow
 from fastchain.formats.write.rendering import Field, Numbers, Piece, render
-from fastchain.formats.write.table import SCORES, ResultTable, Rows
+from fastchain.formats.write.table import ResultTable, Rows
 from fastchain.formats.write.writers import Writer
 from fastchain.machine.replacing import drafting
 from fastchain.version import VERSION
@@ -39,14 +39,16 @@ class ParquetWriter(Writer):
         super().__init__(table)
         pa = arrow()
         kinds = dict.fromkeys(self.names, pa.string()) | table.types
-        for name in filter(table.is_number, self.names):
-            kinds[name] = pa.float64() if name in SCORES else pa.int64()
+        for name, whole in table.numbers.items():
+            kinds[name] = pa.int64() if whole else pa.float64()
         recorded = {
             "format": FORMAT,
             "fastchain": VERSION,
             "ladder": table.ladder.describe(),
             "counts": list(table.counted),
         }
+        if table.also:
+            recorded["also"] = [scale.describe() for scale in table.also.values()]
         self._schema = pa.schema(kinds, {METADATA_KEY: json.dumps(recorded)})
 
     def start(self) -> bytes:

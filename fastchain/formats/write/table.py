@@ -12,14 +12,17 @@ from fastchain.formats.layouts import MISSING
 from fastchain.formats.stored import LEADING
 from fastchain.formats.write.rendering import Field, Numbers
 from fastchain.grading.canonical import has_form
-from fastchain.grading.grades import Grades
+from fastchain.grading.results import Results
 from fastchain.machine import native
-from fastchain.scales.ladder import BANDS, Ladder
+from fastchain.scales.ladder import BANDS
 from fastchain.scales.layouts import STATUSES
+from fastchain.scales.loading import load
+from fastchain.scales.registry import BUILT_IN
+from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import marks_text
 from fastchain.sudoku.puzzles import Puzzles
 
-SCORES = ("rating", "effort", "pearl", "diamond")
+_COMMON_SCORES = ("effort", "pearl", "diamond")  # a template may name these on any ladder
 _KERNELS = "fastchain.formats.write.printing"
 
 
@@ -28,7 +31,7 @@ class Rows:
     """A block with its grades, and its canonical forms if they were asked for."""
 
     block: Block
-    grades: Grades
+    results: Results
     forms: np.ndarray | None = None
 
     def __len__(self) -> int:
@@ -38,11 +41,7 @@ class Rows:
         if len(rows) == len(self):
             return self
         forms = None if self.forms is None else self.forms[rows]
-        return Rows(self.block.take(rows), self.grades._take(rows), forms)
-
-    def faults(self) -> dict[int, str]:
-        """Why each faulty row is."""
-        return {row: self.grades._note(row) for row in np.flatnonzero(self.grades._faulty).tolist()}
+        return Rows(self.block.take(rows), self.results.take(rows), forms)
 
 
 def _grids(digits: np.ndarray, present: np.ndarray | None = None) -> Column:
@@ -72,10 +71,16 @@ def _clues(puzzles: Puzzles) -> Numbers:
 
 
 def _notes(rows: Rows) -> Column:
-    notes = rows.faults()
+    notes = rows.results.notes()
     for row, text in rows.block.leftovers.items():
         notes[row] = "; ".join(filter(None, [notes.get(row), f"the row also has: {text}"]))
     return Column.repeated(None, len(rows)).replaced(notes)
+
+
+def _scores(values: np.ndarray, whole: bool) -> Numbers:
+    return Numbers(
+        np.fmax(np.rint(values if whole else 10 * values), -1).astype(np.int64), not whole
+    )
 
 
 class ResultTable:
@@ -83,18 +88,20 @@ class ResultTable:
 
     def __init__(
         self,
-        ladder: Ladder,
+        ladder: Scale,
         sources: Sequence[Source],
-        counts: bool,
-        solution: bool,
-        canonical: bool,
+        counts: bool = False,
+        solution: bool = False,
+        canonical: bool = False,
+        also: Sequence[Scale] = (),
     ) -> None:
-        self.ladder = ladder
+        self.ladder, self.also = ladder, {scale.name: scale for scale in also}
         self.counted = ladder.names if counts else ()
         self.own = [
             *(["file"] if len(sources) > 1 else []),
             *LEADING,
-            *(["effort"] if ladder.by_rounds else ["pearl", "diamond"]),
+            *(name for name in ladder.scores if name not in LEADING),
+            *self.also,
             "note",
             *self.counted,
             *(["solution"] if solution else []),
@@ -117,11 +124,25 @@ class ResultTable:
     @property
     def possible_names(self) -> list[str]:
         """What a template may name."""
-        extra = ("file", *SCORES, "solution", "canonical", *self.ladder.names)
+        extra = ("file", *_COMMON_SCORES, "solution", "canonical", *self.ladder.names, *BUILT_IN)
         return list(dict.fromkeys([*self.names, *extra]))
 
-    def is_number(self, name: str) -> bool:
-        return name in self.own and name in ("line", "clues", *SCORES, *self.counted)
+    def _further_scale(self, name: str) -> Scale | None:
+        """The scale whose ratings a column holds. In a template, a built-in one needs no option."""
+        if name in self.carried or name in self.ladder.names:
+            return None
+        return self.also.get(name) or (load(name) if name in BUILT_IN else None)
+
+    def further_scales(self, names: Iterable[str]) -> list[Scale]:
+        """The scales beside the ladder on which the rows must be graded, for these columns."""
+        return list(filter(None, map(self._further_scale, dict.fromkeys(names))))
+
+    @property
+    def numbers(self) -> dict[str, bool]:
+        """Its own columns that hold numbers, each with whether those are whole."""
+        whole = dict.fromkeys(("line", "clues", *self.counted), True)
+        whole |= {name: score.whole for name, score in self.ladder.scores.items()}
+        return whole | {name: scale.scores["rating"].whole for name, scale in self.also.items()}
 
     @cached_property
     def _labels(self) -> dict[str, Column]:
@@ -133,7 +154,7 @@ class ResultTable:
         return [self._field(rows, name) for name in names]
 
     def _field(self, rows: Rows, name: str) -> Field:
-        block, grades = rows.block, rows.grades
+        block, results = rows.block, rows.results
         if name in self.carried:
             return block.columns.get(self.carried[name]) or Column.repeated(None, len(rows))
         match name:
@@ -146,18 +167,22 @@ class ResultTable:
             case "clues":
                 return _clues(block.puzzles)
             case "status":
-                return self._labels[name].take(grades._results["status"])
+                return self._labels[name].take(results.records["status"])
             case "band":
-                return self._labels[name].take(grades._band_numbers)
+                return self._labels[name].take(results.band_numbers)
             case "hardest":
-                return self._labels[name].take(grades._hardest_numbers)
+                return self._labels[name].take(results.hardest_numbers)
             case "note":
                 return _notes(rows)
             case "solution":
-                return _grids(grades._results["solution"], ~grades._faulty)
+                return _grids(results.records["solution"], ~results.faulty)
             case "canonical":
                 assert rows.forms is not None
                 return _grids(rows.forms, has_form(block.puzzles, rows.forms))
-        if name in SCORES:
-            return Numbers(np.fmax(np.rint(10 * getattr(grades, name)), -1).astype(np.int64), True)
-        return Numbers(grades.counts[name].astype(np.int64))
+        if name in self.ladder.scores:
+            return _scores(results.score(name), self.ladder.scores[name].whole)
+        if name in self.ladder.names:
+            return Numbers(results.rounds(name).astype(np.int64))
+        if scale := self._further_scale(name):
+            return _scores(results.also[name], scale.scores["rating"].whole)
+        return Column.repeated(None, len(rows))

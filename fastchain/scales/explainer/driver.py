@@ -6,16 +6,25 @@ from fastchain.machine.jit import entry, inline, kernel
 from fastchain.machine.layout import I64, View, array, record
 from fastchain.machine.vectors import members
 from fastchain.machine.views import address_of, call, clear, local, view_as
-from fastchain.scales.driving import EVERYTHING, claim, count_length, is_sound, marks_of, to_planes
-from fastchain.scales.explainer.hint import HINT
+from fastchain.scales.driving import (
+    EVERYTHING,
+    claim,
+    count_length,
+    is_sound,
+    marks_of,
+    settle_validity,
+    to_planes,
+)
+from fastchain.scales.explainer.layouts import HINT, RESULTS
 from fastchain.scales.explainer.ratings import RIVAL
 from fastchain.scales.layouts import (
     JOB,
     MANY_SOLUTIONS,
+    MAX_RUNGS,
     NO_SOLUTION,
     OVER_LIMIT,
+    OVERFLOW,
     PLAN,
-    RESULTS,
     SOLVED,
     STUCK,
     UNSOUND,
@@ -23,14 +32,11 @@ from fastchain.scales.layouts import (
 from fastchain.sudoku.geometry import ALL_HOUSES, CELLS, NO_CELLS
 from fastchain.sudoku.layouts import GRIDS, MARK_GRIDS, MARKS, POSITION
 from fastchain.sudoku.position import apply, read_row, seeing_any, set_up, write_marks
-from fastchain.sudoku.solver import count_solutions
 
-_MOST_RUNGS = 40
-_SINGLES_RATING = 15  # up to here a step only places what the givens force
 _ANY, _PEARLS, _DIAMONDS = range(3)
 
 _CLIMB = record(
-    changed=array(I64, _MOST_RUNGS),  # [rung]: houses, and digits from bit 32, that may hold a hint
+    changed=array(I64, MAX_RUNGS),  # [rung]: houses, and digits from bit 32, that may hold a hint
     solution=array(CELLS, 9),
     known=I64,  # whether `solution` is
 )
@@ -60,16 +66,15 @@ def _search(plan: View, index: int, position: View, found: View, changed: View) 
 
 
 @kernel
-def _settle_validity(position: View, climb: View, result: View) -> int:
+def _settle_validity(job: View, position: View, climb: View, result: View) -> int:
     """Find the solution. Returns SOLVED if there is exactly one, or else the fault."""
     marks = local(MARKS)
     write_marks(position, marks)
-    solutions = count_solutions(marks, result.solution)
-    if solutions != 1:
-        return MANY_SOLUTIONS if solutions else NO_SOLUTION
-    to_planes(result.solution, climb.solution)
-    climb.known = True
-    return SOLVED
+    status = settle_validity(job, marks, result.solution)
+    if status == SOLVED:
+        to_planes(result.solution, climb.solution)
+        climb.known = True
+    return status
 
 
 @inline
@@ -78,11 +83,10 @@ def _take(job: View, position: View, found: View, climb: View, result: View, run
     rating, before = rung.rating + view_as(found.scratch, HINT).extra, position.open
     removed, change = apply(position, found.remove, found.place)
     found.clock += 1
-    for index in range(_MOST_RUNGS):
+    for index in range(view_as(job.plan, PLAN).count):
         climb.changed[index] |= change
     result.rounds[rung.technique] += 1
     result.removed[rung.technique] += removed
-    count_length(job, found, rung.technique)
     if rating > result.rating:
         result.rating, result.hardest = rating, rung.technique
     if not result.diamond:
@@ -95,19 +99,23 @@ def _take(job: View, position: View, found: View, climb: View, result: View, run
 def _solve(job: View, position: View, found: View, climb: View, result: View, wanted: int) -> int:
     """Take steps until the puzzle is solved, and return its status."""
     plan, hint = view_as(job.plan, PLAN), view_as(found.scratch, HINT)
-    index, limit, hint.has_graph = 0, plan.limit, False
+    index, limit, hint.has_graph, found.overflow = 0, plan.limit, False, False
     found.clock += 1
     while position.open:
         if index == plan.count or job.cancelled:
             return STUCK
         if plan.rungs[index].rating > limit:
             return OVER_LIMIT
-        if plan.rungs[index].rating > _SINGLES_RATING and not climb.known:
-            status = _settle_validity(position, climb, result)
+        if index >= plan.singles and not climb.known:
+            status = _settle_validity(job, position, climb, result)
             if status != SOLVED:
                 return status
-        winner, index = _search(plan, index, position, found, climb.changed)
+        winner, after = _search(plan, index, position, found, climb.changed)
+        if found.overflow:
+            result.hardest = plan.rungs[index].technique
+            return OVERFLOW
         if winner < 0:
+            index = after
             continue
         rung = plan.rungs[winner]
         if climb.known and not is_sound(position, found, climb.solution):
@@ -115,6 +123,9 @@ def _solve(job: View, position: View, found: View, climb: View, result: View, wa
             return UNSOUND
         if rung.rating + hint.extra > limit:
             return OVER_LIMIT
+        if not count_length(job, found, rung.technique):
+            result.hardest = rung.technique
+            return OVERFLOW
         _take(job, position, found, climb, result, rung)
         clear(found.remove)
         clear(found.place)
@@ -137,7 +148,7 @@ def _grade(job: View, found: View, row: int, wanted: int) -> None:
     if repeated:
         result.status = NO_SOLUTION
         return
-    for index in range(_MOST_RUNGS):
+    for index in range(view_as(job.plan, PLAN).count):
         climb.changed[index] = EVERYTHING
     clear(found.remove)
     clear(found.place)
@@ -148,7 +159,7 @@ def _grade(job: View, found: View, row: int, wanted: int) -> None:
                 result.solution[cell] = digit + 1
         return
     if status <= OVER_LIMIT and not climb.known:
-        status = max(status, _settle_validity(position, climb, result))
+        status = max(status, _settle_validity(job, position, climb, result))
     if NO_SOLUTION <= status <= MANY_SOLUTIONS:
         clear(result)
     else:
@@ -188,7 +199,7 @@ def climb_diamonds(job: View, found: View) -> None:
 @entry(PLAN, POSITION, FINDINGS, result=I64)
 def next_step(plan: View, position: View, found: View) -> int:
     """Log the hint that `climb` would take, and return its rung; -1 if it would stop here."""
-    changed = local(I64, _MOST_RUNGS)
+    changed = local(I64, MAX_RUNGS)
     index = found.log_count = 0
     found.clock += 1
     clear(found.remove)

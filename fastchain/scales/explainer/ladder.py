@@ -5,9 +5,8 @@ A rating here is the least that a rung gives: subsets in loops and the length of
 
 from fastchain.finders.catalogue import Technique
 from fastchain.scales.explainer import ratings
-from fastchain.scales.ladder import Ladder, Rung
-
-BY_STEPS = "fastchain.scales.explainer.driver"
+from fastchain.scales.explainer.scale import ExplainerScale
+from fastchain.scales.ladder import Rung
 
 
 def _rung(name: str, family: str, finder: str, rating: int, bound: int = 0) -> Rung:
@@ -68,4 +67,8 @@ _RUNGS = (
     _rung("doubly-nested-chain", "forcing", "nested:nested_chain", 110, 5),
 )
 
-LADDER = Ladder("se", 1, _RUNGS, driver=f"{BY_STEPS}:climb")
+LADDER = ExplainerScale("se", 1, _RUNGS)
+
+
+def built_in(name: str) -> ExplainerScale:
+    return {"se": LADDER}[name]

@@ -10,10 +10,9 @@ from fastchain.finders.workspace import workspace
 from fastchain.machine import native
 from fastchain.proofs.board import Board, to_steps
 from fastchain.proofs.step import Literal, Step
-from fastchain.scales.explainer.hint import HINT
-from fastchain.scales.explainer.ladder import BY_STEPS
-from fastchain.scales.ladder import Ladder
+from fastchain.scales.explainer.layouts import HINT
 from fastchain.scales.plan import make_plan
+from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import Position
 
 
@@ -26,13 +25,10 @@ def _chains(outline: Any) -> tuple[tuple[Literal, ...], ...]:
     )
 
 
-def se_path(position: Position, ladder: Ladder) -> list[Step]:
-    """Every step that `grade` takes from a position with exactly one solution, in order.
-
-    The path ends early if the ladder runs out or reaches its limit.
-    """
+def se_path(position: Position, ladder: Scale) -> list[Step]:
+    """Every step that the driver takes, in order."""
     plan, board, found = make_plan(ladder), Board(position), workspace.found
-    next_step = native.function(f"{BY_STEPS}:next_step")
+    next_step = native.function("fastchain.scales.explainer.driver:next_step")
     hint = found["scratch"].reshape(-1).view(np.uint8)[: HINT.size].view(HINT.dtype)[0]
     log, outline = np.zeros(1, PATTERN.dtype), hint["outline"]
     steps: list[Step] = []

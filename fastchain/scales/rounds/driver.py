@@ -6,24 +6,30 @@ from fastchain.machine.jit import entry, kernel
 from fastchain.machine.layout import I64, View
 from fastchain.machine.vectors import count, element, lowest
 from fastchain.machine.views import call, clear, local, view_as
-from fastchain.scales.driving import EVERYTHING, claim, count_length, is_sound, marks_of, to_planes
+from fastchain.scales.driving import (
+    EVERYTHING,
+    claim,
+    count_length,
+    is_sound,
+    marks_of,
+    settle_validity,
+    to_planes,
+)
 from fastchain.scales.layouts import (
     JOB,
-    MANY_SOLUTIONS,
     MAX_RUNGS,
-    NO_SOLUTION,
     OVER_LIMIT,
+    OVERFLOW,
     PLAN,
-    RESULTS,
     SOLVED,
     STUCK,
     UNSOUND,
 )
 from fastchain.scales.rounds.lanes import BLOCK, WIDTH, load_lane, read_lane, run_singles
+from fastchain.scales.rounds.layouts import RESULTS
 from fastchain.sudoku.geometry import CELL, CELLS, NO_CELLS
 from fastchain.sudoku.layouts import GRIDS, MARK_GRIDS, MARKS, POSITION
 from fastchain.sudoku.position import apply, read_row, set_up, write_marks
-from fastchain.sudoku.solver import count_solutions
 
 
 @kernel
@@ -48,6 +54,7 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
     for index in range(plan.count):
         changed[index] = EVERYTHING
     index = _singles_in_lanes(job)  # the lanes left none of those
+    found.overflow = False
     found.clock += 1
     clear(found.remove)
     clear(found.place)
@@ -63,15 +70,18 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
         )
         found.length = changed[index] = 0
         call(rung.finder, FINDER, (position, found, rung.bound))
+        if found.overflow:
+            return OVERFLOW, index
         if not has_findings(found):
             index += 1
             continue
         if not is_sound(position, found, solution):
             return UNSOUND, index
+        if not count_length(job, found, rung.technique):
+            return OVERFLOW, index
         result.effort += rung.weight * count(position.open)
         removed, change = apply(position, found.remove, found.place)
         _credit(result, rung, 1, removed)
-        count_length(job, found, rung.technique)
         for other in range(plan.count):
             changed[other] |= change
         top, index = max(top, index), 0
@@ -100,10 +110,10 @@ def _grade_lane(job: View, found: View, block: View, lane: int, row: int, solved
         for cell in range(81):
             result.solution[cell] = lowest(digits[cell]) + 1
     else:
-        solutions = count_solutions(marks, result.solution)
-        if solutions != 1:
+        status = settle_validity(job, marks, result.solution)
+        if status != SOLVED:
             clear(result)
-            result.status = MANY_SOLUTIONS if solutions else NO_SOLUTION
+            result.status = status
             return
         placed = NO_CELLS
         for cell in range(81):

@@ -3,7 +3,7 @@
     candidates[cell] = | puzzle 0 | puzzle 1 | ... | puzzle 15 |    nine bits of each 16
 
 In a sweep, each lane applies only its cheapest kind of single, so it goes through the very
-rounds that `rounds.py` would. A third of random puzzles end here.
+rounds that `driver.py` would. A third of random puzzles end here.
 """
 
 from fastchain.machine.jit import inline, kernel

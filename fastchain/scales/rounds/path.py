@@ -12,7 +12,7 @@ from fastchain.scales.ladder import Ladder, Rung
 from fastchain.sudoku.notation import Position
 
 
-def climb(board: Board, ladder: Ladder) -> Iterator[tuple[Rung, np.ndarray]]:
+def _climb(board: Board, ladder: Ladder) -> Iterator[tuple[Rung, np.ndarray]]:
     """Yield each round's rung and patterns, and then apply them to the board."""
     rungs = [rung for rung in ladder.rungs if rung.rating <= ladder.limit]
     while board.record["open"].any():
@@ -36,12 +36,17 @@ def _adding_something(steps: list[Step]) -> Iterator[Step]:
 
 
 def rounds_path(position: Position, ladder: Ladder) -> list[Step]:
-    """The steps of every round that `grade` takes from a position with exactly one solution.
-
-    The path ends early if the ladder runs out or reaches its limit.
-    """
+    """The steps of every round, each with its proof."""
     board, path = Board(position), []
-    for number, (rung, patterns) in enumerate(climb(board, ladder), 1):
+    for number, (rung, patterns) in enumerate(_climb(board, ladder), 1):
         steps = _adding_something(prove(rung.technique, rung.bound, patterns, board.position()))
         path += [replace(step, round=number, rating=rung.rating / 10) for step in steps]
     return path
+
+
+def position_after(position: Position, ladder: Ladder) -> Position:
+    """Where the rounds end, with no proof traced."""
+    board = Board(position)
+    for _ in _climb(board, ladder):
+        pass
+    return board.position()

@@ -25,7 +25,7 @@ from fastchain.machine.vectors import (
 )
 from fastchain.machine.views import address_of, view_as
 from fastchain.scales.explainer.finders.orders import PEER_TURN, SCAN
-from fastchain.scales.explainer.hint import HINT, MAX_PATTERNS
+from fastchain.scales.explainer.layouts import HINT, MAX_PATTERNS
 from fastchain.sudoku.geometry import BOXES, CELL, COLUMNS, HOUSE, HOUSE_MASKS, SPOT_BITS
 
 _pointing = kernel(pointing.function)

@@ -12,7 +12,7 @@ from fastchain.machine.layout import U8, U16, Masks, View
 from fastchain.machine.vectors import count, has, highest, lowest, members, spread, where, which
 from fastchain.machine.views import clear, local, view_as
 from fastchain.scales.explainer.finders.orders import HOMES, PEER_AT, next_subset
-from fastchain.scales.explainer.hint import HINT
+from fastchain.scales.explainer.layouts import HINT
 from fastchain.sudoku.geometry import (
     ALL_DIGITS,
     BOXES,

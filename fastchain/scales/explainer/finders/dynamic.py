@@ -23,7 +23,7 @@ from fastchain.scales.explainer.finders.propagation import (
     advance,
     assume,
 )
-from fastchain.scales.explainer.hint import HINT
+from fastchain.scales.explainer.layouts import HINT
 
 _SCRATCH = record(hint=HINT, graph=GRAPH, multiple=MULTIPLE, forcing=FORCING)
 

@@ -42,7 +42,7 @@ from fastchain.scales.explainer.finders.propagation import (
     turn_of,
     weight_vectors,
 )
-from fastchain.scales.explainer.hint import HINT, MAX_BRANCHES
+from fastchain.scales.explainer.layouts import HINT, MAX_BRANCHES
 from fastchain.sudoku.geometry import CELL, NO_CELLS
 
 DOUBLE, IN_CELL, IN_REGION, CONTRADICTION = range(4)

@@ -14,7 +14,7 @@ from fastchain.machine.layout import I64, LANES, U16, U32, Lanes, View, array, r
 from fastchain.machine.vectors import count, members
 from fastchain.machine.views import clear, view_as
 from fastchain.scales.explainer.finders.orders import HOMES
-from fastchain.scales.explainer.hint import HINT
+from fastchain.scales.explainer.layouts import HINT
 from fastchain.scales.explainer.ratings import LENGTH_STEPS
 from fastchain.sudoku.geometry import CELL, CELLS_OF, NO_CELLS, NO_LANES, Cells, bit_set
 

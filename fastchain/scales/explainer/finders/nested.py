@@ -64,7 +64,7 @@ from fastchain.scales.explainer.finders.static import (
     outline_static,
     search_static,
 )
-from fastchain.scales.explainer.hint import HINT, OUTLINE
+from fastchain.scales.explainer.layouts import HINT, OUTLINE
 from fastchain.scales.layouts import JOB
 from fastchain.sudoku.geometry import (
     ALL_DIGITS,

@@ -49,7 +49,7 @@ from fastchain.scales.explainer.finders.links import (
     spread_on,
     way_back,
 )
-from fastchain.scales.explainer.hint import HINT
+from fastchain.scales.explainer.layouts import HINT
 from fastchain.scales.explainer.ratings import (
     CHAIN,
     CYCLE,

@@ -13,7 +13,7 @@ from fastchain.machine.layout import I64, U8, U16, U32, View, array, record, tab
 from fastchain.machine.vectors import count, has, highest, lowest, members, spread, where, which
 from fastchain.machine.views import local, view_as
 from fastchain.scales.explainer.finders.orders import HOMES, next_subset
-from fastchain.scales.explainer.hint import HINT
+from fastchain.scales.explainer.layouts import HINT
 from fastchain.scales.explainer.ratings import LOOP, LOOP_RATINGS, RECTANGLE, UNIQUE_RATINGS
 from fastchain.sudoku.geometry import (
     ALL_CELLS,

@@ -1,8 +1,14 @@
-"""What a finder of this package tells the driver. This module does not import numba."""
+"""What the finders tell the driver, and what that writes. This module does not import numba."""
 
 from fastchain.finders.layouts import PATTERN
-from fastchain.machine.layout import I64, U16, array, record
+from fastchain.machine.layout import I16, I64, U8, U16, array, record
+from fastchain.scales.layouts import result_with
 
+RESULT = result_with(pearl=I16, diamond=I16, pearl_technique=U8, diamond_technique=U8)
+RESULTS = array(RESULT, 0)
+
+# A hint has a branch for each member of a group, and a branch at most one literal for each of the
+# 729 candidates, and its first again.
 MAX_BRANCHES, MAX_LITERALS = 9, 736
 MAX_PATTERNS = 511
 

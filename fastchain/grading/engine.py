@@ -1,0 +1,79 @@
+"""Grades blocks on one scale or several, on threads. The package's side of `Grader`."""
+
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
+from typing import TypeVar
+
+from fastchain.grading.job import Driver, Job, Relay, Screen
+from fastchain.grading.pool import run_in_order, thread_count
+from fastchain.grading.results import Results
+from fastchain.scales.plan import load_kernels
+from fastchain.scales.scale import Scale
+from fastchain.sudoku.puzzles import Puzzles
+
+Tag = TypeVar("Tag")
+_OVERTAKING = 150_000  # rows that may wait in memory behind a very hard puzzle
+
+
+class Engine:
+    """A scale made ready, and the further ones whose ratings go into `Results.also`."""
+
+    def __init__(
+        self, scale: Scale, threads: int | None = None, also: Sequence[Scale] = ()
+    ) -> None:
+        self.scale, self.threads, self.also = scale, thread_count(threads), also
+        load_kernels(scale, *also)
+        self._driver, self._later = Driver(scale), list(map(Driver, also))
+        self._few_rows = min(each.few_rows for each in (scale, *also))
+
+    def __reduce__(self) -> tuple:
+        """Addresses mean nothing in another process, which loads the kernels for itself."""
+        return Engine, (self.scale, self.threads, self.also)
+
+    def job(
+        self, puzzles: Puzzles, lengths: bool = False, screen: Screen | None = None
+    ) -> Job | Relay:
+        """`lengths` asks for those of loops. Further scales skip the rows that `screen` drops."""
+        job = Job(self._driver, puzzles, lengths)
+        return Relay(job, self._later, screen) if self._later else job
+
+    def job_again(self, valid: Results) -> Job:
+        """A job for puzzles that another scale has solved, none of them faulty."""
+        return Job(self._driver, valid.puzzles, solutions=valid.records["solution"])
+
+    def grade(
+        self, puzzles: Puzzles, lengths: bool = False, screen: Screen | None = None
+    ) -> Results:
+        return self._finish(self.job(puzzles, lengths, screen), len(puzzles))
+
+    def grade_again(self, valid: Results) -> Results:
+        return self._finish(self.job_again(valid), len(valid))
+
+    def _finish(self, job: Job | Relay, rows: int) -> Results:
+        if rows > self._few_rows:
+            list(run_in_order([job], self.threads))
+            return job.results()
+        job.run()
+        while job.advance():
+            job.run()
+        return job.results()
+
+    def stream(
+        self,
+        blocks: Iterable[tuple[Puzzles, Tag]],
+        progress: Callable[[int], None] | None = None,
+        lengths: bool = False,
+        screen: Screen | None = None,
+    ) -> Generator[tuple[Results, Tag], None, None]:
+        """Grade blocks as they come, a few at a time, and yield each with its tag, in order."""
+        tags: dict[Job | Relay, Tag] = {}
+
+        def jobs() -> Iterable[Job | Relay]:
+            for puzzles, tag in blocks:
+                job = self.job(puzzles, lengths, screen)
+                tags[job] = tag
+                yield job
+
+        with closing(run_in_order(jobs(), self.threads, progress, _OVERTAKING)) as finished:
+            for job in finished:
+                yield job.results(), tags.pop(job)

@@ -1,0 +1,92 @@
+"""What a scale made of a block of puzzles. The package works with this; users get `Grades`."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fastchain.scales.layouts import CONFLICT, MALFORMED, NO_SOLUTION, SOLVED, STATUSES
+from fastchain.scales.scale import Scale
+from fastchain.sudoku.puzzles import Puzzles
+
+_NAN_UNLESS_SOLVED = np.where(np.arange(len(STATUSES)) == SOLVED, 0, np.nan)
+
+
+@dataclass(slots=True)
+class Results:
+    """`records` are the driver's, one for each puzzle (see `scales/layouts.py`).
+
+    `ends` has the pencil marks at which each unsolved puzzle was left, and `lengths` is the job's
+    LENGTHS, if it kept any. `also` has the ratings of further scales, by their names.
+    """
+
+    scale: Scale
+    puzzles: Puzzles
+    records: np.ndarray
+    ends: np.ndarray | None = None
+    lengths: np.ndarray | None = None
+    also: dict[str, np.ndarray] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def take(self, rows: np.ndarray) -> "Results":
+        """Some of the rows, by their indices, without `ends` and `lengths`."""
+        also = {name: ratings[rows] for name, ratings in self.also.items()}
+        return Results(self.scale, self.puzzles.take(rows), self.records[rows], also=also)
+
+    @property
+    def solved(self) -> np.ndarray:
+        return self.records["status"] == SOLVED
+
+    @property
+    def faulty(self) -> np.ndarray:
+        return self.records["status"] >= MALFORMED
+
+    def score(self, name: str) -> np.ndarray:
+        """A column of numbers: NaN where a puzzle is not solved, or if the scale has no such."""
+        if name not in self.scale.scores:
+            return np.full(len(self), np.nan)
+        values = self.scale.scores[name].read(self.records)
+        return values + _NAN_UNLESS_SOLVED.take(self.records["status"])
+
+    @property
+    def band_numbers(self) -> np.ndarray:
+        """Indices into BANDS, and -1 where there is none."""
+        bands = np.searchsorted(self.scale.band_limits, self.records["rating"])
+        return np.where(self.solved, bands, -1)
+
+    @property
+    def hardest_numbers(self) -> np.ndarray:
+        """Indices into the ladder's techniques, and -1 where there is none."""
+        rated = self.solved & (self.records["rating"] > 0)
+        return np.where(rated, self.records["hardest"].astype(np.intp), -1)
+
+    def rounds(self, technique: str) -> np.ndarray:
+        return self.records["rounds"][:, self.scale.names.index(technique)]
+
+    def notes(self) -> dict[int, str]:
+        """Why each faulty row is, and whatever the scale says of the others."""
+        faults = {row: self._fault(row) for row in np.flatnonzero(self.faulty).tolist()}
+        return self.scale.notes(self.records) | faults
+
+    def faults(self) -> dict[int, str]:
+        """The status and the note of each faulty row, for a message."""
+        statuses = self.records["status"]
+        rows = np.flatnonzero(self.faulty).tolist()
+        return {row: f"{STATUSES[statuses[row]]}: {self._fault(row)}" for row in rows}
+
+    def _fault(self, row: int) -> str:
+        status, givens = self.records["status"][row], self.puzzles.givens[row]
+        if status == MALFORMED:
+            return self.puzzles.faults[row]
+        if status == CONFLICT:
+            return self.puzzles.conflict(row)
+        if status == NO_SOLUTION:
+            return "no solution"
+        if self.puzzles.has_marks(row):
+            return "several solutions"
+        if not givens.any():
+            return "empty grid, so several solutions"
+        if np.ptp(np.flatnonzero(givens)) < 17:
+            return "several solutions; a spreadsheet may have kept only its first 15 digits"
+        return "several solutions"

@@ -1,0 +1,79 @@
+"""What `fastchain grade` was asked to do."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from fastchain.errors import FastchainError
+from fastchain.formats.read.inputs import STDIN, Input
+from fastchain.formats.write.choosing import OutputFormat
+from fastchain.formats.write.sinks import is_stream, same_file
+from fastchain.runs.resuming import fingerprint
+from fastchain.scales.scale import Scale
+
+_SHAPING = ("column", "counts", "solution", "canonical", "unique", "limit")
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options of `fastchain grade`. `filters` are the keyword arguments of `Filter`."""
+
+    inputs: list[str]
+    ladder: Scale
+    also: Sequence[Scale] = ()
+    column: str | None = None
+    output: str | None = None
+    to: str | None = None
+    template: str | None = None
+    paths: str | None = None
+    counts: bool = False
+    solution: bool = False
+    canonical: bool = False
+    unique: bool = False
+    filters: dict[str, Any] = field(default_factory=dict)
+    limit: int | None = None
+    resume: bool = False
+    cluster: str | None = None
+    threads: int | None = None
+
+    @property
+    def format(self) -> OutputFormat:
+        return OutputFormat.of(self.output, self.to)
+
+    def check(self) -> None:
+        """Refuse what cannot be done, or would destroy a file that the run needs."""
+        kind, to_file = self.format.kind, self.output is not None and not is_stream(self.output)
+        if self.resume and not (to_file and not is_stream(self.paths or "")):
+            raise FastchainError("--resume needs output to files: give -o FILE")
+        if kind == "parquet" and not to_file:
+            raise FastchainError("Parquet needs a file: give -o FILE")
+        if self.limit is not None and self.limit < 0:
+            raise FastchainError(f"--limit must be 0 or more, not {self.limit}")
+        used: list[str | int] = [0 if given == STDIN else given for given in self.inputs]
+        for path in (self.output, self.paths):
+            if path is None or is_stream(path):
+                continue
+            if not os.path.basename(path):
+                raise FastchainError(f"'{path}' is not the name of a file")
+            for name in (path, f"{path}.partial", f"{path}.resume", f"{path}.packing"):
+                if any(same_file(other, name) for other in used):
+                    raise FastchainError(f"{name} would be overwritten, but this run needs it")
+            used.append(path)
+
+    def decisive(self, inputs: Sequence[Input], columns: list[str]) -> dict[str, Any]:
+        """All that the output depends on. Threads and clusters may change between sittings.
+
+        An option that is not given must be None here, as it is to a record from before it existed.
+        """
+        named = "file" in columns or self.paths
+        flags = {name: getattr(self, name) for name in _SHAPING} | self.filters
+        flags |= {"format": self.template, "paths": self.paths}
+        flags["also"] = [scale.identity() for scale in self.also] or None
+        return {
+            "the ladder or its options": self.ladder.identity(),
+            **{f"--{name.replace('_', '-')}": value for name, value in flags.items()},
+            "the output format": [self.format.kind or "csv", self.format.gzip],
+            "the input": [[given.name if named else "", fingerprint(given)] for given in inputs],
+            "the set of columns": columns,
+        }

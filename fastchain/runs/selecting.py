@@ -1,0 +1,84 @@
+"""Which graded rows are written, and the account that is kept of them all."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from fastchain.formats.blocks import Block
+from fastchain.formats.write.table import Rows
+from fastchain.grading.canonical import SeenForms, canonical_forms, has_form
+from fastchain.grading.stats import count_named
+from fastchain.runs.request import Request
+from fastchain.runs.resuming import Progress, checksum
+from fastchain.scales.ladder import BANDS
+from fastchain.scales.layouts import STATUSES
+
+_REPORTED_FAULTS = 100  # faults reported one by one when the output lists them anyway
+
+
+class Selector:
+    """Applies `--unique` and `--limit`, counts rows in `progress`, and reports the faulty ones."""
+
+    def __init__(
+        self, request: Request, say: Callable[[str], None], lists_faults: bool, checks_pipe: bool
+    ) -> None:
+        """`lists_faults` says whether the output has every fault too."""
+        self.progress = Progress()
+        self._limit, self._seen = request.limit, SeenForms() if request.unique else None
+        self._say, self._lists_faults, self._checks_pipe = say, lists_faults, checks_pipe
+        self._faults = 0
+
+    @property
+    def is_full(self) -> bool:
+        return self.progress.written == self._limit
+
+    def catch_up(self, progress: Progress, blocks: Iterator[Block]) -> Iterator[Block] | None:
+        """Read past the rows that are done, and return the rest; None if they are other rows."""
+        self.progress, left, piped, rest = progress, progress.read, 0, []
+        while left and (block := next(blocks, None)):
+            if left < len(block):
+                rest.append(block.take(np.arange(left, len(block))))
+                block = block.take(np.arange(left))
+            left -= len(block)
+            if self._checks_pipe:
+                piped = checksum(block, piped)
+            if self._seen:
+                forms = canonical_forms(block.puzzles)
+                self._seen.add(forms[has_form(block.puzzles, forms)])
+        return None if left or piped != progress.piped else chain(rest, blocks)
+
+    def select(self, rows: Rows, passing: np.ndarray) -> Rows:
+        """The rows to write. All up to the one that reaches the limit are counted and reported."""
+        progress, morphs = self.progress, np.zeros(len(rows), bool)
+        if self._seen and rows.forms is not None:
+            plain = has_form(rows.block.puzzles, rows.forms)
+            morphs[plain] = ~self._seen.add(rows.forms[plain])
+            morphs &= ~rows.results.faulty
+        chosen = np.flatnonzero(passing & ~morphs)
+        if self._limit is not None and progress.written + len(chosen) >= self._limit:
+            chosen = chosen[: self._limit - progress.written]
+            rows = rows.take(np.arange(chosen[-1] + 1))
+        progress.read += len(rows)
+        progress.written += len(chosen)
+        progress.morphs += int(morphs[: len(rows)].sum())
+        if self._checks_pipe:
+            progress.piped = checksum(rows.block, progress.piped)
+        statuses, bands = rows.results.records["status"], rows.results.band_numbers
+        for totals, counts in (
+            (progress.statuses, count_named(statuses, STATUSES)),
+            (progress.bands, count_named(bands[bands >= 0], BANDS)),
+        ):
+            totals |= {name: totals.get(name, 0) + count for name, count in counts.items()}
+        self._report(rows)
+        return rows.take(chosen)
+
+    def _report(self, rows: Rows) -> None:
+        if self._lists_faults and self._faults > _REPORTED_FAULTS:
+            return
+        for row, fault in rows.results.faults().items():
+            self._faults += 1
+            if self._lists_faults and self._faults > _REPORTED_FAULTS:
+                self._say("further faulty rows are in the output only")
+                return
+            self._say(f"{rows.block.file}, line {rows.block.lines[row]}: {fault}")

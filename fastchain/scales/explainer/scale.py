@@ -1,0 +1,69 @@
+"""The scale of Sudoku Explainer, for any list of its rungs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+
+from fastchain.proofs.step import Step
+from fastchain.scales.explainer.layouts import RESULT
+from fastchain.scales.explainer.ratings import RIVAL
+from fastchain.scales.ladder import Ladder, Rung
+from fastchain.scales.scale import Scale, Score, in_tenths
+from fastchain.sudoku.notation import Position
+
+_DRIVERS = {None: "climb", "pearl": "climb_pearls", "diamond": "climb_diamonds"}
+_LONGEST_CHAIN = 20  # tenths that length may add to a rung's rating
+
+
+@dataclass(frozen=True)
+class ExplainerScale(Scale):
+    """Rungs are tried in their order, and the first that has a hint applies just that one.
+
+    With `stop_above`, a puzzle is over the limit once its rating passes that score of its own.
+    """
+
+    stop_above: Literal["pearl", "diamond"] | None = None
+
+    result = RESULT
+    scores: ClassVar[Mapping[str, Score]] = {
+        name: in_tenths(name) for name in ("rating", "pearl", "diamond")
+    }
+    refused: ClassVar[Mapping[str, str]] = {"max_links": "has no bound on links to set"}
+    turn = "step"
+    few_rows, task_rows = 1, 256
+
+    @property
+    def driver(self) -> str:
+        return f"fastchain.scales.explainer.driver:{_DRIVERS[self.stop_above]}"
+
+    @property
+    def opening(self) -> int:
+        """Singles only place what the givens force, so a grid that they fill is the solution."""
+        return len(list(takewhile(lambda rung: rung.technique.family == "singles", self.rungs)))
+
+    @property
+    def possible_ratings(self) -> set[int]:
+        least = super().possible_ratings
+        return set(range(min(least), max(least) + _LONGEST_CHAIN)) if least else least
+
+    def path(self, position: Position) -> list[Step]:
+        from fastchain.scales.explainer.path import se_path  # grading needs none of its tables
+
+        return se_path(position, self)
+
+    def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
+        return replace(self, rungs=tuple(r for r in whole.rungs if r in added or r in self.rungs))
+
+    def competes_with_next(self, index: int) -> bool:
+        return bool(self.rungs[index].bound & RIVAL) and index + 1 < len(self.rungs)
+
+    def reached(self, results: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+        """ER, EP and ED as far as each puzzle got: in tenths, with their techniques' numbers."""
+        return [
+            (results["rating"], results["hardest"]),
+            (results["pearl"], results["pearl_technique"]),
+            (results["diamond"], results["diamond_technique"]),
+        ]

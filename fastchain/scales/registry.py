@@ -1,0 +1,9 @@
+"""The built-in scales, one row each. `--help` reads this, so it imports nothing."""
+
+# Each row names a function, which takes the name and returns the scale.
+BUILT_IN = {
+    "core": "fastchain.scales.ladder_files:built_in",
+    "standard": "fastchain.scales.ladder_files:built_in",
+    "full": "fastchain.scales.ladder_files:built_in",
+    "se": "fastchain.scales.explainer.ladder:built_in",
+}

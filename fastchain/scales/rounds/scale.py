@@ -1,0 +1,51 @@
+"""The scale of every ladder file, `core`, `standard` and `full` among them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import ClassVar, Self
+
+from fastchain.finders.catalogue import CATALOGUE
+from fastchain.proofs.step import Step
+from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
+from fastchain.scales.rounds.layouts import RESULT
+from fastchain.scales.scale import Scale, Score, in_tenths
+from fastchain.sudoku.notation import Position
+
+# What `lanes.py` knows how to do, in its order.
+_SINGLES = (("full-house", 0), ("hidden-single", 1), ("hidden-single", 2), ("naked-single", 0))
+
+
+class RoundsScale(Scale):
+    """Rungs are tried by rating, and the first that finds anything applies it all."""
+
+    driver = "fastchain.scales.rounds.driver:climb"
+    result = RESULT
+    scores: ClassVar[Mapping[str, Score]] = {
+        "rating": in_tenths("rating"),
+        "effort": Score(lambda results: results["effort"].round(1)),
+    }
+    turn = "round"
+    few_rows, task_rows = 64, 2048
+
+    @property
+    def opening(self) -> int:
+        count = 0
+        for rung, single in zip(self.rungs, _SINGLES, strict=False):
+            if (rung.technique.name, rung.bound) != single or rung.rating > self.limit:
+                break
+            count += 1
+        return count
+
+    def path(self, position: Position) -> list[Step]:
+        from fastchain.scales.rounds.path import rounds_path  # grading needs none of its tables
+
+        return rounds_path(position, self)
+
+    def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
+        """The added rungs may be rated above the limit, which then holds only for the others."""
+        if added[0].technique == CATALOGUE["nested-net"]:
+            # A nested net removes all that a plain one does, at hundreds of times the cost.
+            net = CATALOGUE["forcing-net"]
+            added = [Rung(net, added[0].rating, net.bound), *added]
+        rungs = [*(rung for rung in self.rungs if rung.rating <= self.limit), *added]
+        return replace(self, rungs=tuple(sorted(rungs, key=lambda r: r.rating)), limit=NO_LIMIT)

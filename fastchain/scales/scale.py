@@ -1,0 +1,86 @@
+"""A scale: a way to give a puzzle a number. The layers above know every scale by this class."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from fastchain.errors import FastchainError
+from fastchain.finders.catalogue import Names
+from fastchain.machine.layout import Layout
+from fastchain.proofs.step import Step
+from fastchain.scales.ladder import Ladder, Rung
+from fastchain.sudoku.notation import Position
+
+
+class Score(NamedTuple):
+    """A column of numbers, which `read` takes from results. It has one decimal unless `whole`."""
+
+    read: Callable[[np.ndarray], np.ndarray]
+    whole: bool = False
+
+
+def in_tenths(field: str, whole: bool = False) -> Score:
+    """The column for a field of the results that counts tenths."""
+    return Score(lambda results: results[field] / 10, whole)
+
+
+@dataclass(frozen=True)
+class Scale(Ladder, ABC):
+    """A ladder and the driver that climbs it. Each driver has a subclass, in its own folder."""
+
+    result: ClassVar[Layout]  # what the driver writes for a puzzle: see `layouts.result_with`
+    scores: ClassVar[Mapping[str, Score]]  # `rating`, and then its own columns
+    refused: ClassVar[Mapping[str, str]] = {}  # for each option that it does not take, why not
+    turn: ClassVar[str]  # what it calls the steps that are applied together
+    few_rows: ClassVar[int]  # so many are graded sooner than threads start
+    task_rows: ClassVar[int]  # so many are a fair task for a worker of a cluster
+
+    @property
+    @abstractmethod
+    def driver(self) -> str:
+        """The entry that grades a JOB, given this ladder as a PLAN and a thread's FINDINGS."""
+
+    @abstractmethod
+    def path(self, position: Position) -> list[Step]:
+        """The steps that the driver takes from a position with exactly one solution.
+
+        The path ends early if the ladder runs out or reaches its limit.
+        """
+
+    @abstractmethod
+    def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
+        """This part of a `whole` ladder with some more rungs, each where the driver needs it."""
+
+    @property
+    def opening(self) -> int:
+        """How many leading rungs the driver takes before it settles a puzzle's validity."""
+        return 0
+
+    @property
+    def possible_ratings(self) -> set[int]:
+        """In tenths, every rating that it can give."""
+        return {rung.rating for rung in self.rungs}
+
+    def competes_with_next(self, index: int) -> bool:
+        """Whether a path may take a later rung where this one would have served."""
+        return False
+
+    def notes(self, results: np.ndarray) -> dict[int, str]:
+        """What it has to say about some valid rows."""
+        return {}
+
+    def narrowed(
+        self,
+        only: Names | None = None,
+        without: Names | None = None,
+        max_links: int | None = None,
+        max_rating: float | None = None,
+    ) -> Self:
+        asked = {"only": only, "without": without, "max_links": max_links, "max_rating": max_rating}
+        for option, reason in self.refused.items():
+            if asked[option] is not None:
+                raise FastchainError(f"the {self.name} ladder {reason}")
+        return super().narrowed(only, without, max_links, max_rating)
