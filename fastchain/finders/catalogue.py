@@ -1,134 +1,178 @@
-"""The catalogue: every technique's name, family and finder. It does not import numba."""
+"""The catalogue: one row for each technique. It does not import numba."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
 
 from fastchain.errors import FastchainError, unknown
+from fastchain.finders.chains import graph
 
 DEFAULT_LINKS = 24
 
 
+class Shape(Enum):
+    """The kinds of proof that are traced on request, for finders that report only conclusions."""
+
+    CONTINUOUS = auto()  # a loop that alternates all the way
+    DISCONTINUOUS = auto()  # a chain from the conclusion's opposite
+    STEM = auto()  # a chain from each candidate of a cell
+    CASES = auto()  # a chain from each member of any group
+    NET = auto()
+
+
+class Traced(NamedTuple):
+    """A proof's shape and the graph that it runs in. `links` bounds it where no rung does."""
+
+    shape: Shape
+    graph: int = -1
+    links: int = 0
+
+
 @dataclass(frozen=True)
 class Technique:
-    """`bound` is what the finder gets unless a rung says otherwise.
+    """`finder` is an entry, and `account` a function in `report/accounts/` that words its steps.
 
-    `unit` names what the bound counts. Where it is empty, the bound is part of the definition.
+    `bound` is what the finder gets unless a rung says otherwise, and `unit` names what that
+    counts. Where the unit is empty, the bound is part of the definition.
     """
 
     name: str
     family: str
     finder: str
+    account: str = ""
     bound: int = 0
     unit: str = ""
+    traced: Traced | None = None
 
 
 def _family(family: str, *rows: tuple) -> list[Technique]:
     return [
-        Technique(name, family, f"fastchain.finders.{finder}", *bound)
-        for name, finder, *bound in rows
+        Technique(name, family, f"fastchain.finders.{finder}", *rest)
+        for name, finder, *rest in rows
     ]
 
 
-_LINKS = (DEFAULT_LINKS, "links")
+def _by_links(shape: Shape, which_graph: int) -> tuple:
+    return DEFAULT_LINKS, "links", Traced(shape, which_graph)
+
+
+def _of_sets(shape: Shape, links: int = 0) -> tuple:
+    return 0, "", Traced(shape, graph.ALS_GRAPH, links)
+
+
+# name, finder, account; then perhaps the bound, its unit, and how the proof is traced
 _TECHNIQUES = [
     *_family(
         "singles",
-        ("full-house", "patterns.singles:full_house"),
-        ("hidden-single", "patterns.singles:hidden_single", 2, "reach"),
-        ("naked-single", "patterns.singles:naked_single"),
+        ("full-house", "patterns.singles:full_house", "basics:full_house"),
+        ("hidden-single", "patterns.singles:hidden_single", "basics:hidden_single", 2, "reach"),
+        ("naked-single", "patterns.singles:naked_single", "basics:naked_single"),
     ),
     *_family(
         "intersections",
-        ("pointing", "patterns.intersections:pointing"),
-        ("claiming", "patterns.intersections:claiming"),
+        ("pointing", "patterns.intersections:pointing", "basics:intersection"),
+        ("claiming", "patterns.intersections:claiming", "basics:intersection"),
     ),
     *_family(
         "subsets",
-        ("naked-pair", "patterns.subsets:naked_subset", 2),
-        ("hidden-pair", "patterns.subsets:hidden_subset", 2),
-        ("naked-triple", "patterns.subsets:naked_subset", 3),
-        ("hidden-triple", "patterns.subsets:hidden_subset", 3),
-        ("naked-quad", "patterns.subsets:naked_subset", 4),
-        ("hidden-quad", "patterns.subsets:hidden_subset", 4),
+        ("naked-pair", "patterns.subsets:naked_subset", "basics:naked_subset", 2),
+        ("hidden-pair", "patterns.subsets:hidden_subset", "basics:hidden_subset", 2),
+        ("naked-triple", "patterns.subsets:naked_subset", "basics:naked_subset", 3),
+        ("hidden-triple", "patterns.subsets:hidden_subset", "basics:hidden_subset", 3),
+        ("naked-quad", "patterns.subsets:naked_subset", "basics:naked_subset", 4),
+        ("hidden-quad", "patterns.subsets:hidden_subset", "basics:hidden_subset", 4),
     ),
     *_family(
         "fish",
-        ("x-wing", "patterns.subsets:basic_fish", 2),
-        ("swordfish", "patterns.subsets:basic_fish", 3),
-        ("jellyfish", "patterns.subsets:basic_fish", 4),
-        ("finned-x-wing", "patterns.fish:finned_fish", 2),
-        ("finned-swordfish", "patterns.fish:finned_fish", 3),
-        ("finned-jellyfish", "patterns.fish:finned_fish", 4),
-        ("franken-fish", "patterns.fish:franken_fish", 4, "size"),
-        ("mutant-fish", "patterns.fish:mutant_fish", 4, "size"),
+        ("x-wing", "patterns.subsets:basic_fish", "one_digit:fish", 2),
+        ("swordfish", "patterns.subsets:basic_fish", "one_digit:fish", 3),
+        ("jellyfish", "patterns.subsets:basic_fish", "one_digit:fish", 4),
+        ("finned-x-wing", "patterns.fish:finned_fish", "one_digit:fish", 2),
+        ("finned-swordfish", "patterns.fish:finned_fish", "one_digit:fish", 3),
+        ("finned-jellyfish", "patterns.fish:finned_fish", "one_digit:fish", 4),
+        ("franken-fish", "patterns.fish:franken_fish", "one_digit:fish", 4, "size"),
+        ("mutant-fish", "patterns.fish:mutant_fish", "one_digit:fish", 4, "size"),
     ),
     *_family(
         "single-digit",
-        ("skyscraper", "patterns.single_digit:skyscraper"),
-        ("two-string-kite", "patterns.single_digit:two_string_kite"),
-        ("turbot-fish", "patterns.single_digit:turbot_fish"),
-        ("empty-rectangle", "patterns.single_digit:empty_rectangle"),
+        ("skyscraper", "patterns.single_digit:skyscraper", "one_digit:two_strong_links"),
+        ("two-string-kite", "patterns.single_digit:two_string_kite", "one_digit:two_strong_links"),
+        ("turbot-fish", "patterns.single_digit:turbot_fish", "one_digit:two_strong_links"),
+        ("empty-rectangle", "patterns.single_digit:empty_rectangle", "one_digit:empty_rectangle"),
     ),
     *_family(
         "wings",
-        ("xy-wing", "patterns.wings:xy_wing"),
-        ("xyz-wing", "patterns.wings:xyz_wing"),
-        ("w-wing", "patterns.wings:w_wing"),
-        ("remote-pair", "patterns.wings:remote_pair"),
-        ("wxyz-wing", "patterns.wings:wxyz_wing"),
+        ("xy-wing", "patterns.wings:xy_wing", "wings:pivot_wing"),
+        ("xyz-wing", "patterns.wings:xyz_wing", "wings:pivot_wing"),
+        ("w-wing", "patterns.wings:w_wing", "wings:w_wing"),
+        ("remote-pair", "patterns.wings:remote_pair", "colors:remote_pair"),
+        ("wxyz-wing", "patterns.wings:wxyz_wing", "wings:pivot_wing"),
     ),
     *_family(
         "uniqueness",
-        ("unique-rectangle", "patterns.rectangles:unique_rectangle"),
-        ("hidden-rectangle", "patterns.rectangles:hidden_rectangle"),
-        ("avoidable-rectangle", "patterns.rectangles:avoidable_rectangle"),
-        ("unique-loop", "patterns.unique_loops:unique_loop"),
-        ("bug", "patterns.bug:bug"),
+        ("unique-rectangle", "patterns.rectangles:unique_rectangle", "uniqueness:unique_pattern"),
+        ("hidden-rectangle", "patterns.rectangles:hidden_rectangle", "uniqueness:hidden_rectangle"),
+        ("avoidable-rectangle", "patterns.rectangles:avoidable_rectangle", "uniqueness:avoidable"),
+        ("unique-loop", "patterns.unique_loops:unique_loop", "uniqueness:unique_pattern"),
+        ("bug", "patterns.bug:bug", "uniqueness:bug"),
     ),
     *_family(
         "almost-locked-candidates",
-        ("almost-locked-pair", "patterns.crossings:almost_locked_candidates", 2),
-        ("almost-locked-triple", "patterns.crossings:almost_locked_candidates", 3),
+        ("almost-locked-pair", "patterns.crossings:almost_locked", "basics:almost_locked", 2),
+        ("almost-locked-triple", "patterns.crossings:almost_locked", "basics:almost_locked", 3),
     ),
     *_family(
         "coloring",
-        ("simple-colors", "patterns.coloring:simple_colors"),
-        ("multi-colors", "patterns.coloring:multi_colors"),
-        ("medusa", "patterns.medusa:medusa"),
+        ("simple-colors", "patterns.coloring:simple_colors", "colors:simple_colors"),
+        ("multi-colors", "patterns.coloring:multi_colors", "colors:multi_colors"),
+        ("medusa", "patterns.medusa:medusa", "colors:medusa"),
     ),
     *_family(
         "x-cycle",
-        ("continuous-x-cycle", "chains.loops:continuous_x_cycle", *_LINKS),
-        ("discontinuous-x-cycle", "chains.loops:discontinuous_x_cycle", *_LINKS),
+        ("continuous-x-cycle", "chains.loops:continuous_x_cycle", "chains:loop",
+         *_by_links(Shape.CONTINUOUS, graph.X_GRAPH)),
+        ("discontinuous-x-cycle", "chains.loops:discontinuous_x_cycle", "chains:loop",
+         *_by_links(Shape.DISCONTINUOUS, graph.X_GRAPH)),
     ),
     *_family(
         "nice-loop",
-        ("continuous-nice-loop", "chains.loops:continuous_nice_loop", *_LINKS),
-        ("discontinuous-nice-loop", "chains.loops:discontinuous_nice_loop", *_LINKS),
+        ("continuous-nice-loop", "chains.loops:continuous_nice_loop", "chains:loop",
+         *_by_links(Shape.CONTINUOUS, graph.NICE_GRAPH)),
+        ("discontinuous-nice-loop", "chains.loops:discontinuous_nice_loop", "chains:loop",
+         *_by_links(Shape.DISCONTINUOUS, graph.NICE_GRAPH)),
     ),
     *_family(
         "chains",
-        ("xy-chain", "chains.loops:xy_chain", *_LINKS),
-        ("grouped-x-cycle", "chains.loops:grouped_x_cycle", *_LINKS),
-        ("grouped-nice-loop", "chains.loops:grouped_nice_loop", *_LINKS),
-        ("als-nice-loop", "chains.als:als_nice_loop", *_LINKS),
+        ("xy-chain", "chains.loops:xy_chain", "chains:loop",
+         *_by_links(Shape.DISCONTINUOUS, graph.XY_GRAPH)),
+        ("grouped-x-cycle", "chains.loops:grouped_x_cycle", "chains:loop",
+         *_by_links(Shape.DISCONTINUOUS, graph.GROUPED_X_GRAPH)),
+        ("grouped-nice-loop", "chains.loops:grouped_nice_loop", "chains:loop",
+         *_by_links(Shape.DISCONTINUOUS, graph.GROUPED_GRAPH)),
+        ("als-nice-loop", "chains.als:als_nice_loop", "chains:loop",
+         *_by_links(Shape.DISCONTINUOUS, graph.FULL_GRAPH)),
     ),
     *_family(
         "als",
-        ("sue-de-coq", "patterns.sue_de_coq:sue_de_coq"),
-        ("als-xz", "chains.als:als_xz"),
-        ("als-xy-wing", "chains.als:als_xy_wing"),
-        ("als-chain", "chains.als:als_chain", *_LINKS),
-        ("death-blossom", "chains.als:death_blossom"),
+        ("sue-de-coq", "patterns.sue_de_coq:sue_de_coq", "basics:sue_de_coq"),
+        ("als-xz", "chains.als:als_xz", "chains:chain_of_sets", *_of_sets(Shape.DISCONTINUOUS, 5)),
+        ("als-xy-wing", "chains.als:als_xy_wing", "chains:chain_of_sets",
+         *_of_sets(Shape.DISCONTINUOUS, 7)),
+        ("als-chain", "chains.als:als_chain", "chains:chain_of_sets",
+         *_by_links(Shape.DISCONTINUOUS, graph.ALS_GRAPH)),
+        ("death-blossom", "chains.als:death_blossom", "chains:death_blossom",
+         *_of_sets(Shape.STEM)),
     ),
     *_family(
         "forcing",
-        ("template", "patterns.overlay:template"),
-        ("forcing-chain", "chains.forcing:forcing_chain", *_LINKS),
-        ("forcing-net", "chains.forcing:forcing_net", 81, "depth"),
-        ("nested-net", "chains.forcing:nested_net", 3, "levels"),
+        ("template", "patterns.overlay:template", "one_digit:template"),
+        ("forcing-chain", "chains.forcing:forcing_chain", "chains:forcing_chain",
+         *_by_links(Shape.CASES, graph.NICE_GRAPH)),
+        ("forcing-net", "chains.forcing:forcing_net", "nets:net", 81, "depth", Traced(Shape.NET)),
+        ("nested-net", "chains.forcing:nested_net", "nets:net", 3, "levels", Traced(Shape.NET)),
     ),
-]
+]  # fmt: skip
 CATALOGUE = {technique.name: technique for technique in _TECHNIQUES}
 BASICS = ("singles", "intersections", "subsets")
 

@@ -1,20 +1,19 @@
 """What a finder reports, and the memory in which it works. This module does not import numba."""
 
-from fastchain.machine.layout import I64, array, record
+from fastchain.machine.layout import I64, U16, U32, array, record
 from fastchain.sudoku.geometry import CELLS
 from fastchain.sudoku.layouts import PLANES, POSITION
 
-# One pattern and what it justifies. Each technique says what it puts in the fields.
-PATTERN = record(
-    remove=PLANES,
-    place=PLANES,
-    cells=CELLS,
-    others=CELLS,
-    digits=I64,
-    base=I64,  # a set of houses
-    cover=I64,  # a set of houses
-    variant=I64,
+# The named parts of a pattern, as a finder gave them to `conclude`, by kind and in order.
+PARTS = record(
+    cells=array(CELLS, 8),
+    digits=array(U16, 4),
+    houses=array(U32, 4),
+    numbers=array(I64, 2),
+    names=I64,  # see machine/keywords.py
 )
+PATTERN = record(remove=PLANES, place=PLANES, parts=PARTS)  # a pattern and what it justifies
+TRAP, WRAP = 1, 2  # the `rule` of a pattern of colors
 
 # What a finder writes, and the memory that it may use. One for each thread.
 FINDINGS = record(
@@ -31,7 +30,9 @@ FINDINGS = record(
     log_room=I64,
     log_count=I64,  # may pass log_room; the caller then asks again with more room
     templates=array(CELLS, 64),  # kept between calls by finders/templates.py
-    links=array(CELLS, 5 << 19),  # kept between calls by loops and nets; see finders/graph.py
-    scratch=array(CELLS, 1 << 21),  # 32 MB for any finder or driver, during one call
+    links=array(
+        CELLS, 5 << 19
+    ),  # kept between calls by loops and nets; see finders/chains/graph.py
+    scratch=array(CELLS, 3 << 20),  # 48 MB for any finder or driver, during one call
 )
 FINDER = (POSITION, FINDINGS, I64)  # what every finder takes

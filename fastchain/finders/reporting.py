@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 
-from fastchain.finders.layouts import FINDER, PATTERN
-from fastchain.machine.jit import Entry, entry, kernel
+from fastchain.finders.layouts import FINDER, PARTS, PATTERN
+from fastchain.machine.jit import Entry, entry, inline, kernel
+from fastchain.machine.keywords import keeping_keywords
 from fastchain.machine.layout import View, array
 from fastchain.machine.vectors import members
-from fastchain.machine.views import clear, view_as
+from fastchain.machine.views import address_of, clear, copy, view_as
 from fastchain.sudoku.geometry import NO_CELLS, Cells
 
 _LOG = array(PATTERN, 0)
+_HOUSE_WORDS = ("house", "houses", "line", "lines", "box", "base", "cover")
 
 
 def finder(function: Callable[[View, View, int], None]) -> Entry:
@@ -48,20 +50,44 @@ def has_findings(found: View) -> bool:
 
 
 @kernel
-def conclude(
-    found: View, digits: int, cells: Cells, others: Cells, base: int, cover: int, variant: int
-) -> None:
-    """Close one step: the pattern that proves what was reported since the last call.
-
-    While grading there is no log, and the effects of all steps simply add up.
-    """
-    if not found.log or not has_findings(found):
-        return
+def _log_effect(found: View) -> int:
+    if not has_findings(found):
+        return 0
+    parts = 0
     if found.log_count < found.log_room:
         pattern = view_as(found.log, _LOG)[found.log_count]
         pattern.remove, pattern.place = found.remove, found.place
-        pattern.digits, pattern.cells, pattern.others = digits, cells, others
-        pattern.base, pattern.cover, pattern.variant = base, cover, variant
+        clear(pattern.parts)
+        parts = address_of(pattern.parts)
     found.log_count += 1
     clear(found.remove)
     clear(found.place)
+    return parts
+
+
+@inline
+def _close_step(found: View) -> int:
+    """Log what was reported since the last step. Returns the address of its PARTS, or 0."""
+    return _log_effect(found) if found.log else 0
+
+
+def _kind(name: str, is_vector: bool) -> str:
+    if is_vector:
+        return "cells"
+    word = name.rpartition("_")[2]
+    return "digits" if word == "digits" else "houses" if word in _HOUSE_WORDS else "numbers"
+
+
+# `conclude(found, digits=..., pivot=..., pincers=...)` closes one step, and names the parts of the
+# pattern that proves it. A set of cells may have any name. An integer is a set of digits if its
+# name ends in `digits`, a set of houses if it ends in one of _HOUSE_WORDS, and otherwise a number.
+# While grading there is no log, and the effects of all steps simply add up.
+conclude = keeping_keywords(PARTS, _kind, _close_step)
+
+
+@inline
+def conclude_with(found: View, parts: View) -> None:
+    """Close one step with the parts of a pattern that was logged earlier."""
+    address = _close_step(found)
+    if address:
+        copy(view_as(address, PARTS), parts)

@@ -4,7 +4,9 @@ Python sees a layout as a numpy dtype. A kernel sees it as a bare pointer whose 
 when it compiles (`views.py`). This module does not import numba.
 """
 
-from collections.abc import Sequence
+import ctypes
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeAlias
@@ -94,6 +96,16 @@ def pack(bits: int, layout: Layout = BITS_128) -> np.ndarray:
 def unpack(words: np.ndarray) -> int:
     """The words of a vector as a Python bit set."""
     return int.from_bytes(words.astype("<i8").tobytes(), "little")
+
+
+def keywords_in(kept: Any) -> Iterator[tuple[str, str, int]]:
+    """The array, name and value of each argument in a record that `keywords.py` has filled."""
+    used: Counter[str] = Counter()
+    for word in ctypes.string_at(int(kept["names"])).decode().split() if kept["names"] else ():
+        holder, name = word.split(":")
+        value = kept[holder][used[holder]]
+        used[holder] += 1
+        yield holder, name, unpack(value) if value.ndim else int(value)
 
 
 class Table:

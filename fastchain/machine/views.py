@@ -87,6 +87,11 @@ def _write(builder: Any, address: Any, layout: Layout, value: Any) -> None:
     builder.store(value, builder.bitcast(address, value.type.as_pointer()), align=1)
 
 
+def write_at(builder: Any, base: Any, offset: int, layout: Layout, value: Any) -> None:
+    """Emit a store, so many bytes into a view."""
+    _write(builder, builder.gep(base, [WORD(offset)], inbounds=True), layout, value)
+
+
 def _field(builder: Any, view: Any, base: Any, name: str) -> tuple[Any, Layout]:
     layout, offset = view.layout.fields[name]
     return builder.gep(base, [WORD(offset)], inbounds=True), layout

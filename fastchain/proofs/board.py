@@ -1,16 +1,17 @@
 """One position in the kernels' form, for Python to search and change step by step."""
 
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
 
 from fastchain.finders.catalogue import Technique
 from fastchain.finders.layouts import PATTERN
-from fastchain.finders.workspace import workspace
+from fastchain.finders.workspace import overflow_error, workspace
 from fastchain.machine import native
-from fastchain.machine.layout import allocate, pack, unpack
-from fastchain.proofs.step import Pattern, Step, candidates
+from fastchain.machine.layout import allocate, keywords_in, pack, unpack
+from fastchain.proofs.candidates import from_planes, triples
+from fastchain.proofs.pattern import Part, Pattern
+from fastchain.proofs.step import Step
 from fastchain.sudoku.geometry import ALL_DIGITS, ALL_HOUSES
 from fastchain.sudoku.layouts import POSITION
 from fastchain.sudoku.notation import Position
@@ -49,13 +50,17 @@ class Board:
         while True:
             log = np.zeros(room + 1, PATTERN.dtype)
             found["changed_digits"], found["changed_houses"] = ALL_DIGITS, ALL_HOUSES
-            found["remove"] = found["place"] = found["log_count"] = found["length"] = 0
+            found["remove"] = found["place"] = found["log_count"] = found["length"] = found[
+                "overflow"
+            ] = 0
             found["clock"] += 1
             found["log"], found["log_room"] = log.ctypes.data, room
             try:
                 finder(self.record, found, bound)
             finally:
                 found["log"] = 0
+            if found["overflow"]:
+                raise overflow_error(technique.name, self.position())
             count = int(found["log_count"])
             if count <= room:
                 break
@@ -74,10 +79,10 @@ def to_steps(technique: Technique, patterns: np.ndarray, position: Position) -> 
     return [
         Step(
             technique.name,
-            candidates(record["remove"]),
-            candidates(record["place"]),
+            triples(from_planes(record["remove"])),
+            triples(from_planes(record["place"])),
             position,
-            Pattern(*(unpack(np.asarray(record[field.name])) for field in fields(Pattern))),
+            Pattern(tuple(map(Part._make, keywords_in(record["parts"])))),
         )
         for record in patterns
     ]

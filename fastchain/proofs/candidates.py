@@ -1,13 +1,66 @@
-"""Sets of candidates as Python integers, for tracing proofs.
+"""Candidates, and sets of them as Python integers. No other module knows how they are numbered.
 
-code    81 * digit + cell: a candidate's bit
+code    81 * digit + cell: a candidate, and its bit in a set
 group   a cell's candidates (0-80), or a digit's places in a house (81 + 27 * digit + house)
+
+Kernels report planes, and users see triples. Both become codes here, at the border.
 """
 
 from collections.abc import Iterable, Iterator
 
-from fastchain.sudoku.geometry import CELLS_OF, PEERS_OF, bit_set
+import numpy as np
+
+from fastchain.machine.layout import unpack
+from fastchain.sudoku.geometry import CELLS_OF, HOUSES_OF, PEERS_OF, bit_set
 from fastchain.sudoku.notation import Position
+
+Triple = tuple[int, int, int]  # row, column, digit, each from 1
+
+
+def code_of(digit: int, cell: int) -> int:
+    return 81 * digit + cell
+
+
+def digit_of(code: int) -> int:
+    return code // 81
+
+
+def cell_of(code: int) -> int:
+    return code % 81
+
+
+def codes_of(digit: int, cells: int) -> int:
+    """One digit in each of some cells."""
+    return cells << 81 * digit
+
+
+def groups_of(code: int) -> list[int]:
+    """A candidate's cell, row, column and box."""
+    digit, cell = divmod(code, 81)
+    return [cell, *(81 + 27 * digit + house for house in HOUSES_OF[cell])]
+
+
+def digit_and_house(group: int) -> tuple[int, int] | None:
+    """What a group is the places of; None for that of a cell, which has the cell's number."""
+    return None if group < 81 else divmod(group - 81, 27)
+
+
+def from_planes(planes: np.ndarray) -> int:
+    """The candidates in a PLANES array."""
+    bits, width = unpack(planes), 8 * planes[0].nbytes
+    return union(codes_of(d, bits >> width * d & ALL_CELLS) for d in range(9)) if bits else 0
+
+
+def from_triple(triple: Triple) -> int:
+    row, column, digit = triple
+    return code_of(digit - 1, 9 * (row - 1) + column - 1)
+
+
+def triples(codes: int) -> list[Triple]:
+    """A set of candidates as users see them, in reading order."""
+    pairs = sorted((cell_of(code), digit_of(code)) for code in members(codes))
+    return [(cell // 9 + 1, cell % 9 + 1, digit + 1) for cell, digit in pairs]
+
 
 ALL_CELLS = (1 << 81) - 1
 HOUSES = [bit_set(cells) for cells in CELLS_OF]
@@ -16,10 +69,10 @@ PEERS = [bit_set(peers) for peers in PEERS_OF]
 # [mask of digits]: those candidates of the first cell
 _SPREAD = [sum(1 << 81 * d for d in range(9) if mask >> d & 1) for mask in range(512)]
 GROUPS = [_SPREAD[-1] << cell for cell in range(81)]
-GROUPS += [house << 81 * digit for digit in range(9) for house in HOUSES]
+GROUPS += [codes_of(digit, house) for digit in range(9) for house in HOUSES]
 # [code]: the other candidates of its four groups
 RIVALS = [
-    (GROUPS[cell] ^ 1 << 81 * digit + cell) | PEERS[cell] << 81 * digit
+    (GROUPS[cell] ^ 1 << code_of(digit, cell)) | codes_of(digit, PEERS[cell])
     for digit in range(9)
     for cell in range(81)
 ]
@@ -51,6 +104,19 @@ def among(digits: int, cells: int) -> int:
 
 def cells_of(codes: int) -> int:
     return union(codes >> 81 * digit & ALL_CELLS for digit in range(9))
+
+
+def digits_of(codes: int) -> int:
+    return union(1 << digit_of(code) for code in members(codes))
+
+
+def after(position: Position, gone: int, placed: int) -> Position:
+    """A position with some live candidates gone, and others placed."""
+    marks = list(position.marks)
+    for code in members(gone):
+        marks[cell_of(code)] ^= 1 << digit_of(code)
+    filled = position.placed | cells_of(placed)
+    return Position(marks, filled, position.given, position.from_candidates)
 
 
 def live(position: Position) -> int:

@@ -5,8 +5,17 @@ from typing import NamedTuple
 
 from fastchain.finders.catalogue import CATALOGUE
 from fastchain.proofs.board import Board
-from fastchain.proofs.candidates import GROUPS, RIVALS, live, lowest, members
-from fastchain.proofs.step import Literal, Move, Net, candidates, code_literal
+from fastchain.proofs.candidates import (
+    GROUPS,
+    RIVALS,
+    after,
+    cell_of,
+    from_planes,
+    live,
+    lowest,
+    members,
+)
+from fastchain.proofs.step import Literal, Move, Net, code_literal
 from fastchain.sudoku.notation import Position
 
 _NET, _NESTED = CATALOGUE["forcing-net"], CATALOGUE["nested-net"]
@@ -40,7 +49,7 @@ def _in_turn(net: Net, removed: frozenset[Literal] = frozenset()) -> Net:
 
 @dataclass
 class _Trial:
-    """A position under some assumptions. Sets of candidates are as in `bits.py`."""
+    """A position under some assumptions. Sets of candidates are as in `candidates.py`."""
 
     position: Position
     start: int  # the position's own candidates
@@ -72,15 +81,11 @@ class _Trial:
 
     def run_nets(self) -> None:
         """Remove all that forcing nets refute, or failing that, all that nested ones do."""
-        marks, placed = [*self.position.marks], self.position.placed
-        for code in members(self.start & ~self.undecided & ~self.true):
-            marks[code % 81] ^= 1 << code // 81
-        placed |= sum(1 << code % 81 for code in members(self.true))
-        board, before = Board(Position(marks, placed, self.position.given)), self.copy()
+        gone = self.start & ~self.undecided & ~self.true
+        board, before = Board(after(self.position, gone, self.true)), self.copy()
         patterns = board.patterns(_NET, _NET.bound)
         (pattern,) = patterns if len(patterns) else board.patterns(_NESTED, 2)
-        for row, column, digit in candidates(pattern["remove"]):
-            code = 81 * (digit - 1) + 9 * row + column - 10
+        for code in sorted(members(from_planes(pattern["remove"])), key=cell_of):
             self.events[code] = _Event(len(self.events), self.true, None, before)
             self.undecided ^= 1 << code
 

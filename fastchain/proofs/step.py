@@ -3,12 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from fastchain.proofs.candidates import members
+from fastchain.proofs.candidates import Triple, cell_of, codes_of, digit_of, from_triple
+from fastchain.proofs.pattern import Pattern
 from fastchain.sudoku.notation import Position
-
-Candidate = tuple[int, int, int]  # row, column, digit, each from 1
 
 
 class Literal(NamedTuple):
@@ -20,8 +17,8 @@ class Literal(NamedTuple):
 
     @property
     def codes(self) -> int:
-        """Its candidates, as a set in the form of `bits.py`."""
-        return self.cells << 81 * self.digit
+        """Its candidates, as a set in the form of `candidates.py`."""
+        return codes_of(self.digit, self.cells)
 
     def negated(self) -> "Literal":
         return Literal(self.digit, self.cells, not self.on)
@@ -35,20 +32,8 @@ def backwards(chain: Chain) -> Chain:
     return tuple(literal.negated() for literal in reversed(chain))
 
 
-@dataclass(frozen=True)
-class Pattern:
-    """What a finder passed to `conclude`, as bit sets. Its docstring gives the fields' meaning."""
-
-    digits: int = 0
-    cells: int = 0
-    others: int = 0
-    base: int = 0
-    cover: int = 0
-    variant: int = 0
-
-
 class Move(NamedTuple):
-    """A single, as the last of its `group` (see `bits.py`); or a removal, which `net` proves."""
+    """A single, as the last of its `group` (see `candidates.py`); or a removal, proved by `net`."""
 
     literal: Literal
     group: int | None = None
@@ -73,8 +58,8 @@ class Step:
     """
 
     technique: str
-    eliminations: list[Candidate]
-    placements: list[Candidate]
+    eliminations: list[Triple]
+    placements: list[Triple]
     position: Position = field(repr=False)
     pattern: Pattern = field(default=Pattern(), repr=False)
     round: int | None = None
@@ -106,19 +91,10 @@ def _report() -> Any:
 
 
 def code_literal(code: int, on: bool) -> Literal:
-    return Literal(code // 81, 1 << code % 81, on)
+    return Literal(digit_of(code), 1 << cell_of(code), on)
 
 
-def as_candidate(digit: int, cell: int) -> Candidate:
-    return cell // 9 + 1, cell % 9 + 1, digit + 1
-
-
-def as_literal(candidate: Candidate, on: bool) -> Literal:
-    row, column, digit = candidate
-    return Literal(digit - 1, 1 << 9 * row + column - 10, on)
-
-
-def candidates(planes: np.ndarray) -> list[Candidate]:
-    """The members of a PLANES array, in order."""
-    bits = int.from_bytes(planes.astype("<i8").tobytes(), "little")
-    return sorted(as_candidate(*divmod(bit, 8 * planes[0].nbytes)) for bit in members(bits))
+def conclusions(step: Step) -> list[Literal]:
+    """A step's placements, and then its eliminations."""
+    placed = [code_literal(from_triple(triple), True) for triple in step.placements]
+    return placed + [code_literal(from_triple(triple), False) for triple in step.eliminations]

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from fastchain.proofs.candidates import ALL_CELLS, members
-from fastchain.proofs.step import Literal, Net, Pattern, Step
+from fastchain.proofs.candidates import ALL_CELLS, digit_and_house, members
+from fastchain.proofs.pattern import Pattern
+from fastchain.proofs.step import Literal, Net, Step
 from fastchain.report.describing import describe, is_loop
 from fastchain.report.notation import loop_of
 from fastchain.scales.path import Path
@@ -21,9 +22,9 @@ def _literal(literal: Literal) -> dict[str, Any]:
 
 
 def _group(group: int) -> dict[str, Any]:
-    if group < 81:
+    if not (places := digit_and_house(group)):
         return {"cell": cell_name(group)}
-    digit, house = divmod(group - 81, 27)
+    digit, house = places
     return {"digit": digit + 1, "house": house_name(house)}
 
 
@@ -59,7 +60,7 @@ def step_record(step: Step, notation: str) -> dict[str, Any]:
         "text": account.proof,
         "details": [line for line in (account.reason, *account.lines) if line],
     }
-    if step.pattern != Pattern():
+    if step.pattern.parts:
         record["pattern"] = _pattern(step.pattern)
     if step.chains:
         record["chains"] = [[_literal(literal) for literal in chain] for chain in step.chains]

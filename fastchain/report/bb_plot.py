@@ -2,7 +2,15 @@
 
 from itertools import combinations
 
-from fastchain.proofs.candidates import PEERS, conjugate_pairs, lowest, members, places, union
+from fastchain.proofs.candidates import (
+    PEERS,
+    conjugate_pairs,
+    digit_of,
+    lowest,
+    members,
+    places,
+    union,
+)
 from fastchain.report.accounts.account import Link, pair_link
 from fastchain.report.canvas import (
     BLUE,
@@ -46,7 +54,7 @@ def _label(link: Link, at: complex) -> str:
     paper, ink = (color, "#fff") if link.strong else ("#fff", color)
     x, y = at.real - 10.5, at.imag - 7.5
     pill = tag("rect", x=x, y=y, width=21, height=15, rx=5, fill=paper, stroke=color)
-    words += str(lowest(link.start) // 81 + 1)
+    words += str(digit_of(lowest(link.start)) + 1)
     return pill + text(words, at + 4.4j, fill=ink, font_size=12.5, font_weight="bold")
 
 

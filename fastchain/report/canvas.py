@@ -10,13 +10,14 @@ from itertools import product
 
 import numpy as np
 
-from fastchain.proofs.candidates import live, members
+from fastchain.proofs.candidates import cell_of, code_of, digit_of, live, members
 from fastchain.report.accounts.account import Link
 from fastchain.report.routing import Curve, Router
 from fastchain.sudoku.notation import Position
 
 MARGIN = 26  # room for the names of rows and columns
 _SOLVED_SIZE = 30
+_MIDDLE = 4  # the digit whose pencil mark is at the center of its cell
 INK, FAINT = "#1b1f24", "#59616b"
 BLUE, VERMILION, GREEN = "#0061a0", "#c24a00", "#007355"
 SANS = "Helvetica,Arial,'Liberation Sans',sans-serif"
@@ -98,7 +99,7 @@ class Canvas:
 
     def point(self, code: int) -> complex:
         """The center of a candidate."""
-        digit, cell = divmod(code, 81)
+        digit, cell = digit_of(code), cell_of(code)
         offset = self.pitch * complex(digit % 3 - 1, digit // 3 - 1)
         return self.corner(cell) + self.cell * (0.5 + 0.5j) + offset
 
@@ -113,7 +114,7 @@ class Canvas:
     def router(self) -> Router:
         """A router that knows where the digits are. Mark the candidates that stand out first."""
         router = Router(self.size)
-        centers = [self.point(4 * 81 + cell) for cell in members(self.position.placed)]
+        centers = [self.point(code_of(_MIDDLE, cell)) for cell in members(self.position.placed)]
         router.avoid(np.array(centers, complex), 14, 2.5)
         router.avoid(np.array([self.point(code) for code in members(self.live)], complex), 7, 6.0)
         router.avoid(np.array([self.point(code) for code in self.inks], complex), 12, 12.0)
@@ -159,12 +160,12 @@ class Canvas:
         givens: list[str] = []
         solved: list[str] = []
         for cell in members(position.placed):
-            at = self.point(4 * 81 + cell) + 0.36j * _SOLVED_SIZE
+            at = self.point(code_of(_MIDDLE, cell)) + 0.36j * _SOLVED_SIZE
             digit = text(str(position.marks[cell].bit_length()), at)
             (givens if position.given >> cell & 1 else solved).append(digit)
         for code in members(self.live):
             style = {"fill": self.inks[code], "font_weight": "bold"} if code in self.inks else {}
-            plain.append(text(str(code // 81 + 1), self.point(code) + 5j, **style))
+            plain.append(text(str(digit_of(code) + 1), self.point(code) + 5j, **style))
         return (
             tag("g", "".join(givens), font_size=_SOLVED_SIZE, font_weight="bold", fill="#3d444d")
             + tag("g", "".join(solved), font_size=_SOLVED_SIZE, fill="#6b7480")

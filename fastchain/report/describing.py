@@ -1,94 +1,47 @@
-"""Which account goes with which technique, and steps as text."""
+"""Steps as text, each by the account that its technique names."""
 
+import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cache
 
-from fastchain.proofs.candidates import ALL_CELLS
-from fastchain.proofs.step import Pattern, Step
-from fastchain.report.accounts import basics, chains, colors, nets, one_digit, uniqueness, wings
+from fastchain.proofs.step import Step
 from fastchain.report.accounts.account import Account
-from fastchain.report.names import cells_name, digits_name, effect, houses_name
+from fastchain.report.names import effect
 from fastchain.report.notation import check_notation
-from fastchain.sudoku.geometry import ALL_DIGITS, ALL_HOUSES
+from fastchain.scales.loading import technique_named
 
-_SIZES = ("pair", "triple", "quad")
-_FISH = ("x-wing", "swordfish", "jellyfish")
-_BY_PATTERN: dict[str, Callable[[Step], Account]] = {
-    "full-house": basics.full_house,
-    "hidden-single": basics.hidden_single,
-    "naked-single": basics.naked_single,
-    **dict.fromkeys(("pointing", "claiming"), basics.intersection),
-    **{f"naked-{size}": basics.naked_subset for size in _SIZES},
-    **{f"hidden-{size}": basics.hidden_subset for size in _SIZES},
-    **{
-        f"direct-{n}": basics.direct
-        for n in ("pointing", "claiming", "hidden-pair", "hidden-triple")
-    },
-    **{f"almost-locked-{size}": basics.almost_locked_candidates for size in _SIZES[:2]},
-    **{f"aligned-{size}-exclusion": basics.aligned_exclusion for size in ("pair", "triplet")},
-    "sue-de-coq": basics.sue_de_coq,
-    **{f"{finned}{fish}": one_digit.fish for finned in ("", "finned-") for fish in _FISH},
-    **dict.fromkeys(("franken-fish", "mutant-fish"), one_digit.fish),
-    **dict.fromkeys(("skyscraper", "two-string-kite", "turbot-fish"), one_digit.two_strong_links),
-    "empty-rectangle": one_digit.empty_rectangle,
-    "template": one_digit.template,
-    **dict.fromkeys(("xy-wing", "xyz-wing", "wxyz-wing"), wings.pivot_wing),
-    "w-wing": wings.w_wing,
-    **dict.fromkeys(("unique-rectangle", "unique-loop"), uniqueness.unique_pattern),
-    "hidden-rectangle": uniqueness.hidden_rectangle,
-    "avoidable-rectangle": uniqueness.avoidable_rectangle,
-    "bug": uniqueness.bug,
-    "remote-pair": colors.remote_pair,
-    "simple-colors": colors.simple_colors,
-    "multi-colors": colors.multi_colors,
-    "medusa": colors.medusa,
-}
-_BY_CHAINS: dict[str, Callable[[Step, str], Account]] = {
-    **dict.fromkeys(("als-xz", "als-xy-wing", "als-chain"), chains.chain_of_sets),
-    "death-blossom": chains.death_blossom,
-    "forcing-chain": chains.forcing_chain,
-}
+_LOOP, _PLAIN = "chains:loop", "account:plain"
+
+
+@cache
+def _account_named(technique: str) -> str:
+    known = technique_named(technique)
+    return (known and known.account) or _PLAIN
+
+
+def _account_for(step: Step) -> str:
+    """The account that the technique's row names, if the step has a proof to tell."""
+    has_proof = step.pattern.parts or step.chains or step.net
+    return _account_named(step.technique) if has_proof else _PLAIN
 
 
 def is_loop(step: Step) -> bool:
-    return len(step.chains) == 1 and step.technique not in _BY_CHAINS
+    return _account_for(step) == _LOOP
 
 
-def _unknown(step: Step) -> Account:
-    """A user's own technique: whatever it passed to `conclude`, with no meaning attached."""
-    p = step.pattern
-    parts = (
-        ("digits", digits_name, p.digits & ALL_DIGITS),
-        ("cells", cells_name, p.cells & ALL_CELLS),
-        ("other cells", cells_name, p.others & ALL_CELLS),
-        ("base", houses_name, p.base & ALL_HOUSES),
-        ("cover", houses_name, p.cover & ALL_HOUSES),
-    )
-    _, cells, others, base, cover = (bits for _, _, bits in parts)
-    return Account(
-        "; ".join(f"{label} {name(bits)}" for label, name, bits in parts if bits),
-        houses=base,
-        covers=cover,
-        areas={"cells": cells, "other cells": others},
-    )
+@cache
+def _teller(account: str) -> Callable[..., Account]:
+    return pkgutil.resolve_name(f"fastchain.report.accounts.{account}")
 
 
 def describe(step: Step, notation: str = "nice-loop") -> Account:
     """A step's account, with the effect added to its proof."""
     check_notation(notation)
-    if is_loop(step):
-        return chains.loop(step, notation)
-    if step.net:
-        account = nets.net(step)
-    elif step.chains and step.technique in _BY_CHAINS:
-        account = _BY_CHAINS[step.technique](step, notation)
-    elif step.chains:
-        account = nets.dynamic_chain(step)
-    elif step.pattern != Pattern():
-        account = _BY_PATTERN.get(step.technique, _unknown)(step)
-    else:
-        account = Account("")
-    account.proof = f"{account.proof} => {effect(step)}" if account.proof else effect(step)
+    tell = _teller(_account_for(step))
+    account = tell(step, notation) if step.chains else tell(step)
+    if not is_loop(step):
+        account.proof = f"{account.proof} => {effect(step)}" if account.proof else effect(step)
     return account
 
 

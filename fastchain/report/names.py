@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from fastchain.proofs.candidates import digits_in, members
-from fastchain.proofs.step import Literal, Step, as_literal
+from fastchain.proofs.candidates import digit_and_house, digits_in, members
+from fastchain.proofs.step import Literal, Step, conclusions
 from fastchain.sudoku.geometry import cell_name, house_name
 
 
@@ -52,20 +52,15 @@ def houses_name(houses: int) -> str:
 
 
 def emptied_name(group: int) -> str:
-    """Say that a group (see `steps/bits.py`) has nothing left."""
-    if group < 81:
+    """Say that a group (see `proofs/candidates.py`) has nothing left."""
+    if not (places := digit_and_house(group)):
         return f"{cell_name(group)} has no candidate"
-    digit, house = divmod(group - 81, 27)
+    digit, house = places
     return f"{house_name(house)} has no place for {digit + 1}"
 
 
 def claim(literal: Literal) -> str:
     return f"{cells_name(literal.cells)}{'=' if literal.on else '<>'}{literal.digit + 1}"
-
-
-def conclusions(step: Step) -> list[Literal]:
-    placed = [as_literal(candidate, True) for candidate in step.placements]
-    return placed + [as_literal(candidate, False) for candidate in step.eliminations]
 
 
 def effect(step: Step) -> str:

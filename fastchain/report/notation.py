@@ -21,8 +21,8 @@ from fastchain.proofs.candidates import (
     members,
     places,
 )
-from fastchain.proofs.step import Chain, Literal, Step, backwards
-from fastchain.report.names import cells_name, claim, conclusions, effect
+from fastchain.proofs.step import Chain, Literal, Step, backwards, conclusions
+from fastchain.report.names import cells_name, claim, effect
 from fastchain.sudoku.notation import Position
 
 NOTATIONS = ("nice-loop", "eureka")
@@ -37,10 +37,10 @@ def check_notation(notation: str) -> None:
 def almost_locked_set(step: Step, a: Literal, b: Literal) -> int:
     """The cells of a smallest set in which two digits have just these places."""
     position, core = step.position, a.cells | b.cells
-    if step.technique == "als-xz":  # a doubly linked pair of sets is named in the pattern
-        for cells in (step.pattern.cells, step.pattern.others):
-            if all(places(position, end.digit, cells) == end.cells for end in (a, b)):
-                return cells
+    for _, name, cells in step.pattern.parts:  # it names the sets of a doubly linked pair
+        fits = (places(position, end.digit, cells) == end.cells for end in (a, b))
+        if name in ("first_set", "second_set") and all(fits):
+            return cells
     taken = position.placed | places(position, a.digit) | places(position, b.digit)
     spare = [[1 << cell for cell in members(HOUSES[h] & ~taken)] for h in houses_with(core)]
     sets = (

@@ -4,7 +4,7 @@ import cmath
 import re
 
 from fastchain.proofs.candidates import members, union
-from fastchain.proofs.step import Step
+from fastchain.proofs.step import Step, conclusions
 from fastchain.report.accounts.account import Account
 from fastchain.report.canvas import (
     BLUE,
@@ -25,7 +25,7 @@ from fastchain.report.canvas import (
     text,
 )
 from fastchain.report.describing import describe, joined
-from fastchain.report.names import conclusions, houses_name
+from fastchain.report.names import houses_name
 from fastchain.sudoku.geometry import CELLS_OF
 from fastchain.sudoku.notation import Position
 

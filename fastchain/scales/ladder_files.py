@@ -127,7 +127,7 @@ def _finders(table: Any, folder: Path) -> dict[str, Technique]:
         if not (folder / file).is_file():
             raise FastchainError(f"finders: '{name}': there is no file {folder / file}")
         finder = f"{own_module(folder / file)}:{function}"
-        techniques[name] = Technique(name, "custom", finder, 0, "bound")
+        techniques[name] = Technique(name, "custom", finder, unit="bound")
     return techniques
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from fastchain.proofs.candidates import RIVALS, live, lowest, members, union
-from fastchain.proofs.step import Step, as_literal
+from fastchain.proofs.candidates import RIVALS, after, live, lowest, union
+from fastchain.proofs.step import Step, conclusions
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import Position, parse_position
 
@@ -31,11 +31,7 @@ class Path:
         if not self.steps:
             return parse_position(self.puzzle)
         last = self.rounds[-1]
-        position = last[0].position
-        placed = [lowest(as_literal(c, True).codes) for step in last for c in step.placements]
-        gone = union(as_literal(c, False).codes for step in last for c in step.eliminations)
-        marks = list(position.marks)
-        for code in members((gone | union(RIVALS[code] for code in placed)) & live(position)):
-            marks[code % 81] ^= 1 << code // 81
-        filled = position.placed | union(1 << code % 81 for code in placed)
-        return Position(marks, filled, position.given, position.from_candidates)
+        position, made = last[0].position, [each for step in last for each in conclusions(step)]
+        placed = union(literal.codes for literal in made if literal.on)
+        gone = union(RIVALS[lowest(each.codes)] if each.on else each.codes for each in made)
+        return after(position, gone & live(position), placed)

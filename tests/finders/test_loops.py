@@ -4,7 +4,7 @@ import pytest
 
 from fastchain.finders.catalogue import CATALOGUE
 from fastchain.proofs.board import Board
-from fastchain.proofs.step import candidates
+from fastchain.proofs.candidates import from_planes, triples
 from fastchain.sudoku.notation import from_givens
 from tests.reference.grid import Grid
 from tests.reference.registry import deductions
@@ -16,7 +16,7 @@ BOUNDED = [name for name, technique in CATALOGUE.items() if technique.unit in ("
 def found(position, name, bound):
     patterns = Board(position).patterns(CATALOGUE[name], bound)
     return tuple(
-        {candidate for planes in patterns[effect] for candidate in candidates(planes)}
+        {candidate for planes in patterns[effect] for candidate in triples(from_planes(planes))}
         for effect in ("remove", "place")
     )
 

@@ -9,7 +9,7 @@ import pytest
 import fastchain
 from fastchain.finders.catalogue import CATALOGUE, select
 from fastchain.proofs.board import Board
-from fastchain.proofs.step import candidates
+from fastchain.proofs.candidates import from_planes, triples
 from fastchain.sudoku.geometry import CELLS_OF, PEERS_OF, bit_list, bit_set
 from fastchain.sudoku.notation import Position, parse_position
 from tests.reference.grid import Grid
@@ -30,7 +30,7 @@ def unguarded(position, name):
     """What a finder removes, even where `find` would decline for want of a unique solution."""
     technique = CATALOGUE[name]
     patterns = Board(position).patterns(technique, technique.bound)
-    return set(candidates(np.bitwise_or.reduce(patterns["remove"])))
+    return set(triples(from_planes(np.bitwise_or.reduce(patterns["remove"]))))
 
 
 def random_marks(seed):

@@ -49,8 +49,10 @@ RECIPES = (
     CONJUGATES | IN_CELLS | GROUPED | ALMOST_LOCKED,
 )
 
-# Twice what a grid needs when every set of cells in every house is almost locked.
-MAX_NODES, MAX_EDGES, MAX_SETS = 1 << 14, 1 << 18, 27 * 512
+# Twice what a grid needs when every set of cells in every house is almost locked. That is no
+# proof, so a graph that fills either is an error.
+MAX_NODES, MAX_EDGES = 1 << 14, 1 << 18
+MAX_SETS = 27 * 512  # every set of cells of every house
 
 SEARCH = record(
     clock=I64,

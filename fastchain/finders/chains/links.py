@@ -26,7 +26,9 @@ def _splits(spots: int, is_box: bool) -> list[int]:
     crossings = [0o007, 0o070, 0o700] + [0o111, 0o222, 0o444] * is_box
     sides = [side for side in range(1, spots) if side & spots == side < spots ^ side]
     fitting = [s for s in sides if all(any(not p & ~c for c in crossings) for p in (s, spots ^ s))]
-    return ([*fitting, 0, 0, 0, 0] if spots.bit_count() > 2 else [0] * 4)[:4]
+    fitting = fitting if spots.bit_count() > 2 else []
+    assert len(fitting) < 4
+    return fitting + [0] * (4 - len(fitting))
 
 
 _SPLITS = table(U16, [[_splits(spots, is_box) for spots in range(512)] for is_box in (False, True)])
@@ -35,7 +37,7 @@ _SPLITS = table(U16, [[_splits(spots, is_box) for spots in range(512)] for is_bo
 @inline
 def add_edge(edges: View, a: int, b: int) -> None:
     edges.ends[edges.count][0], edges.ends[edges.count][1] = a, b
-    edges.count += edges.count < MAX_EDGES - 1
+    edges.count += edges.count < MAX_EDGES - 1  # `finish_graph` reports a list that is full
 
 
 @inline
@@ -51,7 +53,7 @@ def node_for(position: View, links: View, graph: View, digit: int, house: int, s
     if links.groups.count <= node < graph.node_count and graph.nodes[node].key == key:
         return node
     node, seen = graph.node_count, seeing_spots(house, spots) & position.places[digit]
-    if not seen or node == MAX_NODES:
+    if not seen or node == MAX_NODES:  # `finish_graph` reports the latter
         return -1
     graph.node_count, links.node_at[key] = node + 1, node
     graph.nodes[node].cells, graph.nodes[node].digit, graph.nodes[node].key = (
@@ -114,6 +116,8 @@ def finish_graph(found: View, links: View, graph: View) -> None:
                 add_edge(graph.weak, node, other)
         earlier.nodes[digit][earlier.count[digit]] = node
         earlier.count[digit] += 1
+    found.overflow |= graph.node_count == MAX_NODES
+    found.overflow |= max(graph.strong.count, graph.weak.count) == MAX_EDGES - 1
 
 
 @kernel

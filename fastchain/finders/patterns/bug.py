@@ -33,8 +33,8 @@ def bug(position: View, found: View, bound: int) -> None:
     and act as one cell in a naked subset there. Type 4: two cells have them, and are a house's only
     places for another digit, so each keeps just that digit and its extras.
 
-    Pattern: `digits` are the extra digits, `cells` their cells, `variant` the type. `base` is the
-    house of types 3 and 4; `others` are the rest of type 3's subset.
+    Pattern: `digits` are the extra digits and `cells` their cells. Types 3 and 4 have a `house`,
+    and type 3 the rest of its `subset`.
     """
     grave = local(DEADLY)
     grave.cells = grave.roof = position.open & ~cells_of_size(position, 2)

@@ -1,13 +1,12 @@
 """Simple Colors and Multi-Colors: the clusters of one digit's conjugate pairs."""
 
+from fastchain.finders.layouts import TRAP, WRAP
 from fastchain.finders.patterns.clusters import COLORS, PARTNERS, conjugate_pairs, paint
 from fastchain.finders.reporting import conclude, eliminate, finder
 from fastchain.finders.templates import promising_digits
 from fastchain.machine.layout import View
 from fastchain.machine.vectors import members
 from fastchain.machine.views import local
-
-TRAP, WRAP = 1, 2
 
 
 @finder
@@ -17,8 +16,7 @@ def simple_colors(position: View, found: View, bound: int) -> None:
     One color is true throughout and the other false. A candidate outside the cluster that sees
     both colors goes (a trap). A color with two cells in one house is the false one (a wrap).
 
-    Pattern: `digits` is the digit; `cells` and `others` are the two colors. `variant` is 1 for a
-    trap, and 2 for a wrap, where `cells` is the false color.
+    Pattern: `color` and `opposite`. The `rule` is TRAP, or WRAP, where `color` is the false one.
     """
     partners, colors = local(PARTNERS), local(COLORS)
     for digit in members(promising_digits(position, found)):
@@ -27,10 +25,14 @@ def simple_colors(position: View, found: View, bound: int) -> None:
             if index & 1:
                 outside = ~(color.cells | opposite.cells)
                 eliminate(position, found, digit, color.sees & opposite.sees & outside)
-                conclude(found, 1 << digit, opposite.cells, color.cells, 0, 0, TRAP)
+                conclude(
+                    found, digits=1 << digit, color=opposite.cells, opposite=color.cells, rule=TRAP
+                )
             if color.cells & color.sees:
                 eliminate(position, found, digit, color.cells)
-                conclude(found, 1 << digit, color.cells, opposite.cells, 0, 0, WRAP)
+                conclude(
+                    found, digits=1 << digit, color=color.cells, opposite=opposite.cells, rule=WRAP
+                )
 
 
 @finder
@@ -41,9 +43,9 @@ def multi_colors(position: View, found: View, bound: int) -> None:
     opposites is, and a candidate that sees both opposites goes. A color that sees both colors of
     the other cluster sees a true one, so it is false throughout.
 
-    Pattern: `digits` is the digit; `cells` and `others` are the two colors that the bridge joins,
-    one of each cluster. `variant` is 1 when what sees both their opposites goes, and 2 when
-    `cells` is false because it sees the opposite of `others` as well.
+    Pattern: the bridge joins `color` to `bridged`, of the other cluster. The `rule` is TRAP when
+    what sees both their opposites goes, and WRAP when `color` is false because it sees the opposite
+    of `bridged` as well.
     """
     partners, colors = local(PARTNERS), local(COLORS)
     for digit in members(promising_digits(position, found)):
@@ -56,7 +58,19 @@ def multi_colors(position: View, found: View, bound: int) -> None:
                 if index < other:
                     trapped = colors[index ^ 1].sees & colors[other ^ 1].sees
                     eliminate(position, found, digit, trapped)
-                    conclude(found, 1 << digit, color.cells, colors[other].cells, 0, 0, TRAP)
+                    conclude(
+                        found,
+                        digits=1 << digit,
+                        color=color.cells,
+                        bridged=colors[other].cells,
+                        rule=TRAP,
+                    )
                 if other & 1 and color.sees & colors[other ^ 1].cells:
                     eliminate(position, found, digit, color.cells)
-                    conclude(found, 1 << digit, color.cells, colors[other].cells, 0, 0, WRAP)
+                    conclude(
+                        found,
+                        digits=1 << digit,
+                        color=color.cells,
+                        bridged=colors[other].cells,
+                        rule=WRAP,
+                    )

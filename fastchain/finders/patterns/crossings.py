@@ -61,11 +61,18 @@ def _share_out(position: View, found: View, digits: int, cells: Cells, house: in
         confining = places & HOUSE[house] & ~HOUSE[home]
         eliminate_digits(position, found, digits, HOUSE[home] & ~HOUSE[house] & ~cells)
         eliminate_digits(position, found, ~digits, confining)
-        conclude(found, digits, cells, confining, 1 << home, 1 << house, 0)
+        conclude(
+            found,
+            digits=digits,
+            holding=cells,
+            confining=confining,
+            holding_house=1 << home,
+            confining_house=1 << house,
+        )
 
 
 @finder
-def almost_locked_candidates(position: View, found: View, size: int) -> None:
+def almost_locked(position: View, found: View, size: int) -> None:
     """Where a line crosses a box, take k digits (2 or 3) that are placed in neither.
 
     On one side, outside the crossing, k-1 cells hold only those digits, so the crossing has at
@@ -74,8 +81,8 @@ def almost_locked_candidates(position: View, found: View, size: int) -> None:
     rest of the first side, and other digits leave the confining cells. Line and box may take
     either role.
 
-    Pattern: `digits` are the k digits; `cells` hold only those, and lie in the house `base`;
-    `others` are the confining cells, which lie in the house `cover`.
+    Pattern: the `holding` cells have only the k `digits`. They and the `confining` cells each come
+    with their house.
     """
     small = cells_of_size(position, 1) | cells_of_size(position, 2)
     if size == 3:

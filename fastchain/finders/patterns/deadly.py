@@ -38,7 +38,9 @@ def _naked_subsets(position: View, found: View, deadly: View, extras: int, house
             for cell in members(deadly.roof):
                 holders |= CELL[cell] if deadly.extras[cell] >> digit & 1 else NO_CELLS
             eliminate(position, found, digit, seeing_all(holders))
-        conclude(found, deadly.digits, deadly.cells, subset, 1 << house, 0, 3)
+        conclude(
+            found, digits=deadly.digits, cells=deadly.cells, subset=subset, house=1 << house, type=3
+        )
 
 
 @kernel
@@ -51,7 +53,7 @@ def _locked_digit(position: View, found: View, deadly: View, extras: int, houses
                 for cell in members(roof):
                     kept = deadly.extras[cell] | 1 << digit
                     eliminate_digits(position, found, position.cells[cell] & ~kept, CELL[cell])
-                conclude(found, deadly.digits, deadly.cells, NO_CELLS, 1 << house, 0, 4)
+                conclude(found, digits=deadly.digits, cells=deadly.cells, house=1 << house, type=4)
                 break
 
 
@@ -63,13 +65,13 @@ def avoid(position: View, found: View, deadly: View) -> None:
         extras |= deadly.extras[cell]
     if count(roof) <= 1:
         eliminate_digits(position, found, ~extras, roof)
-        conclude(found, deadly.digits, deadly.cells, NO_CELLS, 0, 0, 1)
+        conclude(found, digits=deadly.digits, cells=deadly.cells, type=1)
         return
     houses = shared_houses(roof)
     if count(extras) == 1:
         eliminate(position, found, lowest(extras), seeing_all(roof))
-        variant = 2 if houses else deadly.scattered
-        conclude(found, deadly.digits, deadly.cells, NO_CELLS, 0, 0, variant)
+        type_ = 2 if houses else deadly.scattered
+        conclude(found, digits=deadly.digits, cells=deadly.cells, type=type_)
     for house in members(houses):
         _naked_subsets(position, found, deadly, extras, house)
     if count(roof) == 2:

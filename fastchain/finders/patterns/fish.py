@@ -77,7 +77,7 @@ def _land(position: View, found: View, hunt: View, base: int, cover: int) -> boo
     removed = (covered & ~body | covered_twice) & seeing_all(fins)
     hunt.caught |= removed
     eliminate(position, found, hunt.digit, removed)
-    conclude(found, 1 << hunt.digit, body & ~fins, fins, base, cover, 0)
+    conclude(found, digits=1 << hunt.digit, body=body & ~fins, fins=fins, base=base, cover=cover)
     return True
 
 
@@ -130,8 +130,8 @@ def finned_fish(position: View, found: View, size: int) -> None:
     the covers, outside the bases, that see every fin. That holds however few places the rows have
     besides the fins (a sashimi fish), and with rows and columns exchanged.
 
-    Pattern: `digits` is the digit, `cells` the body, `others` the fins, `base` and `cover` the
-    lines. Each elimination comes with at least one fish.
+    Pattern: the `body`, the `fins`, and the lines `base` and `cover`. Each elimination comes with
+    at least one fish.
     """
     _fish(position, found, _FINNED, size, size)
 
@@ -146,8 +146,8 @@ def franken_fish(position: View, found: View, size: int) -> None:
     the cells that see every fin and lie in a cover but no base, or in two covers. Plain fish are
     special cases, and so is an intersection, with k = 1.
 
-    Pattern: `digits` is the digit, `cells` the body, `others` the fins, `base` and `cover` the
-    houses. Each elimination comes with a smallest fish.
+    Pattern: the `body`, the `fins`, and the houses `base` and `cover`. Each elimination comes with
+    a smallest fish.
     """
     _fish(position, found, _FRANKEN, 1, size)
 
@@ -161,7 +161,7 @@ def mutant_fish(position: View, found: View, size: int) -> None:
     the cells that see every fin and lie in a cover but no base, or in two covers. Every other fish
     is a special case.
 
-    Pattern: `digits` is the digit, `cells` the body, `others` the fins, `base` and `cover` the
-    houses. Each elimination comes with a smallest fish.
+    Pattern: the `body`, the `fins`, and the houses `base` and `cover`. Each elimination comes with
+    a smallest fish.
     """
     _fish(position, found, _MUTANT, 1, size)

@@ -12,7 +12,6 @@ from fastchain.sudoku.geometry import (
     HOUSE_MASKS,
     HOUSES_OF,
     LINE_HOUSES,
-    NO_CELLS,
     bit_list,
 )
 
@@ -39,7 +38,7 @@ def _locked(position: View, found: View, bases: int) -> None:
             cover = _COVER[base][position.spots[digit][base]]
             eliminate(position, found, digit, HOUSE[cover] & ~HOUSE[base])
             cells = position.places[digit] & HOUSE[base]
-            conclude(found, 1 << digit, cells, NO_CELLS, 1 << base, 1 << cover, 0)
+            conclude(found, digits=1 << digit, cells=cells, base=1 << base, cover=1 << cover)
 
 
 @finder

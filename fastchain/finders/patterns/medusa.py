@@ -1,7 +1,7 @@
 """3D Medusa: two-coloring across all digits, through conjugate pairs and bivalue cells."""
 
+from fastchain.finders.layouts import TRAP, WRAP
 from fastchain.finders.patterns.clusters import PARTNERS, conjugate_pairs
-from fastchain.finders.patterns.coloring import TRAP, WRAP
 from fastchain.finders.reporting import conclude, eliminate, finder
 from fastchain.machine.jit import kernel
 from fastchain.machine.layout import View, array, record
@@ -76,14 +76,14 @@ def _deduce(position: View, found: View, cluster: View) -> None:
 
 
 @kernel
-def _conclude(found: View, color: View, opposite: View, variant: int) -> None:
+def _conclude(found: View, color: View, opposite: View, rule: int) -> None:
     if not found.log:
         return
-    digits, others = 0, NO_CELLS
+    digits, opposed = 0, NO_CELLS
     for digit in range(9):
         digits |= bool(color.candidates[digit] & CELL[lowest(color.cells)]) << digit
-        others |= opposite.candidates[digit]
-    conclude(found, digits & -digits, color.cells, others, 0, 0, variant)
+        opposed |= opposite.candidates[digit]
+    conclude(found, digits=digits & -digits, color=color.cells, opposite=opposed, rule=rule)
 
 
 @finder
@@ -95,9 +95,9 @@ def medusa(position: View, found: View, bound: int) -> None:
     some cell with no candidate (a wrap). An uncolored candidate goes if each color would remove it,
     by sharing its cell or by being the same digit in a cell that it sees (a trap).
 
-    Pattern: `cells` and `others` are the cells of the two colors. `digits` is the candidate of the
-    first color in the first of `cells`, from which the cluster can be rebuilt. `variant` is 1 for a
-    trap, and 2 for a wrap, where the first color is false.
+    Pattern: the cells of `color` and of its `opposite`. `digits` is the candidate of `color` in its
+    first cell, from which the cluster can be rebuilt. The `rule` is TRAP, or WRAP, where `color` is
+    the false one.
     """
     partners, unpainted, cluster = local(PARTNERS, 9), local(PLANES), local(_CLUSTER)
     bivalue = cells_of_size(position, 2)

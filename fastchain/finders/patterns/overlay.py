@@ -29,8 +29,8 @@ def template(position: View, found: View, bound: int) -> None:
     The solution is made of one template for each digit, and none of those is ever dropped. So a
     candidate in no remaining template goes.
 
-    Pattern: `digits` is the digit, `cells` its candidates that some template still uses, `others`
-    the open cells that other digits need.
+    Pattern: the digit's `usable` candidates, which some template still has, and the open cells that
+    are `taken` by other digits.
     """
     usable, needed = local(PLANES), local(PLANES)
     for digit in range(9):
@@ -49,4 +49,4 @@ def template(position: View, found: View, bound: int) -> None:
                 dropped = True
     for digit in range(9):
         eliminate(position, found, digit, ~usable[digit])
-        conclude(found, 1 << digit, usable[digit], taken & ~needed[digit], 0, 0, 0)
+        conclude(found, digits=1 << digit, usable=usable[digit], taken=taken & ~needed[digit])

@@ -64,7 +64,7 @@ def _x_wing(position: View, found: View, corner: int, opposite: int) -> None:
             first, second = HOUSE_AT[corner][kind], HOUSE_AT[opposite][kind]
             if position.places[digit] & (HOUSE[first] | HOUSE[second]) == cells:
                 eliminate(position, found, digit, roof)
-                conclude(found, pair, cells, NO_CELLS, 1 << first | 1 << second, 0, 6)
+                conclude(found, digits=pair, cells=cells, lines=1 << first | 1 << second, type=6)
                 break
 
 
@@ -79,8 +79,8 @@ def unique_rectangle(position: View, found: View, bound: int) -> None:
     only places for a, so neither is b. Type 6: two opposite cells have the extras, and a is
     confined to the rectangle in both rows or both columns, so neither is a.
 
-    Pattern: `digits` are a and b, `cells` the rectangle, `variant` the type. `base` is the house of
-    types 3 and 4, or the two lines of type 6; `others` are the rest of type 3's subset.
+    Pattern: `digits` are a and b, and `cells` the rectangle. Types 3 and 4 have a `house`, type 3
+    the rest of its `subset`, and type 6 its two `lines`.
     """
     bivalue, done = cells_of_size(position, 2), NO_CELLS
     for corner in members(bivalue):
@@ -102,8 +102,8 @@ def hidden_rectangle(position: View, found: View, bound: int) -> None:
     If the opposite corner were b, its neighbours would be a and the first corner b, and the two
     digits could be swapped for a second solution. So b leaves the opposite corner.
 
-    Pattern: `digits` are a and b, `cells` the rectangle, `others` the bivalue corner, `base` the
-    two lines in which a is confined.
+    Pattern: `digits` are a and b, `cells` the rectangle, `corner` the bivalue one, and `lines` the
+    two in which a is confined.
     """
     for corner in members(cells_of_size(position, 2)):
         pair = position.cells[corner]
@@ -113,7 +113,7 @@ def hidden_rectangle(position: View, found: View, bound: int) -> None:
                 if not position.places[digit] & _lines(opposite) & ~cells:
                     eliminate_digits(position, found, pair ^ 1 << digit, CELL[opposite])
                     lines = HOUSES_AT[opposite] ^ 1 << HOUSE_AT[opposite][2]
-                    conclude(found, pair, cells, CELL[corner], lines, 0, 0)
+                    conclude(found, digits=pair, cells=cells, corner=CELL[corner], lines=lines)
 
 
 @kernel
@@ -127,10 +127,10 @@ def _solved_diagonal(position: View, found: View, a: int, corner: int, opposite:
     for b in members(digits):
         if diagonal & position.placed[b]:
             eliminate(position, found, b, roof)
-            conclude(found, 1 << a | 1 << b, cells, roof, 0, 0, 1)
+            conclude(found, digits=1 << a | 1 << b, cells=cells, roof=roof, type=1)
         elif roof == diagonal and count(digits) == 2 and digits == position.cells[highest(roof)]:
             eliminate_digits(position, found, digits ^ 1 << b, seeing_all(roof))
-            conclude(found, 1 << a | 1 << b, cells, roof, 0, 0, 2)
+            conclude(found, digits=1 << a | 1 << b, cells=cells, roof=roof, type=2)
 
 
 @kernel
@@ -146,7 +146,7 @@ def _open_side(position: View, found: View, first: int, second: int) -> None:
         floor = last | CELL[opposite]
         if last & position.placed[b] and not floor & position.given:
             eliminate(position, found, lowest(extra), PEERS[first] & PEERS[second])
-            conclude(found, 1 << a | 1 << b, floor | roof, roof, 0, 0, 2)
+            conclude(found, digits=1 << a | 1 << b, cells=floor | roof, roof=roof, type=2)
 
 
 @finder
@@ -159,8 +159,7 @@ def avoidable_rectangle(position: View, found: View, bound: int) -> None:
     is c, which leaves the cells that see both. The givens must be known, so this does not apply to
     a puzzle that began as pencil marks.
 
-    Pattern: `digits` are a and b, `cells` the rectangle, `others` its open cells, `variant` the
-    type.
+    Pattern: `digits` are a and b, `cells` the rectangle, and `roof` its open cells.
     """
     if position.from_candidates:
         return

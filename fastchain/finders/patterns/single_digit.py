@@ -59,7 +59,14 @@ def _two_strings(position: View, found: View, shape: int) -> None:
                 if count(roots | tips) == 4:
                     eliminate(position, found, digit, PEERS[first.tip] & PEERS[second.tip])
                     houses = 1 << first.house | 1 << second.house
-                    conclude(found, 1 << digit, roots, tips, houses, bridges & -bridges, 0)
+                    conclude(
+                        found,
+                        digits=1 << digit,
+                        roots=roots,
+                        tips=tips,
+                        houses=houses,
+                        bridge_house=bridges & -bridges,
+                    )
 
 
 @finder
@@ -70,8 +77,8 @@ def skyscraper(position: View, found: View, bound: int) -> None:
     The cross line takes the digit only once, so at least one top has it. It leaves every cell that
     sees both tops.
 
-    Pattern: `digits` is the digit, `base` the two lines, `cells` their places in the cross line
-    `cover`, `others` the tops.
+    Pattern: the two lines are `houses`. Their `roots` meet in the cross line, `bridge_house`, and
+    their `tips` are the tops.
     """
     _two_strings(position, found, _SKYSCRAPER)
 
@@ -84,8 +91,8 @@ def two_string_kite(position: View, found: View, bound: int) -> None:
     The box takes the digit only once, so at least one of the two far ends has it. It leaves every
     cell that sees both ends.
 
-    Pattern: `digits` is the digit, `base` the row and the column, `cells` their places in the box
-    `cover`, `others` the far ends.
+    Pattern: the row and the column are `houses`. Their `roots` meet in the box, `bridge_house`, and
+    their `tips` are the far ends.
     """
     _two_strings(position, found, _KITE)
 
@@ -98,8 +105,8 @@ def turbot_fish(position: View, found: View, bound: int) -> None:
     Those two are not both true, so at least one of the two far ends is. The digit leaves every cell
     that sees both ends.
 
-    Pattern: `digits` is the digit, `base` the two houses, `cells` their places that meet in the
-    house `cover`, `others` the far ends.
+    Pattern: the `roots` of the two `houses` meet in `bridge_house`, and their `tips` are the far
+    ends.
     """
     _two_strings(position, found, _ANY_SHAPE)
 
@@ -122,7 +129,7 @@ def _turn_corner(position: View, found: View, digit: int, target: int, across: i
         if box != HOUSE_AT[target][2] and off_entry and off_exit and not off_entry & off_exit:
             eliminate(position, found, digit, CELL[target])
             base, cover = 1 << box | 1 << line, 1 << entry_line | 1 << exit_line
-            conclude(found, 1 << digit, corner, pair, base, cover, 0)
+            conclude(found, digits=1 << digit, corner=corner, pair=pair, base=base, cover=cover)
 
 
 @finder
@@ -135,8 +142,8 @@ def empty_rectangle(position: View, found: View, bound: int) -> None:
     the digit leaves the cell where that column meets the far end's row. The same holds with rows
     and columns exchanged.
 
-    Pattern: `digits` is the digit, `cells` its places in the box, `others` the pair. `base` is the
-    box and the pair's line; `cover` is the row and the column through the box.
+    Pattern: `corner` has the digit's places in the box, and `pair` those in the other line. `base`
+    is the box and that line; `cover` is the row and the column through the box.
     """
     for digit in members(promising_digits(position, found)):
         for target in members(targets(position, found, digit)):

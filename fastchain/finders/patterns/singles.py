@@ -3,7 +3,7 @@
 from fastchain.finders.reporting import conclude, finder, place
 from fastchain.machine.layout import View
 from fastchain.machine.vectors import lowest, members
-from fastchain.sudoku.geometry import ALL_HOUSES, BOX_HOUSES, CELL, CELL_AT, NO_CELLS
+from fastchain.sudoku.geometry import ALL_HOUSES, BOX_HOUSES, CELL, CELL_AT
 from fastchain.sudoku.position import cells_of_size, houses_of_size
 
 
@@ -14,7 +14,7 @@ def full_house(position: View, found: View, bound: int) -> None:
         cell = CELL_AT[house][lowest(position.vacant[house])]
         for digit in members(position.cells[cell]):
             place(position, found, digit, CELL[cell])
-            conclude(found, 1 << digit, CELL[cell], NO_CELLS, 1 << house, 0, 0)
+            conclude(found, digits=1 << digit, cell=CELL[cell], house=1 << house)
 
 
 @finder
@@ -28,7 +28,7 @@ def hidden_single(position: View, found: View, bound: int) -> None:
         for house in members(houses_of_size(position.spots[digit], 1) & houses):
             cell = CELL[CELL_AT[house][lowest(position.spots[digit][house])]]
             place(position, found, digit, cell)
-            conclude(found, 1 << digit, cell, NO_CELLS, 1 << house, 0, 0)
+            conclude(found, digits=1 << digit, cell=cell, house=1 << house)
 
 
 @finder
@@ -36,4 +36,4 @@ def naked_single(position: View, found: View, bound: int) -> None:
     """A cell needs a digit, so one with a single candidate takes it."""
     for cell in members(cells_of_size(position, 1)):
         place(position, found, lowest(position.cells[cell]), CELL[cell])
-        conclude(found, position.cells[cell], CELL[cell], NO_CELLS, 0, 0, 0)
+        conclude(found, digits=position.cells[cell], cell=CELL[cell])

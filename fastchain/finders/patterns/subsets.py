@@ -25,7 +25,7 @@ def naked_subset(position: View, found: View, size: int) -> None:
         house, digits = sets[index].lane, sets[index].bits
         cells = cells_at(house, sets[index].items)
         eliminate_digits(position, found, digits, HOUSE[house] & ~cells)
-        conclude(found, digits, cells, NO_CELLS, 1 << house, 0, 0)
+        conclude(found, digits=digits, cells=cells, house=1 << house)
 
 
 @finder
@@ -39,7 +39,7 @@ def hidden_subset(position: View, found: View, size: int) -> None:
         house, digits = sets[index].lane, sets[index].items
         cells = cells_at(house, sets[index].bits)
         eliminate_digits(position, found, ~digits, cells)
-        conclude(found, digits, cells, NO_CELLS, 1 << house, 0, 0)
+        conclude(found, digits=digits, cells=cells, house=1 << house)
 
 
 @finder
@@ -69,4 +69,4 @@ def basic_fish(position: View, found: View, size: int) -> None:
         for house in members(cover):
             covered |= HOUSE[house]
         eliminate(position, found, digit, covered & ~body)
-        conclude(found, 1 << digit, body, NO_CELLS, base, cover, 0)
+        conclude(found, digits=1 << digit, body=body, fins=NO_CELLS, base=base, cover=cover)

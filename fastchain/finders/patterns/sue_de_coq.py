@@ -40,12 +40,19 @@ def _complete(position: View, found: View, line: int, box: int, core: Cells, dig
                 box_digits | digits & ~line_digits,
             )
             room = count(digits) + count(line_digits & ~digits) + count(box_digits & ~digits)
-            wings = line_cells | box_cells
-            if count(core | wings) == room and not line_cells & box_cells:
+            if count(core | line_cells | box_cells) == room and not line_cells & box_cells:
                 eliminate_digits(position, found, line_digits, HOUSE[line] & ~core & ~line_cells)
                 eliminate_digits(position, found, box_digits, HOUSE[box] & ~core & ~box_cells)
-                variant = 1 if box_cells & HOUSE[line] else 0
-                conclude(found, digits, core, wings, 1 << line, 1 << box, variant)
+                conclude(
+                    found,
+                    digits=digits,
+                    core=core,
+                    line_wing=line_cells,
+                    box_wing=box_cells,
+                    line=1 << line,
+                    box=1 << box,
+                    box_wing_in_crossing=count(box_cells & HOUSE[line]),
+                )
 
 
 @finder
@@ -59,9 +66,8 @@ def sue_de_coq(position: View, found: View, bound: int) -> None:
     The line wing's digits leave the rest of the line, the box wing's leave the rest of the box, and
     the core's remaining digits leave both.
 
-    Pattern: `cells` is the core and `digits` its candidates; `others` are both wings; `base` is the
-    line and `cover` the box. A wing cell inside the crossing is the line's if `variant` is 0, and
-    the box's if it is 1.
+    Pattern: the `core` with its `digits`, the `line_wing` and the `box_wing`, their `line` and
+    `box`, and the number of cells of the `box_wing_in_crossing`.
     """
     cores = local(CELL_SETS)
     for line in range(BOXES):

@@ -64,8 +64,8 @@ def unique_loop(position: View, found: View, bound: int) -> None:
     cell in a naked subset there. Type 4: those two are the house's only places for a, so neither is
     b.
 
-    Pattern: `digits` are a and b, `cells` the loop, `variant` the type. `base` is the house of
-    types 3 and 4; `others` are the rest of type 3's subset.
+    Pattern: `digits` are a and b, and `cells` the loop. Types 3 and 4 have a `house`, and type 3
+    the rest of its `subset`.
     """
     bivalue, done = cells_of_size(position, 2), NO_CELLS
     for start in members(bivalue):

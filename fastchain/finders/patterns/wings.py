@@ -21,7 +21,7 @@ def xy_wing(position: View, found: View, bound: int) -> None:
     Whichever digit the pivot takes, one pincer is left with z. So z leaves every cell that sees
     both pincers.
 
-    Pattern: `digits` is z, `cells` the pivot, `others` the pincers.
+    Pattern: `digits` is z; the `pivot` and the `pincers`.
     """
     bivalue = cells_of_size(position, 2)
     for pivot in members(bivalue):
@@ -32,7 +32,9 @@ def xy_wing(position: View, found: View, bound: int) -> None:
             z = lowest(position.cells[first] & ~xy)
             for second in members(near & with_y & position.places[z]):
                 eliminate(position, found, z, PEERS[first] & PEERS[second])
-                conclude(found, 1 << z, CELL[pivot], CELL[first] | CELL[second], 0, 0, 0)
+                conclude(
+                    found, digits=1 << z, pivot=CELL[pivot], pincers=CELL[first] | CELL[second]
+                )
 
 
 @finder
@@ -42,7 +44,7 @@ def xyz_wing(position: View, found: View, bound: int) -> None:
     Either the pivot is z, or it leaves one pincer with z. So z leaves every cell that sees all
     three.
 
-    Pattern: `digits` is z, `cells` the pivot, `others` the pincers.
+    Pattern: `digits` is z; the `pivot` and the `pincers`.
     """
     bivalue = cells_of_size(position, 2)
     for pivot in members(cells_of_size(position, 3)):
@@ -56,7 +58,9 @@ def xyz_wing(position: View, found: View, bound: int) -> None:
                 if position.cells[first] != position.cells[second]:
                     z = lowest(position.cells[first] & position.cells[second])
                     eliminate(position, found, z, PEERS[pivot] & PEERS[first] & PEERS[second])
-                    conclude(found, 1 << z, CELL[pivot], CELL[first] | CELL[second], 0, 0, 0)
+                    conclude(
+                        found, digits=1 << z, pivot=CELL[pivot], pincers=CELL[first] | CELL[second]
+                    )
 
 
 @inline
@@ -84,7 +88,7 @@ def w_wing(position: View, found: View, bound: int) -> None:
     If both cells were x, that house would have no x. So one of them is y, and y leaves every cell
     that sees both.
 
-    Pattern: `digits` is x, `cells` its two places in the house `base`, `others` the two xy cells.
+    Pattern: `digits` is x, `link` its two places in the `house`, and `pincers` the two xy cells.
     """
     bivalue = cells_of_size(position, 2)
     for first in members(bivalue):
@@ -98,7 +102,7 @@ def w_wing(position: View, found: View, bound: int) -> None:
                 for house in members(_bridging_houses(position, x, first, second)):
                     eliminate(position, found, y, seeing_both)
                     link = position.places[x] & HOUSE[house]
-                    conclude(found, 1 << x, link, pincers, 1 << house, 0, 0)
+                    conclude(found, digits=1 << x, link=link, pincers=pincers, house=1 << house)
 
 
 @finder
@@ -108,7 +112,7 @@ def remote_pair(position: View, found: View, bound: int) -> None:
     Along such a chain x and y alternate, so its cells fall into two colors, one all x and the other
     all y. Both digits leave every other cell that sees both colors.
 
-    Pattern: `digits` are x and y; `cells` and `others` are the two colors.
+    Pattern: `digits` are x and y; `color` and `opposite` are the two colors.
     """
     partners, colors = local(PARTNERS), local(COLORS)
     bivalue = cells_of_size(position, 2)
@@ -124,7 +128,7 @@ def remote_pair(position: View, found: View, bound: int) -> None:
             chain = color.cells | opposite.cells
             if count(chain) >= 4:
                 eliminate_digits(position, found, xy, color.sees & opposite.sees & ~chain)
-                conclude(found, xy, color.cells, opposite.cells, 0, 0, 0)
+                conclude(found, digits=xy, color=color.cells, opposite=opposite.cells)
 
 
 @inline
@@ -152,7 +156,7 @@ def _attach_pincers(position: View, found: View, bivalue: Cells, trio: View) -> 
             if has(_seeing_each(position, x, trio), pincer):
                 z = lowest(position.cells[pincer] ^ 1 << x)
                 eliminate(position, found, z, PEERS[pincer] & _seeing_each(position, z, trio))
-                conclude(found, 1 << z, cells, CELL[pincer], 0, 0, 0)
+                conclude(found, digits=1 << z, pivot=cells, pincers=CELL[pincer])
 
 
 @finder
@@ -163,7 +167,7 @@ def wxyz_wing(position: View, found: View, bound: int) -> None:
     Either the pincer is z, or it is x and leaves the three cells with w, y and z, all of which they
     need. So z leaves every cell that sees each z of the four.
 
-    Pattern: `digits` is z, `cells` the three cells, `others` the pincer.
+    Pattern: `digits` is z, `pivot` the three cells, and `pincers` the fourth.
     """
     trios, listed = local(_TRIO, _MOST_TRIOS), 0
     small = NO_CELLS

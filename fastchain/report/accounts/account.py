@@ -1,9 +1,12 @@
-"""What is said and drawn for a step. Sets of candidates are as in `steps/bits.py`."""
+"""What is said and drawn for a step. Sets of candidates are as in `proofs/candidates.py`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fastchain.proofs.candidates import lowest
+from fastchain.proofs.candidates import codes_of, lowest
+from fastchain.proofs.step import Step
+from fastchain.report.names import cells_name, digits_name, houses_name
 
 
 class Link(NamedTuple):
@@ -36,4 +39,17 @@ class Account:
 def pair_link(digit: int, pair: int, strong: bool = True) -> Link:
     """A link between a digit's candidates in two cells."""
     first = 1 << lowest(pair)
-    return Link(first << 81 * digit, (pair ^ first) << 81 * digit, strong)
+    return Link(codes_of(digit, first), codes_of(digit, pair ^ first), strong)
+
+
+def plain(step: Step, notation: str = "") -> Account:
+    """For a technique with no account of its own: the parts of its pattern, by their names."""
+    words: dict[str, Callable[[int], str]]
+    words = {"cells": cells_name, "digits": digits_name, "houses": houses_name, "numbers": str}
+    parts = [part._replace(name=part.name.replace("_", " ")) for part in step.pattern.parts]
+    return Account(
+        "; ".join(f"{name} {words[kind](value)}" for kind, name, value in parts if value),
+        houses=step.pattern.base,
+        covers=step.pattern.cover,
+        areas={name: value for kind, name, value in parts if kind == "cells"},
+    )

@@ -4,17 +4,9 @@ from itertools import pairwise
 from string import ascii_uppercase
 
 from fastchain.proofs.candidates import HOUSES, houses_with, places, union
-from fastchain.proofs.step import Chain, Step
+from fastchain.proofs.step import Chain, Step, conclusions
 from fastchain.report.accounts.account import Account, Link
-from fastchain.report.names import (
-    cells_name,
-    claim,
-    conclusions,
-    digits_name,
-    houses_name,
-    listing,
-    with_digits,
-)
+from fastchain.report.names import cells_name, claim, digits_name, houses_name, listing, with_digits
 from fastchain.report.notation import (
     almost_locked_set,
     eureka,
@@ -92,7 +84,7 @@ def chain_of_sets(step: Step, notation: str) -> Account:
         f"If the first set lacks {z}, each set locks the next and the last has {z}.",
         areas=areas,
     )
-    if step.pattern.cells:
+    if step.pattern.parts:
         account.proof += " (doubly linked)"
         account.reason = (
             f"Each set has just one of {digits_name(sum(1 << digit for digit in commons))},"

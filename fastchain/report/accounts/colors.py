@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from itertools import product
 
+from fastchain.finders.layouts import TRAP
 from fastchain.proofs.candidates import (
     GROUPS,
     PEERS,
     RIVALS,
     among,
     cells_of,
+    code_of,
+    codes_of,
     conjugate_pairs,
     live,
     lowest,
@@ -18,8 +21,6 @@ from fastchain.proofs.candidates import (
 from fastchain.proofs.step import Step, code_literal
 from fastchain.report.accounts.account import Account, Link, pair_link
 from fastchain.report.names import cells_name, claim, digits_name, emptied_name, figures
-
-_TRAP = 1
 
 
 def _cluster(start: int, pairs: Iterable[int]) -> tuple[int, int, list[Link]]:
@@ -40,9 +41,9 @@ def _cluster(start: int, pairs: Iterable[int]) -> tuple[int, int, list[Link]]:
 
 
 def _digit_cluster(step: Step, cells: int) -> tuple[int, int, list[Link]]:
-    digit = lowest(step.pattern.digits)
-    pairs = (pair << 81 * digit for pair in conjugate_pairs(step.position, digit))
-    return _cluster(81 * digit + lowest(cells), pairs)
+    digit = lowest(step.pattern.named.digits)
+    pairs = (codes_of(digit, pair) for pair in conjugate_pairs(step.position, digit))
+    return _cluster(code_of(digit, lowest(cells)), pairs)
 
 
 def _bridge(first: int, second: int) -> Link:
@@ -60,28 +61,28 @@ def _key(colors: dict[str, int]) -> str:
 
 
 def simple_colors(step: Step) -> Account:
-    p, digit = step.pattern, figures(step.pattern.digits)
-    first, second, links = _digit_cluster(step, p.cells)
+    p, digit = step.pattern.named, figures(step.pattern.named.digits)
+    first, second, links = _digit_cluster(step, p.color)
     colors = {"color A": first, "color a": second}
     reason = f"Trap: one color is true, so {digit} leaves what sees both."
-    if p.variant != _TRAP:
+    if p.rule != TRAP:
         links.append(clash := _bridge(first, first))
         reason = f"Wrap: {_name(clash.start)} and {_name(clash.end)} see each other, so A is false."
     return Account(f"a cluster of {digit}s: {_key(colors)}", reason, marks=colors, links=links)
 
 
 def multi_colors(step: Step) -> Account:
-    p, digit = step.pattern, figures(step.pattern.digits)
-    a, not_a, links = _digit_cluster(step, p.cells)
-    b, not_b, more = _digit_cluster(step, p.others)
-    bridges = [_bridge(a, b)] if p.variant == _TRAP else [_bridge(a, b), _bridge(a, not_b)]
+    p, digit = step.pattern.named, figures(step.pattern.named.digits)
+    a, not_a, links = _digit_cluster(step, p.color)
+    b, not_b, more = _digit_cluster(step, p.bridged)
+    bridges = [_bridge(a, b)] if p.rule == TRAP else [_bridge(a, b), _bridge(a, not_b)]
     named = " and ".join(f"{_name(bridge.start)}-{_name(bridge.end)}" for bridge in bridges)
     first, second = {"color A": a, "color a": not_a}, {"color B": b, "color b": not_b}
     return Account(
         f"two clusters of {digit}s ({_key(first)}) and ({_key(second)}),"
         f" with the bridge{'s' * (len(bridges) > 1)} {named}",
         f"A and B are not both true, so a or b is, and {digit} leaves what sees both of those."
-        if p.variant == _TRAP
+        if p.rule == TRAP
         else "A sees both B and b, one of which is true. So A is false.",
         marks=first | second,
         links=[*links, *more, *bridges],
@@ -89,13 +90,13 @@ def multi_colors(step: Step) -> Account:
 
 
 def remote_pair(step: Step) -> Account:
-    p, digit = step.pattern, lowest(step.pattern.digits)
-    pairs = product(members(p.cells), members(p.others))
+    p, digit = step.pattern.named, lowest(step.pattern.named.digits)
+    pairs = product(members(p.color), members(p.opposite))
     return Account(
-        f"a chain of {{{figures(p.digits)}}} cells alternates between {cells_name(p.cells)}"
-        f" and {cells_name(p.others)}",
+        f"a chain of {{{figures(p.digits)}}} cells alternates between {cells_name(p.color)}"
+        f" and {cells_name(p.opposite)}",
         f"Each color takes one digit, so {digits_name(p.digits)} leave what sees both colors.",
-        marks={"color A": among(p.digits, p.cells), "color a": among(p.digits, p.others)},
+        marks={"color A": among(p.digits, p.color), "color a": among(p.digits, p.opposite)},
         links=[pair_link(digit, 1 << a | 1 << b) for a, b in pairs if PEERS[a] >> b & 1],
     )
 
@@ -106,9 +107,9 @@ def _candidates_name(codes: int) -> str:
 
 
 def medusa(step: Step) -> Account:
-    p, candidates = step.pattern, live(step.position)
+    p, candidates = step.pattern.named, live(step.position)
     pairs = dict.fromkeys(g & candidates for g in GROUPS if (g & candidates).bit_count() == 2)
-    first, second, links = _cluster(81 * lowest(p.digits) + lowest(p.cells), pairs)
+    first, second, links = _cluster(code_of(lowest(p.digits), lowest(p.color)), pairs)
     account = Account(
         f"color A = {_candidates_name(first)}; color a = {_candidates_name(second)}",
         "Trap: one color is true, so what conflicts with both goes.",
@@ -116,11 +117,11 @@ def medusa(step: Step) -> Account:
         links=links,
     )
     excluded = union(RIVALS[code] for code in members(first))
-    if p.variant != _TRAP and excluded & first:
+    if p.rule != TRAP and excluded & first:
         links.append(clash := _bridge(first, first))
         one, other = (claim(code_literal(lowest(codes), True)) for codes in clash[:2])
         account.reason = f"Wrap: {one} and {other} conflict, so A is false."
-    elif p.variant != _TRAP:
+    elif p.rule != TRAP:
         cell = lowest(~step.position.placed & ~cells_of(candidates & ~excluded))
         account.reason = f"Wrap: if A is true, {emptied_name(cell)}. So A is false."
         account.areas = {"emptied cell": 1 << cell}

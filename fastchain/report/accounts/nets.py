@@ -2,19 +2,28 @@
 
 from itertools import groupby
 
-from fastchain.proofs.candidates import GROUPS, RIVALS, cells_of, live, lowest, members, union
+from fastchain.proofs.candidates import (
+    GROUPS,
+    RIVALS,
+    cells_of,
+    digit_and_house,
+    groups_of,
+    live,
+    lowest,
+    members,
+    union,
+)
 from fastchain.proofs.step import Chain, Move, Net, Step
 from fastchain.report.accounts.account import Account, Link
 from fastchain.report.accounts.chains import cases
 from fastchain.report.names import claim, emptied_name
-from fastchain.sudoku.geometry import HOUSES_OF
 
 
 def _move(move: Move) -> str:
     """A hidden single names its house: r3c4=5 (b2)."""
-    if move.group is None or move.group < 81:
+    if move.group is None or not (places := digit_and_house(move.group)):
         return claim(move.literal)
-    house = (move.group - 81) % 27
+    _, house = places
     return f"{claim(move.literal)} ({'rcb'[house // 9]}{house % 9 + 1})"
 
 
@@ -50,11 +59,11 @@ def net(step: Step) -> Account:
     placed = [lowest(m.literal.codes) for m in proof.moves if m.literal.on]
     placed.insert(0, lowest(proof.assumption.codes))
     refuted = union(move.literal.codes for move in proof.moves if not move.literal.on)
-    emptied = GROUPS[proof.emptied] & candidates
+    emptied, places = GROUPS[proof.emptied] & candidates, digit_and_house(proof.emptied)
     account = Account(
         f"if {claim(proof.assumption)}, {emptied_name(proof.emptied)}",
         lines=_told(proof),
-        houses=0 if proof.emptied < 81 else 1 << (proof.emptied - 81) % 27,
+        houses=1 << places[1] if places else 0,
         areas={"assumption": proof.assumption.cells, "left empty": cells_of(emptied)},
         marks={
             "placed in turn": union(1 << code for code in placed),
@@ -79,8 +88,7 @@ def _derived(chain: Chain, candidates: int) -> tuple[list[str], list[Link], int]
     for literal in chain[1:]:
         code, note = lowest(literal.codes), ""
         if literal.on:
-            groups = (code % 81, *(81 + 27 * literal.digit + h for h in HOUSES_OF[code % 81]))
-            rests = [GROUPS[group] & candidates & ~literal.codes for group in groups]
+            rests = [GROUPS[group] & candidates & ~literal.codes for group in groups_of(code)]
             rest = min((rest for rest in rests if not rest & ~off), key=int.bit_count, default=0)
             links += [Link(1 << other, literal.codes, True, True) for other in members(rest)]
             on.append(code)
@@ -92,7 +100,7 @@ def _derived(chain: Chain, candidates: int) -> tuple[list[str], list[Link], int]
     return words, [link for link in links if cells_of(link.start) != cells_of(link.end)], inner
 
 
-def dynamic_chain(step: Step) -> Account:
+def dynamic_chain(step: Step, notation: str) -> Account:
     first, last = step.chains[0], step.chains[-1]
     if first[0] == last[0]:
         proof = f"if {claim(first[0])}, then both {claim(first[-1])} and {claim(last[-1])}"
@@ -108,7 +116,7 @@ def dynamic_chain(step: Step) -> Account:
         account.lines.append(f"{claim(chain[0])}: {', '.join(words) or 'as assumed'}")
         account.links += [link for link in links if link not in account.links]
         inner |= removed
-    account.reason = f"Complexity {step.pattern.variant}."
+    account.reason = f"Complexity {step.pattern.named.complexity}."
     if inner:
         account.reason += " A removal marked * is by a pattern or chain under the assumption."
     account.marks = {

@@ -8,18 +8,18 @@ from fastchain.report.names import cells_name, each_cell, figures, houses_name, 
 
 def pivot_wing(step: Step) -> Account:
     """A pivot of one or three cells, in which each pincer sees the places of its other digit."""
-    p, position = step.pattern, step.position
-    holders = places(position, lowest(p.digits), p.cells | p.others)
+    p, position = step.pattern.named, step.position
+    holders = places(position, lowest(p.digits), p.pivot | p.pincers)
     links = []
-    for pincer in members(p.others):
+    for pincer in members(p.pincers):
         shared = position.marks[pincer] & ~p.digits
-        in_pivot = places(position, lowest(shared), p.cells)
+        in_pivot = places(position, lowest(shared), p.pivot)
         links.append(Link(among(shared, in_pivot), among(shared, 1 << pincer), False))
-    pincers = listing(with_digits(step, 1 << pincer) for pincer in members(p.others))
+    pincers = listing(with_digits(step, 1 << pincer) for pincer in members(p.pincers))
     return Account(
-        f"pivot {with_digits(step, p.cells)}, pincer{'s' * (len(links) > 1)} {pincers}",
+        f"pivot {with_digits(step, p.pivot)}, pincer{'s' * (len(links) > 1)} {pincers}",
         f"However the pivot is filled, {each_cell(holders, 'or')} is {figures(p.digits)}.",
-        areas={"pivot": p.cells, "pincer": p.others},
+        areas={"pivot": p.pivot, "pincer": p.pincers},
         marks={
             "one is true": among(p.digits, holders),
             "link": sum(link.start | link.end for link in links),
@@ -29,23 +29,23 @@ def pivot_wing(step: Step) -> Account:
 
 
 def w_wing(step: Step) -> Account:
-    p, digit = step.pattern, lowest(step.pattern.digits)
-    both = digits_in(step.position, p.others)
-    (a, b), (c, d) = members(p.others), members(p.cells)
+    p, digit = step.pattern.named, lowest(step.pattern.named.digits)
+    both = digits_in(step.position, p.pincers)
+    (a, b), (c, d) = members(p.pincers), members(p.link)
     if not PEERS[a] >> c & PEERS[b] >> d & 1:
         c, d = d, c
     return Account(
-        f"{each_cell(p.others)} are both {{{figures(both)}}}, and between them see both places"
-        f" for {digit + 1} in {houses_name(p.base)} ({cells_name(p.cells)})",
+        f"{each_cell(p.pincers)} are both {{{figures(both)}}}, and between them see both places"
+        f" for {digit + 1} in {houses_name(p.house)} ({cells_name(p.link)})",
         f"They cannot both be {digit + 1}, so one of them is {figures(both ^ p.digits)}.",
-        houses=p.base,
-        areas={"wing": p.others},
+        houses=p.house,
+        areas={"wing": p.pincers},
         marks={
-            "one is true": among(both ^ p.digits, p.others),
-            "link": among(p.digits, p.cells | p.others),
+            "one is true": among(both ^ p.digits, p.pincers),
+            "link": among(p.digits, p.link | p.pincers),
         },
         links=[
-            pair_link(digit, p.cells),
+            pair_link(digit, p.link),
             pair_link(digit, 1 << a | 1 << c, False),
             pair_link(digit, 1 << b | 1 << d, False),
         ],

@@ -206,8 +206,11 @@ def next_step(plan: View, position: View, found: View) -> int:
     clear(found.place)
     while index < plan.count and plan.rungs[index].rating <= plan.limit:
         changed[index] = EVERYTHING
-        winner, index = _search(plan, index, position, found, changed)
+        winner, after = _search(plan, index, position, found, changed)
+        if found.overflow:
+            return index
         if winner >= 0:
             rating = plan.rungs[winner].rating + view_as(found.scratch, HINT).extra
             return winner if rating <= plan.limit else -1
+        index = after
     return -1

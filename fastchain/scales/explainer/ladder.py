@@ -3,68 +3,73 @@
 A rating here is the least that a rung gives: subsets in loops and the length of chains add to it.
 """
 
-from fastchain.finders.catalogue import Technique
+from fastchain.finders.catalogue import CATALOGUE, Technique
 from fastchain.scales.explainer import ratings
 from fastchain.scales.explainer.scale import ExplainerScale
 from fastchain.scales.ladder import Rung
 
 
-def _rung(name: str, family: str, finder: str, rating: int, bound: int = 0) -> Rung:
-    return Rung(
-        Technique(name, family, f"fastchain.scales.explainer.finders.{finder}"), rating, bound
-    )
+def _rung(name: str, finder: str, rating: int, bound: int = 0, own: tuple[str, ...] = ()) -> Rung:
+    """`own` has the family and the account of a technique that the catalogue lacks."""
+    family, account = own or (CATALOGUE[name].family, CATALOGUE[name].account)
+    finder = f"fastchain.scales.explainer.finders.{finder}"
+    return Rung(Technique(name, family, finder, account), rating, bound)
 
 
 def _unique(name: str, kind: int) -> Rung:
     rating, bound = ratings.UNIQUE_RATINGS[kind], ratings.RIVAL | 1 << kind
-    return _rung(name, "uniqueness", "unique_loops:unique_loop", rating, bound)
+    return _rung(name, "unique_loops:unique_loop", rating, bound)
 
 
-def _static(name: str, family: str, kind: int) -> Rung:
+def _static(name: str, kind: int, own: tuple[str, ...] = ()) -> Rung:
     rating, bound = ratings.STATIC_RATINGS[kind], ratings.RIVAL | 1 << kind
-    return _rung(name, family, "static:static_chain", rating, bound)
+    return _rung(name, "static:static_chain", rating, bound, own)
 
 
+_INTERSECTION = ("intersections", "basics:direct_intersection")
+_SUBSET = ("subsets", "basics:direct_hidden_subset")
+_ALIGNED = ("aligned-exclusion", "basics:aligned_exclusion")
+_DYNAMIC = ("forcing", "nets:dynamic_chain")
 _RUNGS = (
-    _rung("full-house", "singles", "singles:full_house", 10),
-    _rung("hidden-single", "singles", "singles:hidden_single", 12, 1),
-    _rung("hidden-single", "singles", "singles:hidden_single", 15, 2),
-    _rung("direct-pointing", "intersections", "basics:direct_intersection", 17, 0),
-    _rung("direct-claiming", "intersections", "basics:direct_intersection", 19, 1),
-    _rung("direct-hidden-pair", "subsets", "basics:direct_hidden_subset", 20, 2),
-    _rung("naked-single", "singles", "singles:naked_single", 23),
-    _rung("direct-hidden-triple", "subsets", "basics:direct_hidden_subset", 25, 3),
-    _rung("pointing", "intersections", "basics:first_intersection", 26, 0),
-    _rung("claiming", "intersections", "basics:first_intersection", 28, 1),
-    _rung("naked-pair", "subsets", "basics:first_naked_subset", 30, 2),
-    _rung("x-wing", "fish", "basics:first_fish", 32, 2),
-    _rung("hidden-pair", "subsets", "basics:first_hidden_subset", 34, 2),
-    _rung("naked-triple", "subsets", "basics:first_naked_subset", 36, 3),
-    _rung("swordfish", "fish", "basics:first_fish", 38, 3),
-    _rung("hidden-triple", "subsets", "basics:first_hidden_subset", 40, 3),
-    _rung("xy-wing", "wings", "basics:first_wing", 42, 2),
-    _rung("xyz-wing", "wings", "basics:first_wing", 44, 3),
+    _rung("full-house", "singles:full_house", 10),
+    _rung("hidden-single", "singles:hidden_single", 12, 1),
+    _rung("hidden-single", "singles:hidden_single", 15, 2),
+    _rung("direct-pointing", "basics:direct_intersection", 17, 0, _INTERSECTION),
+    _rung("direct-claiming", "basics:direct_intersection", 19, 1, _INTERSECTION),
+    _rung("direct-hidden-pair", "basics:direct_hidden_subset", 20, 2, _SUBSET),
+    _rung("naked-single", "singles:naked_single", 23),
+    _rung("direct-hidden-triple", "basics:direct_hidden_subset", 25, 3, _SUBSET),
+    _rung("pointing", "basics:first_intersection", 26, 0),
+    _rung("claiming", "basics:first_intersection", 28, 1),
+    _rung("naked-pair", "basics:first_naked_subset", 30, 2),
+    _rung("x-wing", "basics:first_fish", 32, 2),
+    _rung("hidden-pair", "basics:first_hidden_subset", 34, 2),
+    _rung("naked-triple", "basics:first_naked_subset", 36, 3),
+    _rung("swordfish", "basics:first_fish", 38, 3),
+    _rung("hidden-triple", "basics:first_hidden_subset", 40, 3),
+    _rung("xy-wing", "basics:first_wing", 42, 2),
+    _rung("xyz-wing", "basics:first_wing", 44, 3),
     _unique("unique-rectangle", ratings.RECTANGLE),
     _unique("unique-loop", ratings.LOOP),
-    _rung("naked-quad", "subsets", "basics:first_naked_subset", 50, 4),
-    _rung("jellyfish", "fish", "basics:first_fish", 52, 4),
-    _rung("hidden-quad", "subsets", "basics:first_hidden_subset", 54, 4),
-    _rung("bug", "uniqueness", "bug:bug", 56),
-    _rung("aligned-pair-exclusion", "aligned-exclusion", "aligned:aligned_pair", 62),
-    _static("continuous-x-cycle", "x-cycle", ratings.X_CYCLE),
-    _static("y-cycle", "chains", ratings.Y_CYCLE),
-    _static("discontinuous-x-cycle", "x-cycle", ratings.X_CHAIN),
-    _static("continuous-nice-loop", "nice-loop", ratings.CYCLE),
-    _static("discontinuous-nice-loop", "nice-loop", ratings.CHAIN),
-    _rung("aligned-triplet-exclusion", "aligned-exclusion", "aligned:aligned_triplet", 75),
-    _rung("nishio", "forcing", "dynamic:nishio", 75),
-    _rung("forcing-chain", "forcing", "dynamic:multiple_chain", 80),
-    _rung("dynamic-chain", "forcing", "dynamic:dynamic_chain", 85),
-    _rung("dynamic-chain-plus", "forcing", "nested:nested_chain", 90, 1),
-    _rung("nested-chain", "forcing", "nested:nested_chain", 95, 2),
-    _rung("nested-multiple-chain", "forcing", "nested:nested_chain", 100, 3),
-    _rung("nested-dynamic-chain", "forcing", "nested:nested_chain", 105, 4),
-    _rung("doubly-nested-chain", "forcing", "nested:nested_chain", 110, 5),
+    _rung("naked-quad", "basics:first_naked_subset", 50, 4),
+    _rung("jellyfish", "basics:first_fish", 52, 4),
+    _rung("hidden-quad", "basics:first_hidden_subset", 54, 4),
+    _rung("bug", "bug:bug", 56),
+    _rung("aligned-pair-exclusion", "aligned:aligned_pair", 62, 0, _ALIGNED),
+    _static("continuous-x-cycle", ratings.X_CYCLE),
+    _static("y-cycle", ratings.Y_CYCLE, ("chains", "chains:loop")),
+    _static("discontinuous-x-cycle", ratings.X_CHAIN),
+    _static("continuous-nice-loop", ratings.CYCLE),
+    _static("discontinuous-nice-loop", ratings.CHAIN),
+    _rung("aligned-triplet-exclusion", "aligned:aligned_triplet", 75, 0, _ALIGNED),
+    _rung("nishio", "dynamic:nishio", 75, 0, _DYNAMIC),
+    _rung("forcing-chain", "dynamic:multiple_chain", 80),
+    _rung("dynamic-chain", "dynamic:dynamic_chain", 85, 0, _DYNAMIC),
+    _rung("dynamic-chain-plus", "nested:nested_chain", 90, 1, _DYNAMIC),
+    _rung("nested-chain", "nested:nested_chain", 95, 2, _DYNAMIC),
+    _rung("nested-multiple-chain", "nested:nested_chain", 100, 3, _DYNAMIC),
+    _rung("nested-dynamic-chain", "nested:nested_chain", 105, 4, _DYNAMIC),
+    _rung("doubly-nested-chain", "nested:nested_chain", 110, 5, _DYNAMIC),
 )
 
 LADDER = ExplainerScale("se", 1, _RUNGS)

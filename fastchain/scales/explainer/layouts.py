@@ -10,7 +10,9 @@ RESULTS = array(RESULT, 0)
 # A hint has a branch for each member of a group, and a branch at most one literal for each of the
 # 729 candidates, and its first again.
 MAX_BRANCHES, MAX_LITERALS = 9, 736
-MAX_PATTERNS = 511
+# Of one kind. A wing is a pivot with two of its 20 peers; the most that any other kind allows is
+# 27 * 126 subsets.
+MAX_PATTERNS = 81 * 190
 
 # The proof of a chain hint, in terms that do not depend on how candidates are numbered.
 OUTLINE = record(
@@ -27,5 +29,6 @@ HINT = record(
     extra=I64,  # tenths above the rung's rating
     has_graph=I64,  # whether the graph that follows is up to date; the driver resets it
     outline=OUTLINE,  # written only when there is a log
+    turns=array(I64, MAX_PATTERNS),  # [pattern]: when Sudoku Explainer's scan would meet it
     patterns=array(PATTERN, MAX_PATTERNS),  # where `basics.py` collects what it chooses from
 )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fastchain.finders.layouts import PATTERN
-from fastchain.finders.workspace import workspace
+from fastchain.finders.workspace import overflow_error, workspace
 from fastchain.machine import native
 from fastchain.proofs.board import Board, to_steps
 from fastchain.proofs.step import Literal, Step
@@ -16,13 +16,16 @@ from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import Position
 
 
+def _literal(number: int) -> Literal:
+    """One of the literals of an OUTLINE, which are numbered in Sudoku Explainer's order."""
+    cell, digit = divmod(number >> 1, 9)
+    return Literal(digit, 1 << cell, bool(number & 1))
+
+
 def _chains(outline: Any) -> tuple[tuple[Literal, ...], ...]:
     lengths = outline["lengths"][: outline["branches"]]
     branches = [outline["literals"][b, :length].tolist() for b, length in enumerate(lengths)]
-    return tuple(
-        tuple(Literal(code // 2 % 9, 1 << code // 18, bool(code & 1)) for code in branch)
-        for branch in branches
-    )
+    return tuple(tuple(map(_literal, branch)) for branch in branches)
 
 
 def se_path(position: Position, ladder: Scale) -> list[Step]:
@@ -33,7 +36,7 @@ def se_path(position: Position, ladder: Scale) -> list[Step]:
     log, outline = np.zeros(1, PATTERN.dtype), hint["outline"]
     steps: list[Step] = []
     while board.record["open"].any():
-        found["log"], found["log_room"] = log.ctypes.data, len(log)
+        found["log"], found["log_room"], found["overflow"] = log.ctypes.data, len(log), 0
         try:
             index = next_step(plan, board.record, found)
         finally:
@@ -41,6 +44,8 @@ def se_path(position: Position, ladder: Scale) -> list[Step]:
         if index < 0:
             break
         rung = ladder.rungs[index]
+        if found["overflow"]:
+            raise overflow_error(rung.technique.name, board.position())
         (step,) = to_steps(rung.technique, log, board.position())
         rating = (rung.rating + int(hint["extra"])) / 10
         steps.append(replace(step, round=len(steps) + 1, rating=rating, chains=_chains(outline)))

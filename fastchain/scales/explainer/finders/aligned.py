@@ -42,7 +42,7 @@ def _exclude(position: View, found: View, base: Cells, small: Cells) -> None:
     eliminate_digits(position, found, ~possible[0], CELL[a])
     eliminate_digits(position, found, ~possible[1], CELL[b])
     eliminate_digits(position, found, ~possible[2], CELL[c])
-    conclude(found, 0, base, excluders, 0, 0, 0)
+    conclude(found, aligned=base, excluders=excluders)
 
 
 @inline
@@ -54,7 +54,7 @@ def _pair_turn(one: int, other: int) -> int:
 def aligned_pair(position: View, found: View, bound: int) -> None:
     """The excluders are bivalue, and at least two.
 
-    Pattern: `cells` is the base, `others` the excluders.
+    Pattern: the `aligned` cells of the base, and the `excluders`.
     """
     small, first = cells_of_size(position, 2), _NEVER
     exposed = local(CELLS, 81)  # [9 * x + y]: the cells that see a bivalue cell xy
@@ -138,7 +138,7 @@ def _in_changed_houses(houses: int) -> Cells:
 def aligned_triplet(position: View, found: View, bound: int) -> None:
     """The excluders have two or three candidates, and are at least two.
 
-    Pattern: `cells` is the base, `others` the excluders.
+    Pattern: the `aligned` cells of the base, and the `excluders`.
     """
     small, first = cells_of_size(position, 2) | cells_of_size(position, 3), _NEVER
     # A new hint needs a changed cell: one of the pair, or a small cell that sees one of them.

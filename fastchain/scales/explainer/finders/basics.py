@@ -9,7 +9,7 @@ from typing import Any
 from fastchain.finders.patterns.intersections import claiming, pointing
 from fastchain.finders.patterns.subsets import basic_fish, hidden_subset, naked_subset
 from fastchain.finders.patterns.wings import xy_wing, xyz_wing
-from fastchain.finders.reporting import conclude, finder, place
+from fastchain.finders.reporting import conclude, conclude_with, finder, place
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import Masks, View
 from fastchain.machine.vectors import (
@@ -26,7 +26,7 @@ from fastchain.machine.vectors import (
 from fastchain.machine.views import address_of, view_as
 from fastchain.scales.explainer.finders.orders import PEER_TURN, SCAN
 from fastchain.scales.explainer.layouts import HINT, MAX_PATTERNS
-from fastchain.sudoku.geometry import BOXES, CELL, COLUMNS, HOUSE, HOUSE_MASKS, SPOT_BITS
+from fastchain.sudoku.geometry import BOXES, CELL, COLUMNS, HOUSE, HOUSE_MASKS, SPOT_BITS, Cells
 
 _pointing = kernel(pointing.function)
 _claiming = kernel(claiming.function)
@@ -36,9 +36,19 @@ _basic_fish = kernel(basic_fish.function)
 _xy_wing = kernel(xy_wing.function)
 _xyz_wing = kernel(xyz_wing.function)
 
-# Kinds of pattern. A listed pattern's turn in the scan is kept in its `variant`.
+# Kinds of pattern.
 POINTING, CLAIMING, NAKED, HIDDEN, DIRECT_HIDDEN, FISH, WING = range(7)
 _TAKEN = 1 << 30
+
+
+@inline
+def main_parts(pattern: View) -> tuple[int, Cells, int, int]:
+    """The digits, cells, base and cover of a listed pattern: the first of its parts of each kind.
+
+    A subset's house is its base, and a wing's pivot its cells.
+    """
+    parts = pattern.parts
+    return parts.digits[0], parts.cells[0], parts.houses[0], parts.houses[1]
 
 
 @inline
@@ -64,24 +74,24 @@ def _houses_with_scarce_digits(position: View, size: int) -> int:
 
 @inline
 def _turn(pattern: View, kind: int) -> int:
+    digits, cells, base, cover = main_parts(pattern)
     if kind == WING:
-        turns = PEER_TURN[lowest(pattern.cells)]
-        one, other = turns[lowest(pattern.others)], turns[highest(pattern.others)]
-        return (lowest(pattern.cells) * 20 + min(one, other)) * 20 + max(one, other)
-    house, digit = lowest(pattern.base), lowest(pattern.digits)
+        turns, pincers = PEER_TURN[lowest(cells)], pattern.parts.cells[1]
+        one, other = turns[lowest(pincers)], turns[highest(pincers)]
+        return (lowest(cells) * 20 + min(one, other)) * 20 + max(one, other)
+    house, digit = lowest(base), lowest(digits)
     if kind == POINTING:  # column covers before row covers
-        cover = lowest(pattern.cover)
-        return (((cover < COLUMNS) * 27 + house) * 27 + cover) * 9 + digit
+        return (((lowest(cover) < COLUMNS) * 27 + house) * 27 + lowest(cover)) * 9 + digit
     if kind == CLAIMING:
-        return (((2 + (house < COLUMNS)) * 27 + house) * 27 + lowest(pattern.cover)) * 9 + digit
+        return (((2 + (house < COLUMNS)) * 27 + house) * 27 + lowest(cover)) * 9 + digit
     if kind == FISH:
-        return (pattern.base >> COLUMNS | (house < COLUMNS) * (512 | pattern.base)) * 9 + digit
+        return (base >> COLUMNS | (house < COLUMNS) * (512 | base)) * 9 + digit
     if kind == NAKED:
         spots = 0
-        for cell in members(pattern.cells):
+        for cell in members(cells):
             spots |= element(SPOT_BITS[cell], house)
         return SCAN[house] << 9 | spots
-    return SCAN[house] << 9 | pattern.digits
+    return SCAN[house] << 9 | digits
 
 
 @inline
@@ -107,7 +117,8 @@ def list_patterns(position: View, found: View, kind: int, size: int) -> int:
     """Write the patterns of one kind to the HINT, with their turns, and return how many."""
     if not _narrow(position, found, kind, size):
         return 0
-    patterns = view_as(found.scratch, HINT).patterns
+    hint = view_as(found.scratch, HINT)
+    patterns = hint.patterns
     log, room, logged = found.log, found.log_room, found.log_count
     found.log, found.log_room, found.log_count = address_of(patterns), MAX_PATTERNS, 0
     if kind == POINTING:
@@ -125,14 +136,15 @@ def list_patterns(position: View, found: View, kind: int, size: int) -> int:
     else:
         _hidden_subset(position, found, size)
     listed = 0
-    for index in range(min(found.log_count, MAX_PATTERNS)):
+    for index in range(found.log_count):
         # A finder is free to search more than it was asked to.
         pattern = patterns[index]
-        if kind == FISH and not pattern.digits & found.changed_digits:
+        digits, _, base, _ = main_parts(pattern)
+        if kind == FISH and not digits & found.changed_digits:
             continue
-        if NAKED <= kind <= DIRECT_HIDDEN and not pattern.base & found.changed_houses:
+        if NAKED <= kind <= DIRECT_HIDDEN and not base & found.changed_houses:
             continue
-        pattern.variant = _turn(pattern, kind)
+        hint.turns[listed] = _turn(pattern, kind)
         if listed < index:
             patterns[listed] = pattern
         listed += 1
@@ -141,22 +153,22 @@ def list_patterns(position: View, found: View, kind: int, size: int) -> int:
 
 
 @kernel
-def next_pattern(patterns: View, listed: int) -> View:
+def next_pattern(found: View, listed: int) -> View:
     """Take the listed pattern whose turn comes first, of those not yet taken."""
-    first = 0
+    hint, first = view_as(found.scratch, HINT), 0
     for index in range(1, listed):
-        first = index if patterns[index].variant < patterns[first].variant else first
-    patterns[first].variant = _TAKEN
-    return patterns[first]
+        first = index if hint.turns[index] < hint.turns[first] else first
+    hint.turns[first] = _TAKEN
+    return hint.patterns[first]
 
 
 @kernel
 def _take_first(position: View, found: View, kind: int, size: int) -> None:
     listed = list_patterns(position, found, kind, size)
     if listed:
-        first = next_pattern(view_as(found.scratch, HINT).patterns, listed)
+        first = next_pattern(found, listed)
         found.remove = first.remove
-        conclude(found, first.digits, first.cells, first.others, first.base, first.cover, 0)
+        conclude_with(found, first.parts)
 
 
 @inline
@@ -165,20 +177,25 @@ def _place_directly(position: View, found: View, kind: int, size: int, uncover: 
 
     `uncover(position, pattern)` gives the single's digit and cell, or a digit of -1.
     """
-    patterns = view_as(found.scratch, HINT).patterns
     listed = list_patterns(position, found, kind, size)
     for _ in range(listed):
-        first = next_pattern(patterns, listed)
+        first = next_pattern(found, listed)
         digit, cell = uncover(position, first)
-        if digit >= 0:
-            place(position, found, digit, CELL[cell])
-            conclude(found, first.digits, first.cells, CELL[cell], first.base, first.cover, 0)
-            return
+        if digit < 0:
+            continue
+        place(position, found, digit, CELL[cell])
+        digits, cells, base, cover = main_parts(first)
+        if cover:
+            conclude(found, digits=digits, cells=cells, single=CELL[cell], base=base, cover=cover)
+        else:
+            conclude(found, digits=digits, cells=cells, single=CELL[cell], house=base)
+        return
 
 
 @kernel
 def _beside_intersection(position: View, pattern: View) -> tuple[int, int]:
-    digit, base, cover = lowest(pattern.digits), lowest(pattern.base), HOUSE[lowest(pattern.cover)]
+    digits, _, bases, covers = main_parts(pattern)
+    digit, base, cover = lowest(digits), lowest(bases), HOUSE[lowest(covers)]
     first = BOXES if base >= BOXES else base // 9 * 9
     for house in range(first, first + 9):
         places = position.places[digit] & HOUSE[house]
@@ -189,10 +206,11 @@ def _beside_intersection(position: View, pattern: View) -> tuple[int, int]:
 
 @kernel
 def _beside_hidden_set(position: View, pattern: View) -> tuple[int, int]:
-    for digit in members(0x1FF & ~pattern.digits):
-        places = position.places[digit] & HOUSE[lowest(pattern.base)]
-        if places & pattern.cells and count(places & ~pattern.cells) == 1:
-            return digit, lowest(places & ~pattern.cells)
+    digits, cells, base, _ = main_parts(pattern)
+    for digit in members(0x1FF & ~digits):
+        places = position.places[digit] & HOUSE[lowest(base)]
+        if places & cells and count(places & ~cells) == 1:
+            return digit, lowest(places & ~cells)
     return -1, 0
 
 

@@ -87,7 +87,14 @@ def _naked_subset(position: View, found: View, crowded: Cells, first: int, digit
                     eliminate_digits(position, found, held, HOUSE[house] & ~subset & ~crowded)
                     if has_findings(found):
                         view_as(found.scratch, HINT).extra = size
-                        conclude(found, digits, crowded, subset, 1 << house, 0, 3)
+                        conclude(
+                            found,
+                            digits=digits,
+                            cells=crowded,
+                            subset=subset,
+                            house=1 << house,
+                            type=3,
+                        )
                         return
                 chosen = next_subset(chosen, (1 << listed) - 1)
 
@@ -100,8 +107,8 @@ def bug(position: View, found: View, bound: int) -> None:
     cells that see all crowded cells. Type 4: two crowded cells in a house share one other digit,
     and each keeps only that and its surplus. Type 3: see `_naked_subset`.
 
-    Pattern: `digits` are the surplus digits, `cells` the crowded cells, `variant` the type.
-    Type 3 has its house in `base` and the rest of its subset in `others`.
+    Pattern: `digits` are the surplus digits, and `cells` the crowded cells. Type 3 has its `house`
+    and the rest of its `subset`.
     """
     crowded, surplus = position.open & ~cells_of_size(position, 2), local(U16, 81)
     first = _find_surplus(position, crowded, surplus) if crowded else -1
@@ -127,6 +134,6 @@ def bug(position: View, found: View, bound: int) -> None:
             eliminate_digits(position, found, ~(common | surplus[cell]), CELL[cell])
     if type_:
         view_as(found.scratch, HINT).extra = type_ != 1
-        conclude(found, digits, crowded, NO_CELLS, 0, 0, type_)
+        conclude(found, digits=digits, cells=crowded, type=type_)
     elif count(digits) > 1:
         _naked_subset(position, found, crowded, first, digits)

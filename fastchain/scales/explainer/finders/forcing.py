@@ -8,9 +8,10 @@ A hint's complexity is the sum of the weights in its branches, plus the complexi
 inner hint that they rest on. It is known by its rank, from which it can be traced:
 
     | complexity | kind | source | 1 if off | turn in the first branch | the literal concluded |
+       27 bits      2      12         1                10                        11
 
-The source is 4 * candidate + home for a group's first member, "A on" for a double, and the
-conclusion for a contradiction.
+The source is a group's first member with its home, "A on" for a double, and the conclusion for
+a contradiction.
 """
 
 from fastchain.finders.reporting import conclude
@@ -50,6 +51,11 @@ DOUBLE, IN_CELL, IN_REGION, CONTRADICTION = range(4)
 FIXED, NESTED, WITH_MULTIPLE = -1, 2, 3
 FIRST_HYPOTHESIS = 1
 
+# Where each field of a rank starts. There are 729 candidates, so a turn is below 1024, a literal
+# below 2048 and a source below 4096.
+_TURN_AT, _OFF_AT, _SOURCE_AT, _KIND_AT, _COMPLEXITY_AT = 11, 21, 22, 34, 36
+_SIGN = 0x8000  # of a difference of weights: set where the second was the greater
+
 # A helper rule's hint, inside a propagation.
 SUPPORT = record(parents=array(LANES, BATCHES), complexity=I64, signature=I64)
 SUPPORTS = array(SUPPORT, 0)
@@ -73,13 +79,36 @@ FORCING = record(
 
 @inline
 def complexity_of(rank: int) -> int:
-    return rank >> 36
+    return rank >> _COMPLEXITY_AT
+
+
+@inline
+def _rank(complexity: int, kind: int, source: int, literal: int, turn: int) -> int:
+    hint = complexity << _COMPLEXITY_AT | kind << _KIND_AT | source << _SOURCE_AT
+    return hint | (~literal & 1) << _OFF_AT | turn << _TURN_AT | literal
+
+
+@inline
+def _field(rank: int, start: int, end: int) -> int:
+    return rank >> start & (1 << end - start) - 1
 
 
 @inline
 def _parts(rank: int) -> tuple[int, int, int]:
     """The kind, the source and the literal concluded."""
-    return rank >> 34 & 3, rank >> 22 & 0xFFF, rank & 0x7FF
+    kind, source = _field(rank, _KIND_AT, _COMPLEXITY_AT), _field(rank, _SOURCE_AT, _KIND_AT)
+    return kind, source, _field(rank, 0, _TURN_AT)
+
+
+@inline
+def _source(first: int, home: int) -> int:
+    """The source of a group's hints: its first member, and which of that one's homes it is."""
+    return first << 2 | home
+
+
+@inline
+def _source_group(graph: View, source: int) -> int:
+    return graph.homes[source >> 2][source & 3]
 
 
 @inline
@@ -150,7 +179,7 @@ def _branch(forcing: View, graph: View, rank: int, index: int) -> tuple[int, int
         return hypothesis if index < 2 else -1, (forcing.proofs[hypothesis].clash | 1) - index
     if kind == DOUBLE:
         return source - index if index < 2 else -1, literal
-    group = graph.homes[source >> 2][source & 3]
+    group = _source_group(graph, source)
     return 2 * graph.members[group][index] + 1 if index < graph.sizes[group] else -1, literal
 
 
@@ -180,10 +209,10 @@ def _inner_complexity(forcing: View, graph: View, rank: int, room: int) -> int:
 def _offer(
     forcing: View, graph: View, weight: int, kind: int, source: int, literal: int, turn: int
 ) -> None:
-    rank = ((weight << 2 | kind) << 12 | source) << 22 | (~literal & 1) << 21 | turn << 11 | literal
+    rank = _rank(weight, kind, source, literal, turn)
     if forcing.level >= NESTED:
         most = complexity_of(forcing.best) if forcing.only_best else complexity_of(NO_HINT)
-        rank += _inner_complexity(forcing, graph, rank, most - weight) << 36
+        rank += _inner_complexity(forcing, graph, rank, most - weight) << _COMPLEXITY_AT
     forcing.best = min(forcing.best, rank)
     forcing.limits[literal] = min(forcing.limits[literal], complexity_of(rank))
     candidate, cell = literal >> 1, graph.homes[literal >> 1][0]
@@ -222,7 +251,7 @@ def _offer_common(
     )
     for index in range(weight_vectors(graph)):
         sums = one[index] + two[index]
-        sign, highest = spread(sums, 0x8000), spread(sums, most)
+        sign, highest = spread(sums, _SIGN), spread(sums, most)
         if not ~(highest - sums) & sign:
             continue
         for branch in range(2, branches):
@@ -240,7 +269,7 @@ def offer_group(forcing: View, graph: View, first: int, home: int) -> None:
     for index in range(graph.sizes[group]):
         hypotheses[index] = 2 * graph.members[group][index] + 1
     kind = IN_REGION if home else IN_CELL
-    _offer_common(forcing, graph, hypotheses, graph.sizes[group], kind, 4 * first + home)
+    _offer_common(forcing, graph, hypotheses, graph.sizes[group], kind, _source(first, home))
 
 
 @kernel
@@ -251,7 +280,7 @@ def _share_any(forcing: View, graph: View, hypothesis: int, other: int) -> bool:
     shared = spread(most, 0)
     for index in range(weight_vectors(graph)):
         shared |= one[index] - most & two[index] - derived
-    return bool(shared & spread(most, 0x8000))
+    return bool(shared & spread(most, _SIGN))
 
 
 @kernel
@@ -326,7 +355,7 @@ def outline_forcing(forcing: View, graph: View, rank: int, outline: View, in_tur
     begin_outline(outline)
     kind, source, _ = _parts(rank)
     if IN_CELL <= kind <= IN_REGION:
-        rely_on(outline, graph.homes[source >> 2][source & 3])
+        rely_on(outline, _source_group(graph, source))
     for branch in range(MAX_BRANCHES):
         hypothesis, literal = _branch(forcing, graph, rank, branch)
         if hypothesis < 0:
@@ -357,8 +386,8 @@ def _sort_trail(forcing: View, proof: View, length: int) -> None:
 def report(forcing: View, graph: View, found: View) -> None:
     """Report the best hint, if there is one.
 
-    Pattern: `digits` and `cells` are those of the proof, `variant` is its complexity. `others`
-    holds the cells of the hypotheses, and `base` the house of a region hint.
+    Pattern: the `digits`, `cells` and `complexity` of the proof, the cells of its hypotheses as
+    `sources`, and the `house` of a region hint.
     """
     if forcing.best == NO_HINT:
         return
@@ -371,6 +400,13 @@ def report(forcing: View, graph: View, found: View) -> None:
         outline_forcing(forcing, graph, forcing.best, outline, True)
         for branch in range(outline.branches):
             sources |= CELL[outline.literals[branch][0] // 18]
-        base = 1 << (outline.groups[0] - 81) % 27 if kind == IN_REGION else 0
+        house = 1 << (outline.groups[0] - 81) % 27 if kind == IN_REGION else 0
         digits, cells = outline_extent(outline)
-        conclude(found, digits, cells, sources, base, 0, complexity_of(forcing.best))
+        conclude(
+            found,
+            digits=digits,
+            cells=cells,
+            sources=sources,
+            house=house,
+            complexity=complexity_of(forcing.best),
+        )

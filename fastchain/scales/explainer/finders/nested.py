@@ -24,6 +24,7 @@ from fastchain.scales.explainer.finders.basics import (
     NAKED,
     POINTING,
     list_patterns,
+    main_parts,
     next_pattern,
 )
 from fastchain.scales.explainer.finders.dynamic import search_unhelped
@@ -80,9 +81,9 @@ from fastchain.sudoku.geometry import (
 from fastchain.sudoku.layouts import POSITION
 
 _WITH_DYNAMIC, _WITH_NESTED = 4, 5
-# Helper hints in one step. Past that they are passed over, which is sound but no longer exact.
-# The most seen is about 13,000, on a puzzle rated 11.9.
-_MOST_SUPPORTS = 36_000
+# Helper hints that remove something new, in one search. More are an error. The most seen is
+# SEEN, on a puzzle rated 11.9.
+_MOST_SUPPORTS = 72_000
 _RULES = table(U8, [CLAIMING, HIDDEN, NAKED, FISH])  # pointing goes with claiming
 _MIXER = 0x2545F4914F6CDD1D  # an odd multiplier that spreads bits, for 64-bit signatures
 
@@ -94,6 +95,7 @@ _FRAME = record(
     inner=GRAPH,  # of the working grid
     struck=array(LANES, BATCHES),
     parents=array(LANES, BATCHES),  # of the hint in hand
+    is_kept=I64,  # whether that is among the supports, which it is from its first new removal
     order=array(U16, ROOM),
     supports=array(SUPPORT, _MOST_SUPPORTS),
     forcing=FORCING,
@@ -132,16 +134,17 @@ def _rely_on(frame: View, graph: View, group: int) -> None:
 
 
 @kernel
-def _add_support(frame: View, graph: View, complexity: int, signature: int) -> bool:
-    """Keep the hint in hand. False if it has no parent."""
+def _add_support(found: View, frame: View, graph: View, complexity: int, signature: int) -> bool:
+    """Write the hint in hand after the supports. False if it has no parent."""
     forcing, parents = frame.forcing, NO_LANES
     for batch in range(graph.batches):
         parents |= frame.parents[batch]
-    if not parents or forcing.support_count == _MOST_SUPPORTS:
+    found.overflow |= forcing.support_count == _MOST_SUPPORTS
+    if not parents or found.overflow:
         return False
     support = frame.supports[forcing.support_count]
     support.parents, support.complexity, support.signature = frame.parents, complexity, signature
-    forcing.support_count += 1
+    frame.is_kept = False
     return True
 
 
@@ -160,7 +163,9 @@ def _queue(frame: View, graph: View, proof: View, code: int) -> None:
         work.ancestors[batch][candidate] = ancestors
         weight += count(ancestors)
     proof.weights[2 * candidate] = weight
-    how = forcing.support_count - proof.supports
+    forcing.support_count += not frame.is_kept
+    frame.is_kept = True
+    how = forcing.support_count - proof.supports  # one for each removal at most, so it fits a cause
     proof.causes[candidate] = cause(candidate, work.tail + work.on_count, how)
     work.offs[work.tail] = candidate
     work.tail += 1
@@ -169,13 +174,12 @@ def _queue(frame: View, graph: View, proof: View, code: int) -> None:
 @kernel
 def _use_patterns(found: View, frame: View, graph: View, proof: View, kind: int) -> None:
     """Queue the removals of all patterns of one basic rule, in order."""
-    patterns = view_as(found.scratch, HINT).patterns
     listed = list_patterns(frame.working, found, kind, 2)
     for _ in range(listed):
-        pattern = next_pattern(patterns, listed)
+        pattern = next_pattern(found, listed)
         clear(frame.parents)
         _pattern_parents(frame, graph, pattern, kind)
-        if not _add_support(frame, graph, 0, 0):
+        if not _add_support(found, frame, graph, 0, 0):
             continue
         cells = NO_CELLS
         for digit in range(9):
@@ -189,15 +193,15 @@ def _use_patterns(found: View, frame: View, graph: View, proof: View, kind: int)
 @kernel
 def _pattern_parents(frame: View, graph: View, pattern: View, kind: int) -> None:
     """The struck candidates that would spoil a pattern."""
-    digits, cells = pattern.digits, NO_CELLS
-    for house in members(pattern.base):
+    (digits, own, base, cover), cells = main_parts(pattern), NO_CELLS
+    for house in members(base):
         cells |= HOUSE[house]
-    for house in members(pattern.cover):
+    for house in members(cover):
         cells &= ~HOUSE[house]
     if kind == HIDDEN:
-        cells &= ~pattern.cells
+        cells &= ~own
     elif kind == NAKED:
-        digits, cells = ALL_DIGITS & ~digits, pattern.cells
+        digits, cells = ALL_DIGITS & ~digits, own
     real = view_as(frame.real, POSITION)
     for digit in members(digits):
         for cell in members(cells & real.places[digit]):
@@ -237,8 +241,8 @@ def _sort_removals(order: View, ranks: View, size: int) -> int:
 
 
 @kernel
-def _add_outline(frame: View, graph: View, outline: View, complexity: int) -> bool:
-    """Keep an inner hint. Its signature tells it from any whose branches list other literals."""
+def _add_outline(found: View, frame: View, graph: View, outline: View, complexity: int) -> bool:
+    """Add an inner hint. Its signature tells it from any whose branches list other literals."""
     clear(frame.parents)
     for index in range(outline.group_count):
         _rely_on(frame, graph, outline.groups[index])
@@ -248,25 +252,26 @@ def _add_outline(frame: View, graph: View, outline: View, complexity: int) -> bo
         for index in range(outline.lengths[branch]):
             signature = (signature ^ outline.literals[branch][index]) * _MIXER
             signature ^= signature >> 32 & 0xFFFFFFFF
-    return _add_support(frame, graph, complexity, signature)
+    return _add_support(found, frame, graph, complexity, signature)
 
 
 @kernel
-def _use_chains(scratch: View, frame: View, graph: View, proof: View, are_static: bool) -> bool:
+def _use_chains(found: View, frame: View, graph: View, proof: View, are_static: bool) -> bool:
     """Queue the removals of the inner search that has just run, in the order of their hints."""
+    scratch = view_as(found.scratch, _SCRATCH)
     forcing, inner = scratch.frames[1].forcing, frame.inner
     ranks = scratch.static.ranks if are_static else forcing.ranks
-    last, is_kept = NO_HINT, False
+    last, has_parents = NO_HINT, False
     for index in range(_sort_removals(frame.order, ranks, inner.size)):
         rank = ranks[frame.order[index]]
         if rank != last and are_static:
             outline_static(scratch.static, inner, frame.working, rank, scratch.outline)
-            is_kept = _add_outline(frame, graph, scratch.outline, literal_count(rank))
+            has_parents = _add_outline(found, frame, graph, scratch.outline, literal_count(rank))
         elif rank != last:
             outline_forcing(forcing, inner, rank, scratch.outline, False)
-            is_kept = _add_outline(frame, graph, scratch.outline, complexity_of(rank))
+            has_parents = _add_outline(found, frame, graph, scratch.outline, complexity_of(rank))
         last = rank
-        if is_kept:
+        if has_parents:
             _queue(frame, graph, proof, inner.code[frame.order[index]])
     return frame.forcing.work.tail > frame.forcing.work.head
 
@@ -275,7 +280,7 @@ def _use_chains(scratch: View, frame: View, graph: View, proof: View, are_static
 def _help_statically(found: View, frame: View, graph: View, proof: View) -> bool:
     scratch = view_as(found.scratch, _SCRATCH)
     search_static(scratch.static, frame.inner, frame.working)
-    return _use_chains(scratch, frame, graph, proof, True)
+    return _use_chains(found, frame, graph, proof, True)
 
 
 @kernel
@@ -300,7 +305,7 @@ def _assume(frame: View, graph: View, hypothesis: int) -> View:
 def _needs_chains(found: View, frame: View, graph: View, proof: View) -> bool:
     """Propagate with the basic rules. True at a standstill if there are chain rules to try."""
     work = frame.forcing.work
-    while not (found.job and view_as(found.job, JOB).cancelled):
+    while not found.overflow and not (found.job and view_as(found.job, JOB).cancelled):
         first = work.head
         advance(graph, work, proof, DYNAMIC, UNDERIVED)
         if proof.clash != NO_CLASH:
@@ -341,14 +346,14 @@ def _help(found: View, frame: View, graph: View, proof: View) -> bool:
         if level != WITH_MULTIPLE:
             return False
         search_multiple(scratch.multiple, below.forcing, frame.inner, False)
-        return _use_chains(scratch, frame, graph, proof, False)
+        return _use_chains(found, frame, graph, proof, False)
     search_unhelped(below.forcing, frame.inner, False)
-    if _use_chains(scratch, frame, graph, proof, False):
+    if _use_chains(found, frame, graph, proof, False):
         return True
     if level != _WITH_NESTED:
         return False
     _search_level_two(found, below, frame.inner, frame.working)
-    return _use_chains(scratch, frame, graph, proof, False)
+    return _use_chains(found, frame, graph, proof, False)
 
 
 @finder

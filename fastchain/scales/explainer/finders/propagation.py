@@ -35,6 +35,7 @@ _ALL_UNDERIVED = table(WEIGHTS, [UNDERIVED] * 16)
 # A cause is | how | turn | parent |. For an on literal, `how` is the home that produced it and the
 # parent is the off literal that was taken last. The hypothesis is its own parent, with a `how` of
 # 0. So is an off literal that a helper rule removed, whose `how` counts to its SUPPORT.
+_TURN_AT, _HOW_AT, _FIELD = 10, 20, 0x3FF  # none of the three can pass the 729 candidates
 PROOF = record(
     weights=array(U16, 2 * ROOM),  # [literal]
     causes=array(U32, ROOM),  # [candidate]
@@ -58,22 +59,22 @@ WORK = record(
 
 @inline
 def cause(parent: int, turn: int, how: int) -> int:
-    return parent | turn << 10 | how << 20
+    return parent | turn << _TURN_AT | how << _HOW_AT
 
 
 @inline
 def parent_of(proof: View, candidate: int) -> int:
-    return proof.causes[candidate] & 0x3FF
+    return proof.causes[candidate] & _FIELD
 
 
 @inline
 def turn_of(proof: View, candidate: int) -> int:
-    return proof.causes[candidate] >> 10 & 0x3FF
+    return proof.causes[candidate] >> _TURN_AT & _FIELD
 
 
 @inline
 def how_of(proof: View, candidate: int) -> int:
-    return proof.causes[candidate] >> 20
+    return proof.causes[candidate] >> _HOW_AT
 
 
 @inline
@@ -138,12 +139,12 @@ def advance(graph: View, work: View, proof: View, mode: int, ceiling: int) -> No
             for at in range(first_neighbour(graph, parent, first_home), graph.start[parent + 1]):
                 other = graph.neighbours[at]
                 if weights[2 * other + 1] != UNDERIVED:
-                    _clash(proof, 2 * other, weight, reason + (tail << 10))
+                    _clash(proof, 2 * other, weight, reason + (tail << _TURN_AT))
                     return
                 # Whether it is new is a toss-up, so write somewhere either way and do not branch.
                 is_new = weights[2 * other] == UNDERIVED
                 slot = other + (_SPARE - other & is_new - 1)
-                weights[2 * slot], proof.causes[slot] = weight, reason + (tail << 10)
+                weights[2 * slot], proof.causes[slot] = weight, reason + (tail << _TURN_AT)
                 work.offs[tail] = other
                 tail += is_new
             light = tail if weight < ceiling else light

@@ -1,4 +1,4 @@
-"""The first single in scan order. Patterns are as in `finders/singles.py`."""
+"""The first single in scan order. Patterns are as in `finders/patterns/singles.py`."""
 
 from fastchain.finders.reporting import conclude, finder, place
 from fastchain.machine.jit import inline
@@ -6,7 +6,7 @@ from fastchain.machine.layout import Masks, View
 from fastchain.machine.vectors import lowest, spread, where, which
 from fastchain.machine.views import view_as
 from fastchain.scales.explainer.finders.orders import first_house
-from fastchain.sudoku.geometry import ALL_HOUSES, BOX_HOUSES, CELL, CELL_AT, HOUSE_MASKS, NO_CELLS
+from fastchain.sudoku.geometry import ALL_HOUSES, BOX_HOUSES, CELL, CELL_AT, HOUSE_MASKS
 from fastchain.sudoku.position import cells_of_size
 
 
@@ -17,9 +17,9 @@ def _if_single(masks: View) -> Masks:
 
 
 @inline
-def _put(position: View, found: View, digit: int, cell: int, base: int) -> None:
+def _put(position: View, found: View, digit: int, cell: int, house: int) -> None:
     place(position, found, digit, CELL[cell])
-    conclude(found, 1 << digit, CELL[cell], NO_CELLS, base, 0, 0)
+    conclude(found, digits=1 << digit, cell=CELL[cell], house=house)
 
 
 @finder

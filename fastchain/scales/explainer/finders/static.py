@@ -352,7 +352,7 @@ def outline_static(static: View, graph: View, position: View, rank: int, outline
 def static_chain(position: View, found: View, kinds: int) -> None:
     """The lowest rated cycle or chain; then the shortest; then X, Y, mixed; then by its start.
 
-    Pattern: `digits` and `cells` are those of the chain, and `variant` counts its literals.
+    Pattern: `digits` and `cells` are those of the chain, and `complexity` counts its literals.
     """
     scratch = view_as(found.scratch, _SCRATCH)
     hint, graph, static = scratch.hint, graph_of(position, found), scratch.static
@@ -372,4 +372,4 @@ def static_chain(position: View, found: View, kinds: int) -> None:
     if found.log:
         outline_static(static, graph, position, static.best, hint.outline)
         digits, cells = outline_extent(hint.outline)
-        conclude(found, digits, cells, NO_CELLS, 0, 0, complexity)
+        conclude(found, digits=digits, cells=cells, complexity=complexity)

@@ -269,8 +269,8 @@ def unique_loop(position: View, found: View, kinds: int) -> None:
     that see the whole roof. Type 3: two roof cells act as one cell of a subset in their house.
     Type 4: two roof cells are a house's only places for one digit, so they lose the other.
 
-    Pattern: `digits` is the pair, `cells` the loop, `variant` the type. `base` is the house of
-    types 3 and 4, and `others` the rest of the subset of type 3.
+    Pattern: `digits` is the pair, and `cells` the loop. Types 3 and 4 have a `house`, and type 3
+    the rest of its `subset`.
     """
     search = local(_SEARCH)
     search.rank = _NO_HINT
@@ -290,4 +290,11 @@ def unique_loop(position: View, found: View, kinds: int) -> None:
     hint.kind = RECTANGLE if count(search.best_loop) == 4 else LOOP
     hint.extra = search.rating - _KIND_RATING[hint.kind]
     eliminate_digits(position, found, search.digits, search.targets)
-    conclude(found, search.best_pair, search.best_loop, search.helpers, search.base, 0, search.type)
+    conclude(
+        found,
+        digits=search.best_pair,
+        cells=search.best_loop,
+        subset=search.helpers,
+        house=search.base,
+        type=search.type,
+    )
