@@ -18,6 +18,7 @@ import numpy as np
 
 import fastchain
 from benchmarks.timing import FASTCHAIN, timed
+from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.inputs import Inputs
 from fastchain.formats.write.choosing import make_writer
 from fastchain.formats.write.table import ResultTable, Rows
@@ -69,7 +70,7 @@ def io(folder: Path, grades: fastchain.Grades) -> Iterator[Measure]:
         source = write_file(folder / "in", easy_ones(grades), shape, MILLION)
         (folder / "out.csv").unlink(missing_ok=True)
         started, grading = time.process_time(), 0.0
-        inputs = Inputs([str(source)])
+        inputs = Inputs([str(source)], Hints())
         table = ResultTable(engine.scale, inputs.survey())
         writer = make_writer(table, "csv", None)
         with open(folder / "out.csv", "wb") as file:

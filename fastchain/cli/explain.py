@@ -23,7 +23,7 @@ def run(arguments: argparse.Namespace) -> int:
     from fastchain.report.paths import path_text
 
     a = arguments
-    path = solve_path(one_position.read(a.position), options.ladder(a))
+    path = solve_path(one_position.read(a), options.ladder(a))
     if a.html:
         from fastchain.report.pages import path_page
 

@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     from fastchain.sudoku.notation import parse_position
 
     a = arguments
-    position = parse_position(one_position.read(a.position), as_drawn=True)
+    position = parse_position(one_position.read(a), as_drawn=True)
     steps = find(position, a.technique, a.max_links)
     if a.step is not None:
         listed = joined(steps)

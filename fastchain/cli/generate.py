@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fastchain.cli import options
 from fastchain.cli.progress import progress_bar
+from fastchain.machine.decoding import decode
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="CELLS|FILE",
         help="a fixed layout of 81 cells: . or 0 is empty, and a digit or letter is a clue",
     )
+    options.add_encoding(group)
     options.add_output(parser)
     options.add_ladder(parser)
     options.add_filters(parser)
@@ -42,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     a, made = arguments, 0
     in_file = a.pattern and os.path.isfile(a.pattern)
-    pattern = Path(a.pattern).read_text("utf-8-sig", "replace") if in_file else a.pattern
+    pattern = decode(Path(a.pattern).read_bytes(), a.encoding) if in_file else a.pattern
     shape = make_shape(a.symmetry, a.clues, pattern)
     filters = {name: getattr(a, name) for name in options.FILTERS}
     search = Search(options.ladder(a), filters, shape, a.seed, a.threads)

@@ -72,7 +72,9 @@ def _request(a: argparse.Namespace) -> "Request":
         output=None if a.output == "-" else a.output,
         template=a.format,
         filters={name: getattr(a, name) for name in options.FILTERS},
-        **{name: getattr(a, name) for name in (*shared, "resume", "cluster", "threads")},
+        **{
+            name: getattr(a, name) for name in (*shared, "encoding", "resume", "cluster", "threads")
+        },
     )
 
 

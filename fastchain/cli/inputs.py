@@ -2,6 +2,8 @@
 
 import argparse
 
+from fastchain.cli import options
+
 
 def add_inputs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -15,6 +17,7 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="the column that holds the puzzles, by name or by number from 1, if several could",
     )
+    options.add_encoding(parser)
 
 
 def add_cluster(parser: argparse.ArgumentParser) -> None:

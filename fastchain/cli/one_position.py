@@ -3,13 +3,15 @@
 import argparse
 import sys
 
-from fastchain.cli.options import POSITION_HELP
+from fastchain.cli.options import POSITION_HELP, add_encoding
+from fastchain.machine.decoding import decode
 
 
 def add_position(parser: argparse.ArgumentParser, name: str = "POSITION") -> None:
     parser.add_argument(
         "position", metavar=name, help=f"{POSITION_HELP}; - reads it from standard input"
     )
+    add_encoding(parser)
 
 
 def add_notation(parser: argparse.ArgumentParser) -> None:
@@ -21,5 +23,6 @@ def add_notation(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def read(given: str) -> str:
-    return sys.stdin.buffer.read().decode("utf-8-sig", "replace") if given == "-" else given
+def read(arguments: argparse.Namespace) -> str:
+    given = arguments.position
+    return decode(sys.stdin.buffer.read(), arguments.encoding) if given == "-" else given

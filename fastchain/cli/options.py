@@ -41,6 +41,14 @@ def add_ladder(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_encoding(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
+    parser.add_argument(
+        "--encoding",
+        metavar="NAME",
+        help="of the text that is read, such as cp1251; Unicode and Windows-1252 need none",
+    )
+
+
 def add_threads(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
 

@@ -20,6 +20,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from fastchain.report.plot import plot
 
-    position = one_position.read(arguments.position)
+    position = one_position.read(arguments)
     options.write_output(arguments, plot(position, arguments.digits, arguments.after))
     return 0

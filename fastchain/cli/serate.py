@@ -1,7 +1,6 @@
 """`fastchain serate`: the flags and output of Sudoku Explainer's rater, for existing scripts."""
 
 import argparse
-import os
 import re
 import sys
 import time
@@ -13,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 from fastchain.cli import options
 from fastchain.cli.output import check_not_input
 from fastchain.errors import FastchainError
+from fastchain.formats.read.streams import Stream
+from fastchain.machine.decoding import Decoder, check_encoding
 
 if TYPE_CHECKING:
     from fastchain.grading.engine import Engine
@@ -58,18 +59,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-d", "--diamond", action="store_true", help="give 20.0 once it passes the first step's"
     )
+    options.add_encoding(parser)
     options.add_threads(parser)
 
 
-def _lines(file: Any) -> Iterator[list[str]]:
-    """Whole lines in batches, as soon as they arrive. Bytes outside ASCII pass through."""
-    rest, is_first = b"", True
-    while chunk := os.read(file.fileno(), _READ_BYTES):
-        chunk = chunk.removeprefix(b"\xef\xbb\xbf") if is_first else chunk
-        *lines, rest = (rest + chunk).replace(b"\r", b"\n").split(b"\n")
-        is_first = False
-        yield [line.decode(errors="surrogateescape") for line in lines]
-    yield [rest.decode(errors="surrogateescape")]
+def _lines(file: Any, encoding: str | None) -> Iterator[list[str]]:
+    """Whole lines in batches, as soon as they arrive. `%g` gives back bytes that are not UTF-8."""
+    stream, rest = Stream(file), ""
+    decoder = Decoder(stream.peek(4), encoding, exact=True)
+    while chunk := stream.read(_READ_BYTES):
+        *lines, rest = (rest + decoder.decode(chunk)).replace("\r", "\n").split("\n")
+        yield lines
+    yield [rest + decoder.decode(b"", final=True)]
 
 
 class _Block:
@@ -135,6 +136,7 @@ def _render(parts: list[str], block: _Block, results: "Results", first: int) -> 
 
 
 def _check(a: argparse.Namespace, parts: list[str]) -> None:
+    check_encoding(a.encoding)
     for letter in parts[1::2]:
         if letter and letter not in _LETTERS:
             known = " ".join(f"%{letter}" for letter in _LETTERS)
@@ -157,12 +159,17 @@ def run(arguments: argparse.Namespace) -> int:
     _check(a, parts)
     scale = replace(LADDER, stop_above="diamond" if a.diamond else "pearl" if a.pearl else None)
     with ExitStack() as stack:
-        source = sys.stdin if a.input in (None, "-") else stack.enter_context(open(a.input, "rb"))
+        batches: Iterable[list[str]] = [a.puzzles]
+        if not a.puzzles:
+            # Unbuffered: a thread that waits on a buffered pipe would stop the interpreter's exit.
+            name = sys.stdin.fileno() if a.input in (None, "-") else a.input
+            source = stack.enter_context(open(name, "rb", buffering=0, closefd=name == a.input))
+            batches = _lines(source, a.encoding)
         engine = Engine(scale, a.threads)
         to_file = a.output not in (None, "-")
         output = stack.enter_context(open(a.output, "wb")) if to_file else sys.stdout.buffer
         size = 1 if "e" in parts[1::2] else _BLOCK_LINES  # only a whole block can be timed
-        blocks = _blocks(engine, [a.puzzles] if a.puzzles else _lines(source), size)
+        blocks = _blocks(engine, batches, size)
         first, status = 1, 0
         for block in stack.enter_context(closing(run_in_order(blocks, engine.threads))):
             results = block.job.results()

@@ -49,7 +49,7 @@ def _collect(given: str, a: argparse.Namespace, reader: surveying.Reader, again:
     from fastchain.formats.read.graded import read_graded
     from fastchain.grading.stats import total_of
 
-    blocks = None if again else read_graded(given)
+    blocks = None if again else read_graded(given, a.encoding)
     if blocks is None:
         return _graded_again(given, a, reader)
     return total_of(block.stats() for block in blocks)

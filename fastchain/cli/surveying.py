@@ -32,11 +32,12 @@ class Reader:
 
     def __init__(self, arguments: argparse.Namespace) -> None:
         from fastchain.cli.output import check_not_input
+        from fastchain.formats.read.hints import Hints
         from fastchain.formats.read.inputs import Inputs
 
         check_not_input(arguments.output, arguments.inputs)
-        Inputs(arguments.inputs)  # a missing file is named before any work is done
-        self._column = arguments.column
+        self._hints = Hints(arguments.column, arguments.encoding)
+        Inputs(arguments.inputs, self._hints)  # a missing file is named before any work is done
         self.faults = 0
 
     def blocks(self, given: str, rows: int | None = None) -> Iterator[tuple["Puzzles", "Block"]]:
@@ -44,7 +45,7 @@ class Reader:
 
         from fastchain.formats.read.inputs import read_blocks
 
-        for block in read_blocks([given], self._column):
+        for block in read_blocks([given], self._hints):
             for start in range(0, len(block), rows or len(block)):
                 part = block.take(np.arange(len(block))[start : start + rows]) if rows else block
                 yield part.puzzles, part

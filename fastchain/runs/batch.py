@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 import numpy as np
 
 from fastchain.formats.blocks import Block
+from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.inputs import Inputs
 from fastchain.formats.write.choosing import make_writer
 from fastchain.formats.write.sinks import Sink, is_stream
@@ -31,7 +32,7 @@ class Batch:
         self.request, self._say = request, say
         request.check()
         ladder, threads = request.ladder, 1 if request.cluster else request.threads
-        self._inputs = Inputs(request.inputs, request.column)
+        self._inputs = Inputs(request.inputs, Hints(request.column, request.encoding))
         native.load(_KERNELS)  # on a first run, these then compile side by side
         wanted = Filter(ladder, threads, **request.filters)
         asked = (request.counts, request.solution, request.canonical, request.also)

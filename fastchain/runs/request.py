@@ -12,7 +12,7 @@ from fastchain.formats.write.sinks import is_stream, same_file
 from fastchain.runs.resuming import fingerprint
 from fastchain.scales.scale import Scale
 
-_SHAPING = ("column", "counts", "solution", "canonical", "unique", "limit")
+_SHAPING = ("column", "encoding", "counts", "solution", "canonical", "unique", "limit")
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Request:
     ladder: Scale
     also: Sequence[Scale] = ()
     column: str | None = None
+    encoding: str | None = None
     output: str | None = None
     to: str | None = None
     template: str | None = None

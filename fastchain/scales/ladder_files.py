@@ -10,6 +10,7 @@ from typing import Any
 from fastchain.errors import FastchainError, unknown
 from fastchain.finders.catalogue import CATALOGUE, Technique
 from fastchain.machine.cache import own_module
+from fastchain.machine.decoding import decode
 from fastchain.scales.ladder import BAND_LIMITS, BANDS, Rung
 from fastchain.scales.plan import check_size
 from fastchain.scales.rounds.scale import RoundsScale
@@ -45,10 +46,10 @@ def default_weight(rating: int) -> float:
 
 def read_ladder(path: Path) -> RoundsScale:
     try:
-        return _ladder(tomllib.loads(path.read_text("utf-8-sig")), path)
+        return _ladder(tomllib.loads(decode(path.read_bytes())), path)
     except OSError as error:
         raise FastchainError(f"cannot read the ladder {path}: {error.strerror}") from None
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+    except tomllib.TOMLDecodeError as error:
         raise FastchainError(f"{path}: not valid TOML: {error}") from None
     except FastchainError as error:
         raise FastchainError(f"{path}: {error}") from None

@@ -97,7 +97,7 @@ def test_the_public_names_and_their_arguments():
         "explain": f"puzzle {ladder}",
         "find": "position technique max_links",
         "techniques": ladder,
-        "read": "path column",
+        "read": "path column encoding",
         "canonical_form": "puzzles",
         "plot": "position digits after",
     }

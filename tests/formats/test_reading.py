@@ -20,6 +20,7 @@ import pytest
 
 import fastchain
 from fastchain.formats.read import streams
+from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.inputs import read_blocks
 from fastchain.sudoku.notation import parse_position
 from fastchain.sudoku.puzzles import grid_texts
@@ -336,7 +337,7 @@ def test_archives_give_each_member_with_puzzles(tmp_path):
                 tarred.add(tmp_path / name, name)
     for archive in (tmp_path / "x.zip", tmp_path / "x.tgz"):
         assert givens(fastchain.read(archive)) == ABC
-        files = [block.file for block in read_blocks([str(archive)])]
+        files = [block.file for block in read_blocks([str(archive)], Hints())]
         assert files == [f"{archive}:a.txt", f"{archive}:b.csv"]
 
 

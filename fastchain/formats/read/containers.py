@@ -12,6 +12,7 @@ import numpy as np
 from fastchain.errors import FastchainError
 from fastchain.formats.blocks import Block, NoPuzzlesError, Source
 from fastchain.formats.read import limits
+from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.streams import Stream
 from fastchain.formats.read.texts import read_text
 
@@ -49,7 +50,7 @@ class _Unpacked:
             return self._file.read1(size)
 
 
-def open_sources(stream: Stream, name: str, column: str | None, depth: int = 0) -> Iterator[Source]:
+def open_sources(stream: Stream, name: str, hints: Hints, depth: int = 0) -> Iterator[Source]:
     """The sources in a stream. Each must be read, if at all, before the next is drawn."""
     if depth > limits.WRAPPINGS:
         raise FastchainError(f"packed more often than the limit of {limits.WRAPPINGS} times")
@@ -60,33 +61,33 @@ def open_sources(stream: Stream, name: str, column: str | None, depth: int = 0) 
     for magic, module in _COMPRESSED.items():
         if start.startswith(magic):
             inner = Stream(_Unpacked(importlib.import_module(module).open(stream)), stream.pipe)
-            yield from open_sources(inner, name, column, depth + 1)
+            yield from open_sources(inner, name, hints, depth + 1)
             return
     if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        yield from _from_zip(stream.random_access(), name, column, depth)
+        yield from _from_zip(stream.random_access(), name, hints, depth)
     elif start[257:262] == b"ustar":
-        yield from _from_parts(_tar_members(stream), name, column, depth)
+        yield from _from_parts(_tar_members(stream), name, hints, depth)
     elif start.startswith(_OLD_EXCEL):
-        yield from _from_workbook(stream.random_access(), name, column)
+        yield from _from_workbook(stream.random_access(), name, hints)
     else:
         if start.startswith(b"PAR1"):
             from fastchain.formats.read.parquet import read_parquet
 
-            source = read_parquet(stream.random_access(), column)
+            source = read_parquet(stream.random_access(), hints.column)
         else:
-            source = read_text(stream, column)
+            source = read_text(stream, hints)
         source.name = name
         yield source
 
 
 def _from_parts(
-    parts: Iterable[tuple[str, Any]], name: str, column: str | None, depth: int
+    parts: Iterable[tuple[str, Any]], name: str, hints: Hints, depth: int
 ) -> Iterator[Source]:
     """The sources in the members or sheets that have puzzles."""
     found = False
     for part, file in parts:
         try:
-            for source in open_sources(Stream(file), f"{name}:{part}", column, depth + 1):
+            for source in open_sources(Stream(file), f"{name}:{part}", hints, depth + 1):
                 found = True
                 yield source
         except NoPuzzlesError:
@@ -111,7 +112,7 @@ def _zip_members(archive: Any) -> Iterator[tuple[str, Any]]:
                 yield member.filename, _Unpacked(archive.open(member))
 
 
-def _from_zip(file: Any, name: str, column: str | None, depth: int) -> Iterator[Source]:
+def _from_zip(file: Any, name: str, hints: Hints, depth: int) -> Iterator[Source]:
     import zipfile
 
     from fastchain.formats.read import workbooks
@@ -121,11 +122,11 @@ def _from_zip(file: Any, name: str, column: str | None, depth: int) -> Iterator[
         if is_workbook := workbooks.is_workbook(archive):
             workbooks.check_size(archive)
     if is_workbook:
-        return _from_workbook(file, name, column)
-    return _from_parts(_zip_members(archive), name, column, depth)
+        return _from_workbook(file, name, hints)
+    return _from_parts(_zip_members(archive), name, hints, depth)
 
 
-def _from_workbook(file: Any, name: str, column: str | None) -> Iterator[Source]:
+def _from_workbook(file: Any, name: str, hints: Hints) -> Iterator[Source]:
     from fastchain.formats.read.workbooks import sheets
 
     row_starts: list[int] = []
@@ -140,6 +141,6 @@ def _from_workbook(file: Any, name: str, column: str | None) -> Iterator[Source]
             block.lines = starts.searchsorted(block.lines, "right")
             yield block
 
-    for source in _from_parts(parts(), name, column, 0):
+    for source in _from_parts(parts(), name, Hints(hints.column, "utf-8"), 0):
         source.blocks = by_rows(source.blocks, np.array(row_starts))
         yield source

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from fastchain.errors import FastchainError
-from fastchain.finders.catalogue import CATALOGUE
 from fastchain.formats.blocks import Block
+from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.inputs import Inputs
 from fastchain.formats.stored import FORMAT, LEADING
 from fastchain.grading.stats import Stats, count_technique, count_values
 from fastchain.scales.layouts import STATUSES
+from fastchain.scales.loading import technique_named
 
 
 @dataclass(slots=True)
@@ -62,8 +63,10 @@ def _counted(block: Block, columns: Sequence[str]) -> list[str]:
     The techniques of a user's own ladder are told from other columns by what they hold.
     """
     after = columns[columns.index("note") + 1 :]
-    counted = list(takewhile(lambda name: name in CATALOGUE or _holds_counts(block, name), after))
-    while counted and counted[-1] not in CATALOGUE:
+    counted = list(
+        takewhile(lambda name: technique_named(name) or _holds_counts(block, name), after)
+    )
+    while counted and not technique_named(counted[-1]):
         counted.pop()
     return counted
 
@@ -95,11 +98,11 @@ def _graded(block: Block, counted: list[str], ladder: dict[str, Any] | None) -> 
     return GradedBlock(puzzle, status, rating, band, hardest, counts, ladder)
 
 
-def read_graded(path: str) -> Iterator[GradedBlock] | None:
+def read_graded(path: str, encoding: str | None = None) -> Iterator[GradedBlock] | None:
     """The rows of a file that `grade --counts` wrote, or None for any other input."""
     if not os.path.isfile(path):
         return None
-    inputs = Inputs([path], "puzzle")
+    inputs = Inputs([path], Hints("puzzle", encoding))
     try:
         shape = inputs.survey()[0]
     except FastchainError:

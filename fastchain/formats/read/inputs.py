@@ -14,7 +14,9 @@ from fastchain.errors import FastchainError
 from fastchain.formats.blocks import Block, Column, Source
 from fastchain.formats.read.containers import open_sources
 from fastchain.formats.read.fields import read_columns, resembles_puzzle
+from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.streams import Stream
+from fastchain.machine.decoding import check_encoding
 
 STDIN = "-"
 
@@ -30,8 +32,8 @@ def _naming(name: str) -> Iterator[None]:
 class Input:
     """One input. `size` is None for a pipe, which can be read only once."""
 
-    def __init__(self, given: str, column: str | None) -> None:
-        self.given, self._column = given, column
+    def __init__(self, given: str, hints: Hints) -> None:
+        self.given, self._hints = given, hints
         self.is_puzzle = not os.path.lexists(given) and _is_puzzle(given)
         self.name = "argument" if self.is_puzzle else "stdin" if given == STDIN else given
         self.size: int | None = len(given) if self.is_puzzle else None
@@ -61,7 +63,7 @@ class Input:
         target = 0 if self.given == STDIN else self.given
         with open(target, "rb", buffering=0, closefd=target != 0) as self._file, _naming(self.name):
             stream = Stream(self._file, None if self.is_file else self._file.fileno())
-            yield from open_sources(stream, self.name, self._column)
+            yield from open_sources(stream, self.name, self._hints)
 
 
 def _is_puzzle(given: str) -> bool:
@@ -71,10 +73,11 @@ def _is_puzzle(given: str) -> bool:
 class Inputs:
     """Several inputs, to be read once."""
 
-    def __init__(self, inputs: Sequence[str], column: str | None = None) -> None:
+    def __init__(self, inputs: Sequence[str], hints: Hints) -> None:
+        check_encoding(hints.encoding)
         if list(inputs).count(STDIN) > 1:
             raise FastchainError("standard input can be read only once")
-        self.inputs = [Input(os.fspath(given), column) for given in inputs]
+        self.inputs = [Input(os.fspath(given), hints) for given in inputs]
         self._begun: dict[Input, Iterator[Source]] = {}
 
     def survey(self) -> list[Source]:
@@ -121,6 +124,6 @@ def _alike(first: Source, others: Iterator[Source]) -> Iterator[Source]:
         yield source
 
 
-def read_blocks(inputs: Sequence[str], column: str | None = None) -> Iterator[Block]:
-    """The rows of some inputs, in order. `column` names the puzzles' column if several could."""
-    return Inputs(inputs, column).blocks()
+def read_blocks(inputs: Sequence[str], hints: Hints) -> Iterator[Block]:
+    """The rows of some inputs, in order."""
+    return Inputs(inputs, hints).blocks()

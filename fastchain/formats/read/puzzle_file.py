@@ -7,6 +7,7 @@ from typing import Any, overload
 
 import numpy as np
 
+from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.inputs import read_blocks
 from fastchain.sudoku.puzzles import Puzzles
 
@@ -40,12 +41,16 @@ class PuzzleFile(Puzzles):
         return self._texts[index]
 
 
-def read(path: str | os.PathLike[str], column: str | None = None) -> PuzzleFile:
+def read(
+    path: str | os.PathLike[str], column: str | None = None, encoding: str | None = None
+) -> PuzzleFile:
     """Read every puzzle in a file of any shape that `fastchain grade` takes; "-" is stdin.
 
-    `column` names the column of puzzles, where several could be it.
+    `column` names the column of puzzles, where several could be it. `encoding` is needed only
+    for text that is in neither a form of Unicode nor Windows-1252.
     """
-    blocks = list(read_blocks([os.fspath(path)], None if column is None else str(column)))
+    hints = Hints(None if column is None else str(column), encoding)
+    blocks = list(read_blocks([os.fspath(path)], hints))
     rows = sum(map(len, blocks))
     texts: list[str] = []
     file = PuzzleFile(np.empty((rows, 81), np.uint8), lines=np.empty(rows, np.int64), _texts=texts)

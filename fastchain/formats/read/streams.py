@@ -1,9 +1,7 @@
 """Bytes as they arrive, unpacked and turned into UTF-8."""
 
-import codecs
 import io
 import os
-import re
 import select
 import time
 from collections.abc import Iterator
@@ -11,27 +9,11 @@ from typing import Any
 
 from fastchain.errors import FastchainError
 from fastchain.formats.read import limits
+from fastchain.machine.decoding import Decoder
 
 CHUNK_BYTES = 1 << 20
 _HEAD_BYTES = 1 << 16
 _PATIENCE = 0.2  # seconds after which a pipe's shape is judged from what has come
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_DECLARED = re.compile(rb"<\?xml[^>]*encoding=[\"']((?:iso-8859|windows)-\d+)", re.I)
-
-
-def _as_utf8(text: str) -> bytes:
-    """Encode a text, reading as Windows-1252 the bytes that its decoder had to escape."""
-    while True:
-        try:
-            return text.encode()
-        except UnicodeEncodeError as error:
-            escape = text[error.start]
-            text = text.replace(escape, bytes([ord(escape) & 255]).decode("cp1252", "replace"))
 
 
 class Stream(io.RawIOBase):
@@ -77,33 +59,14 @@ def read_whole(chunks: Iterator[bytes]) -> bytes:
     return b"".join(parts)
 
 
-def _encoding(start: bytes) -> str:
-    for mark, name in _MARKS.items():
-        if start.startswith(mark):
-            return name
-    for name, high_bytes in (("utf-16-le", start[1:64:2]), ("utf-16-be", start[:64:2])):
-        if 2 * high_bytes.count(0) > len(high_bytes):
-            return name
-    if declared := _DECLARED.match(start):
-        try:
-            return codecs.lookup(declared[1].decode()).name
-        except LookupError:
-            pass
-    return "utf-8"
-
-
 class Text:
-    """A stream as chunks of UTF-8. Bytes that are not UTF-8 are taken as Windows-1252.
+    """A stream as chunks of UTF-8.
 
     `head` holds what `read_ahead` has read, to judge the shape by. `chunks` starts with it.
     """
 
-    def __init__(self, stream: Stream) -> None:
-        self._stream = stream
-        encoding = _encoding(stream.peek(4))
-        self._is_utf8 = encoding == "utf-8"
-        errors = "surrogateescape" if self._is_utf8 else "replace"
-        self._decoder = codecs.getincrementaldecoder(encoding)(errors)
+    def __init__(self, stream: Stream, encoding: str | None) -> None:
+        self._stream, self._decoder = stream, Decoder(stream.peek(4), encoding)
         self.head, self.ended = b"", False
 
     def _read(self, size: int) -> bytes:
@@ -111,11 +74,7 @@ class Text:
         while parts[-1] and (size := size - len(parts[-1])) and not self._stream.is_waiting():
             parts.append(self._stream.read(size))
         data, self.ended = b"".join(parts), not parts[-1]
-        if self._is_utf8 and data.isascii() and not self._decoder.getstate()[0]:
-            return data
-        # Files joined end to end have byte-order marks in the middle.
-        text = self._decoder.decode(data, self.ended).replace("\n\ufeff", "\n")
-        return _as_utf8(text.removeprefix("\ufeff"))
+        return self._decoder.to_utf8(data, self.ended)
 
     def read_ahead(self) -> None:
         """Double the head, or add to it what a slow producer has so far."""

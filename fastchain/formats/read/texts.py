@@ -6,15 +6,16 @@ from fastchain.formats.read import limits
 from fastchain.formats.read.dialect import best_sample, is_comment, judge
 from fastchain.formats.read.fields import SAMPLE_ROWS
 from fastchain.formats.read.grids import grids_in, read_grids
+from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.streams import Stream, Text
 from fastchain.formats.read.tables import read_table
 
 _GRID_LINES = 200  # looked at for grids in a text that also has puzzles on single lines
 
 
-def read_text(stream: Stream, column: str | None) -> Source:
+def read_text(stream: Stream, hints: Hints) -> Source:
     """Read ahead until the shape shows, which takes the first puzzle."""
-    text = Text(stream)
+    text, column = Text(stream, hints.encoding), hints.column
     while True:
         text.read_ahead()
         if source := _as_document(text, column):
