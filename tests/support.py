@@ -30,6 +30,16 @@ def run(*words, stdin=None, **options):
     )
 
 
+def python(script, cwd=ROOT, **settings):
+    """Run a script that must succeed. A setting of None leaves the environment."""
+    environment = {k: v for k, v in (os.environ | settings).items() if v is not None}
+    result = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, env=environment, cwd=cwd
+    )
+    assert result.returncode == 0, result.stderr
+    return result
+
+
 @cache
 def puzzles():
     """400 generated puzzles of all difficulties."""

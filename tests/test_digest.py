@@ -1,7 +1,6 @@
 """A fixed workload boiled down to one number for each ladder.
 
-Tuning must leave these alone. A change that moves one changes users' ratings: it says why in its
-commit, and raises the ladder's version.
+A released ladder's results never move, so these stay as they are.
 """
 
 import hashlib
@@ -10,13 +9,26 @@ import json
 import pytest
 
 import fastchain
-from tests.support import puzzles
+from tests.support import corpus, puzzles
 
 DIGESTS = {
     "core": "55149b8fdd990b77",
     "standard": "9f37213cdc6cfc87",
     "full": "8749fce512a50eb3",
     "se": "05415291313983fc",
+}
+PATH_DIGESTS = {
+    "core": "1af7ca6d1215a167",
+    "standard": "c2a97f4f17bc2f28",
+    "full": "deae0bf2748922b2",
+    "se": "7bec99dabfa9495e",
+}
+# A stopped run records these, and resumes only if they are still the same.
+RUNG_DIGESTS = {
+    "core": "b5f21aa05636181c",
+    "standard": "63d71f4a8852bcd6",
+    "full": "17b7025ba0f9b696",
+    "se": "dad97df6da28b19b",
 }
 
 
@@ -31,3 +43,18 @@ def digest(ladder):
 @pytest.mark.parametrize("ladder", DIGESTS)
 def test_digest(ladder):
     assert digest(ladder) == DIGESTS[ladder]
+
+
+@pytest.mark.parametrize("ladder", PATH_DIGESTS)
+def test_digest_of_paths(ladder):
+    """Every step with its proof, but not its wording. On `full`, every technique is among them."""
+    some = puzzles()[::20] + corpus("techniques.csv")[:: 2 if ladder == "full" else 16]
+    paths = [[step.to_dict() for step in fastchain.explain(puzzle, ladder)] for puzzle in some]
+    for step in (step for path in paths for step in path):
+        del step["text"], step["details"]
+    assert hashlib.sha256(json.dumps(paths).encode()).hexdigest()[:16] == PATH_DIGESTS[ladder]
+
+
+@pytest.mark.parametrize("ladder", RUNG_DIGESTS)
+def test_digest_of_rungs(ladder):
+    assert fastchain.Grader(ladder).ladder.identity()["rungs"][:16] == RUNG_DIGESTS[ladder]

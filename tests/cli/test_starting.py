@@ -10,21 +10,7 @@ import pytest
 
 import fastchain
 from fastchain.cli.main import COMMANDS
-from tests.support import EASY, ROOT, run
-
-SOLVE = """
-from fastchain.machine import native
-native.load(["fastchain.finders.patterns.singles:full_house"])
-"""
-
-
-def python(script, **settings):
-    environment = {k: v for k, v in (os.environ | settings).items() if v is not None}
-    result = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, text=True, env=environment, cwd=ROOT
-    )
-    assert result.returncode == 0, result.stderr
-    return result
+from tests.support import EASY, ROOT, python, run
 
 
 def modules_after(*words):
@@ -47,24 +33,6 @@ def test_help_imports_nothing_heavy(command):
 def test_a_warm_start_imports_neither_numba_nor_the_other_driver():
     modules = modules_after("grade", EASY)
     assert "llvmlite" in modules and not {"numba", "fastchain.scales.explainer.ladder"} & modules
-
-
-def test_compiling_is_announced_once_and_a_damaged_file_is_made_again(tmp_path):
-    cache = {"FASTCHAIN_CACHE_DIR": str(tmp_path)}
-    assert "compiling" in python(SOLVE, **cache).stderr
-    assert "compiling" not in python(SOLVE, **cache).stderr
-    (stored,) = tmp_path.iterdir()
-    stored.write_bytes(stored.read_bytes()[:-100])
-    assert "compiling" in python(SOLVE, **cache).stderr
-
-
-def test_a_home_that_cannot_be_written_falls_back_to_a_private_folder(tmp_path):
-    (tmp_path / "home").write_text("a file, so nothing can be made below it")
-    settings = {"HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path)}
-    settings |= {"XDG_CACHE_HOME": None, "FASTCHAIN_CACHE_DIR": None}
-    assert ["compiling" in python(SOLVE, **settings).stderr for _ in range(2)] == [True, False]
-    next(tmp_path.glob("fastchain-*")).chmod(0o777)
-    assert "compiling" in python(SOLVE, **settings).stderr
 
 
 def test_a_terminal_gets_a_progress_bar():

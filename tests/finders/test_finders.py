@@ -36,6 +36,8 @@ def sample(name):
     early = early_positions()
     if CATALOGUE[name].family in ("singles", "intersections", "subsets"):
         pool = early + positions()
+    elif name == "nested-net":  # `test_loops.py` has a position that needs its third level
+        pool = sorted(positions(), key=lambda position: position.count("."), reverse=True)
     else:
         pool = positions() if name in SLOW else early[1::25] + positions()
     for position in pool:

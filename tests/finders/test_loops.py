@@ -1,14 +1,20 @@
 """Bounds on loops, chains and nets, and positions too wide for one pass."""
 
+from dataclasses import replace
+
 import pytest
 
+import fastchain
 from fastchain.finders.catalogue import CATALOGUE
-from fastchain.proofs.board import Board
+from fastchain.proofs.board import Board, solve
 from fastchain.proofs.candidates import from_planes, triples
-from fastchain.sudoku.notation import from_givens
+from fastchain.proofs.nets import trace_nets
+from fastchain.proofs.step import Step, conclusions
+from fastchain.sudoku.notation import from_givens, parse_position
+from tests.proofs.test_proofs import check_net
 from tests.reference.grid import Grid
 from tests.reference.registry import deductions
-from tests.support import corpus, positions, walk
+from tests.support import DATA, corpus, positions, walk
 
 BOUNDED = [name for name, technique in CATALOGUE.items() if technique.unit in ("links", "depth")]
 
@@ -47,3 +53,19 @@ def test_two_levels_of_nets_refute_more_than_one():
     nested = found(position, "nested-net", 2)
     assert nested == deductions("nested-net", Grid(position), bound=2)
     assert nested[0] > found(position, "forcing-net", 81)[0]
+
+
+def test_three_levels_of_nets_refute_what_two_cannot():
+    """The position was built around twelve cells that the digits 1, 2 and 3 cannot fill.
+
+    The reference agrees that two levels remove nothing, but takes a minute to say so.
+    """
+    position = parse_position((DATA / "depth-three.txt").read_text())
+    true = {(cell // 9 + 1, cell % 9 + 1, digit) for cell, digit in enumerate(solve(position)[1])}
+    false = Grid(position).candidates - true
+    assert found(position, "nested-net", 2) == (set(), set())
+    assert found(position, "nested-net", 3) == (false, set())
+    assert fastchain.grade(position).rating[0] == 11.0
+    for candidate in sorted(false)[::60]:
+        step = Step("nested-net", [candidate], [], position)
+        check_net(replace(step, net=trace_nets(position, conclusions(step))[0]))

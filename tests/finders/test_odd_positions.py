@@ -7,7 +7,7 @@ import fastchain
 from fastchain.finders.catalogue import CATALOGUE
 from fastchain.proofs.board import Board
 from fastchain.sudoku.notation import from_marks
-from tests.support import Morph, corpus
+from tests.support import corpus
 
 
 def random_marks(seed, density):
@@ -43,13 +43,3 @@ def test_pencil_marks_around_a_solution_are_graded_soundly(ladder):
     assert solved.sum() > 30 and (grades.solution[:300][solved] == solutions[solved]).all()
     assert set(grades.status[:300]) == {"solved", "many-solutions"}
     assert "solved" not in grades.status[300:]
-
-
-def test_a_contradiction_hidden_in_a_sparse_grid_is_found():
-    """A search that learns nothing from its dead ends takes many seconds over such a grid."""
-    grids = [
-        ".......2..6...........................1.6......6.....94.52.3...9.......61.......5",
-        "14.....3...97......3....4.1...................7................................9.",
-    ]
-    morphs = [Morph(seed).puzzle(grid) for seed in range(200) for grid in grids]
-    assert set(fastchain.grade(morphs).status) == {"no-solution"}

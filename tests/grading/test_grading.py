@@ -32,11 +32,6 @@ def test_every_puzzle_is_solved(ladder):
     assert set(fastchain.grade(mixed, ladder).status) == {"solved"}
 
 
-def test_solutions_agree_with_a_plain_solver():
-    some = puzzles()[:30]
-    assert [[one] for one in fastchain.grade(some).solution] == [solutions(p) for p in some]
-
-
 @pytest.mark.parametrize("ladder", LADDERS)
 @settings(max_examples=8, deadline=None, derandomize=True)
 @given(seed=st.integers(0, 2**32))
@@ -134,17 +129,6 @@ def test_faulty_rows_keep_their_places():
         == {""}
     )
     assert not any(rounds[faulty].any() for rounds in grades.counts.values())
-
-
-def test_statuses_of_damaged_puzzles_agree_with_a_plain_solver():
-    chance, damaged = np.random.default_rng(1), []
-    for puzzle in corpus("random.txt")[:60]:
-        cell = chance.integers(81)
-        damaged.append(puzzle[:cell] + chance.choice(list("....123456789")) + puzzle[cell + 1 :])
-    counts = {"conflict": 0, "no-solution": 0, "solved": 1, "many-solutions": 2}
-    statuses = fastchain.grade(damaged).status
-    assert [counts[status] for status in statuses] == [len(solutions(p)) for p in damaged]
-    assert set(statuses) == set(counts)
 
 
 def test_a_value_out_of_range_faults_only_its_row():

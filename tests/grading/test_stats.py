@@ -132,3 +132,14 @@ def test_stuck_positions_read_back(tmp_path):
     assert not any(fastchain.find(position, "basics") for position in positions[:50])
     assert set(fastchain.grade(fastchain.read(stuck)).status) == {"solved"}
     assert "solved alone" in run("coverage", RANDOM, "--ladder", "core").stdout
+
+
+def test_a_table_graded_on_se_keeps_its_last_techniques(tmp_path):
+    hard = ROOT / "corpora" / "hard.txt"
+    run("grade", hard, "--ladder", "se", "--counts", "-o", tmp_path / "graded.csv")
+    read = json.loads(run("stats", tmp_path / "graded.csv", "--json").stdout)["techniques"]
+    fresh = fastchain.stats(corpus("hard.txt"), "se").techniques
+    assert {name: c["rounds"] for name, c in read.items()} == {
+        n: c.rounds for n, c in fresh.items()
+    }
+    assert read["dynamic-chain"]["rounds"] > 0

@@ -2,11 +2,13 @@
 
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
 import fastchain
 from fastchain.finders.catalogue import CATALOGUE
+from fastchain.proofs.candidates import HOUSES as HOUSE_SETS
 from fastchain.sudoku.notation import parse_position
 from tests.reference import proofs
 from tests.reference.grid import DIGITS, HOUSES, Grid
@@ -203,3 +205,20 @@ def test_almost_locked_candidates_lists_its_digits_crossing_and_sets():
             for house in HOUSES
             if crossing | confining <= house
         )
+
+
+def test_a_pattern_has_named_parts_and_the_six_keys_follow_from_them():
+    steps = examples("sue-de-coq")
+    assert steps
+    for step in steps:
+        pattern, parts = step.pattern, step.pattern.named
+        assert parts.line_wing and not parts.line_wing & ~HOUSE_SETS[parts.line.bit_length() - 1]
+        assert parts.box_wing and not parts.box_wing & ~HOUSE_SETS[parts.box.bit_length() - 1]
+        assert (pattern.cells, pattern.others) == (parts.core, parts.line_wing | parts.box_wing)
+        assert (pattern.digits, pattern.base, pattern.cover) == (
+            parts.digits,
+            parts.line,
+            parts.box,
+        )
+        assert pattern.variant == parts.box_wing_in_crossing
+    assert "line wing r" in str(replace(steps[0], technique="one without an account"))

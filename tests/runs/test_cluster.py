@@ -18,7 +18,7 @@ from tests.running import database, size, started, wait_until
 from tests.support import EASY
 
 TEXT = database(2000)
-WORDS = ["--counts", "--canonical", "--solution"]
+WORDS = ["--counts", "--canonical", "--solution", "--also", "se,core"]
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,9 @@ def address(folder):
         yield address
 
 
-@pytest.mark.parametrize("words", [WORDS, ["--unique", "--needs", "subsets", "--limit", "5"]])
+@pytest.mark.parametrize(
+    "words", [WORDS, ["--unique", "--needs", "subsets", "--limit", "5", "--also", "se"]]
+)
 def test_the_same_bytes_as_a_local_run(folder, address, capsys, words):
     outputs = []
     for place in ([], ["--cluster", address]):

@@ -70,11 +70,11 @@ def test_killed_at_random_moments(folder, name):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("out.tsv", ""),
+        ("out.tsv", "--also se,core"),
         ("out.csv.gz", "--canonical"),
         ("out.parquet", "--solution"),
         ("out.csv", "--unique --solution"),
-        ("out.jsonl", "--min-rating 2 --limit 900"),
+        ("out.jsonl", "--min-rating 2 --limit 900 --also se"),
     ],
 )
 def test_a_full_disk(folder, capsys, name, words):
@@ -137,6 +137,8 @@ def test_a_changed_input_or_option_is_refused(folder, capsys):
 
     assert "the ladder or its options has changed" in refusal("--max-rating", "5")
     assert "--counts has changed" in refusal("--counts")
+    assert "--also has changed" in refusal("--also", "se")
+    assert "--encoding has changed" in refusal("--encoding", "cp1251")
     assert "--band has changed" in refusal("--band", "easy")
     assert "the output format has changed" in refusal("--to", "tsv")
     assert "--paths has changed" in refusal("--paths", "paths.jsonl")

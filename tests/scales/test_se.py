@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
@@ -18,6 +19,7 @@ from fastchain.grading.engine import Engine
 from fastchain.proofs.board import Board, solve, to_steps
 from fastchain.scales.explainer.ladder import LADDER
 from fastchain.scales.explainer.path import se_path
+from fastchain.scales.layouts import MAX_RUNGS
 from fastchain.sudoku.geometry import CELLS_OF, PEERS_OF
 from fastchain.sudoku.notation import from_marks, parse_position
 from fastchain.sudoku.puzzles import as_puzzles
@@ -78,6 +80,16 @@ def test_a_rung_takes_sudoku_explainers_hint_even_where_lower_rungs_apply(row):
 
 def test_the_path_is_the_one_that_gave_the_rating():
     assert_paths_agree(puzzles()[::3], LADDER)
+
+
+def test_the_driver_serves_as_many_rungs_as_a_ladder_may_have():
+    """A rung that has found nothing finds nothing again, so repeating one changes no grade."""
+    texts, rungs = puzzles()[::5], LADDER.rungs
+    long = replace(LADDER, rungs=(*rungs[:10], *[rungs[9]] * (MAX_RUNGS - len(rungs)), *rungs[10:]))
+    frame = assert_paths_agree(texts, long).to_pandas(counts=True)
+    assert frame.equals(fastchain.grade(texts, "se").to_pandas(counts=True))
+    with pytest.raises(fastchain.FastchainError, match="at most 256 rungs"):
+        fastchain.grade(texts, replace(long, rungs=(*long.rungs, rungs[-1])))
 
 
 @pytest.mark.parametrize("name", LADDER.names)

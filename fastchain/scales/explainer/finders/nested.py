@@ -81,8 +81,8 @@ from fastchain.sudoku.geometry import (
 from fastchain.sudoku.layouts import POSITION
 
 _WITH_DYNAMIC, _WITH_NESTED = 4, 5
-# Helper hints that remove something new, in one search. More are an error. The most seen is
-# SEEN, on a puzzle rated 11.9.
+# Helper hints that remove something new, in one search. More are an error. The most seen
+# is about 13,000, among puzzles rated up to 11.9.
 _MOST_SUPPORTS = 72_000
 _RULES = table(U8, [CLAIMING, HIDDEN, NAKED, FISH])  # pointing goes with claiming
 _MIXER = 0x2545F4914F6CDD1D  # an odd multiplier that spreads bits, for 64-bit signatures

@@ -1,0 +1,105 @@
+"""Every command decodes text alike."""
+
+import gzip
+import io
+import sys
+
+import pytest
+
+import fastchain
+from fastchain.cli.main import main
+from tests.support import DATA, EASY, HARD
+
+UNICODE = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+COMMANDS = [
+    "grade FILE",
+    "stats FILE",
+    "coverage FILE --only basics",
+    "serate -i FILE",
+    "generate --seed 1 --pattern FILE",
+    "explain -",
+    "find singles -",
+    "plot -",
+]
+
+
+@pytest.fixture
+def printed(tmp_path, monkeypatch, capsys):
+    """What a command prints, given some bytes as FILE and as standard input."""
+
+    def run_here(command, content, status=0):
+        (tmp_path / "in").write_bytes(content)
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+        words = [str(tmp_path / "in") if word == "FILE" else word for word in command.split()]
+        assert main(words) == status
+        return capsys.readouterr()[bool(status)]
+
+    return run_here
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_one_puzzle_in_any_encoding(printed, command):
+    text = f"{HARD}\r\n"
+    expected = printed(command, text.encode())
+    assert expected
+    for encoding in UNICODE:
+        assert printed(command, text.encode(encoding)) == expected, encoding
+    assert printed(f"{command} --encoding cp037", text.encode("cp037")) == expected
+    assert "unknown encoding 'cp125'" in printed(f"{command} --encoding cp125", b"1" * 81, 2)
+
+
+@pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
+def test_a_ladder_file_in_any_encoding(tmp_path, encoding):
+    (tmp_path / "x.toml").write_bytes('name = "règle"\nextends = "core"'.encode(encoding))
+    assert fastchain.Grader(tmp_path / "x.toml").ladder.name == "règle"
+
+
+def notes(tmp_path, content, **options):
+    (tmp_path / "in").write_bytes(content)
+    file = fastchain.read(tmp_path / "in", **options)
+    assert set(file) == {EASY}
+    return file.columns["note"]
+
+
+def table(*texts):
+    return "puzzle,note\n" + "".join(f"{EASY},{text}\n" for text in texts)
+
+
+@pytest.mark.parametrize(("encoding", "note"), [("cp1251", "лёгкий"), ("shift_jis", "表ソ")])
+def test_other_code_pages_are_named(tmp_path, encoding, note):
+    content = gzip.compress(table(note).encode(encoding))
+    assert notes(tmp_path, content, encoding=encoding) == [note]
+
+
+def test_a_named_encoding_that_does_not_fit_is_an_error_with_its_line(tmp_path):
+    content = table(*["plain"] * 20_000, "très").encode("cp1252")
+    with pytest.raises(fastchain.FastchainError, match="in: line 20002 is not in utf-8"):
+        notes(tmp_path, content, encoding="utf-8")
+    with pytest.raises(fastchain.FastchainError, match="unknown encoding 'hex'"):
+        notes(tmp_path, content, encoding="hex")
+
+
+def test_a_workbook_has_no_encoding_to_name():
+    workbook = DATA / "formats" / "workbook.xlsx"
+    assert fastchain.read(workbook, encoding="utf-16").columns == fastchain.read(workbook).columns
+
+
+def test_windows_bytes_late_in_a_file_or_among_utf_8(tmp_path):
+    assert notes(tmp_path, table(*["a"] * 20_000, "très €").encode("cp1252"))[-1] == "très €"
+    joined = table("問題").encode("utf-8-sig") + table("très").encode("cp1252") + b"\n"
+    assert notes(tmp_path, joined + table("è").encode("utf-8-sig")) == ["問題", "très", "è"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_the_byte_order_of_text_that_is_no_prose(tmp_path, encoding):
+    for note in ("ÀÉÎ ÀÉÎ ÀÉÎ", "\x1b[31m\x07\x1b"):
+        assert notes(tmp_path, f"note,puzzle\n{note},{EASY}".encode(encoding)) == [note]
+
+
+@pytest.mark.parametrize(
+    ("declared", "actual"),
+    [("ISO-8859-2", "iso8859-2"), ("windows-1250", "cp1250"), ("UTF-16", "utf-8")],
+)
+def test_xml_declares_its_encoding(tmp_path, declared, actual):
+    text = f'<?xml version="1.0" encoding="{declared}"?><a><b data="{EASY}" note="łatwą"/></a>'
+    assert notes(tmp_path, text.encode(actual)) == ["łatwą"]
