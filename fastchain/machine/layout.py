@@ -5,7 +5,6 @@ when it compiles (`views.py`). This module does not import numba.
 """
 
 import ctypes
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -98,13 +97,18 @@ def unpack(words: np.ndarray) -> int:
     return int.from_bytes(words.astype("<i8").tobytes(), "little")
 
 
+@cache
+def _keyword_places(text: int) -> list[tuple[str, str, int]]:
+    """The array, name and index of each argument that the constant text at an address lists."""
+    words = ctypes.string_at(text).decode().split() if text else []
+    holders, names = [word.split(":")[0] for word in words], [word.split(":")[1] for word in words]
+    return [(holder, names[at], holders[:at].count(holder)) for at, holder in enumerate(holders)]
+
+
 def keywords_in(kept: Any) -> Iterator[tuple[str, str, int]]:
     """The array, name and value of each argument in a record that `keywords.py` has filled."""
-    used: Counter[str] = Counter()
-    for word in ctypes.string_at(int(kept["names"])).decode().split() if kept["names"] else ():
-        holder, name = word.split(":")
-        value = kept[holder][used[holder]]
-        used[holder] += 1
+    for holder, name, index in _keyword_places(int(kept["names"])):
+        value = kept[holder][index]
         yield holder, name, unpack(value) if value.ndim else int(value)
 
 

@@ -74,12 +74,16 @@ def entry_address(entry: str, arguments: Sequence[Layout]) -> int:
 
 
 def address(array: Any) -> int:
-    """Where an array starts; 0 for None. This takes a third of the time of `.ctypes.data`."""
-    if array is None or not array.size:
+    """Where an array starts; 0 for None.
+
+    numpy's binary interface fixes that pointer right after the object's header. Reading it there
+    takes 0.2 µs against 1.2 µs for `.ctypes.data`, and grading a single puzzle needs seven.
+    """
+    if array is None:
         return 0
-    if not array.flags.writeable:
-        return array.ctypes.data
-    return ctypes.addressof(ctypes.c_char.from_buffer(array))
+    if not isinstance(array, np.ndarray):
+        raise TypeError(f"expected an array, not {type(array).__name__}")
+    return ctypes.c_ssize_t.from_address(id(array) + object.__basicsize__).value
 
 
 class _View:

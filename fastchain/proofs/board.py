@@ -50,11 +50,10 @@ class Board:
         while True:
             log = np.zeros(room + 1, PATTERN.dtype)
             found["changed_digits"], found["changed_houses"] = ALL_DIGITS, ALL_HOUSES
-            found["remove"] = found["place"] = found["log_count"] = found["length"] = found[
-                "overflow"
-            ] = 0
+            found["remove"] = found["place"] = 0
+            found["log_count"] = found["length"] = found["overflow"] = 0
             found["clock"] += 1
-            found["log"], found["log_room"] = log.ctypes.data, room
+            found["log"], found["log_room"] = native.address(log), room
             try:
                 finder(self.record, found, bound)
             finally:

@@ -29,8 +29,8 @@ class Pattern:
         return SimpleNamespace(**{part.name: part.value for part in self.parts})
 
     def _first_and_rest(self, kind: str) -> tuple[int, int]:
-        values = [part.value for part in self.parts if part.kind == kind]
-        return union(values[:1]), union(values[1:])
+        first, *rest = [part.value for part in self.parts if part.kind == kind] or [0]
+        return first, union(rest)
 
     @property
     def digits(self) -> int:

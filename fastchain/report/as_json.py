@@ -8,7 +8,7 @@ from fastchain.proofs.step import Literal, Net, Step
 from fastchain.report.describing import describe, is_loop
 from fastchain.report.notation import loop_of
 from fastchain.scales.path import Path
-from fastchain.sudoku.geometry import cell_name, house_name
+from fastchain.sudoku.geometry import ALL_DIGITS, ALL_HOUSES, cell_name, house_name
 
 FORMAT = 1
 
@@ -40,11 +40,11 @@ def _net(net: Net) -> dict[str, Any]:
 
 def _pattern(pattern: Pattern) -> dict[str, Any]:
     return {
-        "digits": [digit + 1 for digit in members(pattern.digits & 0x1FF)],
+        "digits": [digit + 1 for digit in members(pattern.digits & ALL_DIGITS)],
         "cells": _cells(pattern.cells),
         "others": _cells(pattern.others),
-        "base": [house_name(house) for house in range(27) if pattern.base >> house & 1],
-        "cover": [house_name(house) for house in range(27) if pattern.cover >> house & 1],
+        "base": [house_name(house) for house in members(pattern.base & ALL_HOUSES)],
+        "cover": [house_name(house) for house in members(pattern.cover & ALL_HOUSES)],
         "variant": pattern.variant,
     }
 

@@ -47,3 +47,12 @@ def test_arguments_that_fit():
 def test_a_missing_entry_is_named():
     with pytest.raises(FastchainError, match=r"entries\.py has no function 'dissolve'"):
         native.function(SOLVE.replace(":", ":dis"))
+
+
+def test_an_address_is_where_numpy_says_that_the_array_starts():
+    read_only = np.frombuffer(b"abc", np.uint8)
+    for array in (MARKS, MARKS[5:], GRID.reshape(9, 9)[3], read_only, allocate(POSITION)):
+        assert native.address(array) == array.ctypes.data
+    assert native.address(None) == 0
+    with pytest.raises(TypeError, match="not bytes"):
+        native.address(b"abc")
