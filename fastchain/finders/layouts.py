@@ -1,6 +1,6 @@
 """What a finder reports, and the memory in which it works. This module does not import numba."""
 
-from fastchain.machine.layout import I64, U16, U32, array, record
+from fastchain.machine.layout import I64, U16, U32, array, on_cache_line, record
 from fastchain.sudoku.geometry import CELLS
 from fastchain.sudoku.layouts import PLANES, POSITION
 
@@ -30,9 +30,8 @@ FINDINGS = record(
     log_room=I64,
     log_count=I64,  # may pass log_room; the caller then asks again with more room
     templates=array(CELLS, 64),  # kept between calls by finders/templates.py
-    links=array(
-        CELLS, 5 << 19
-    ),  # kept between calls by loops and nets; see finders/chains/graph.py
-    scratch=array(CELLS, 3 << 20),  # 48 MB for any finder or driver, during one call
+    # These two hold 256-bit vectors. 16 bytes out of line, hard puzzles take 13% longer.
+    links=on_cache_line(array(CELLS, 5 << 19)),  # kept between calls; see chains/graph.py
+    scratch=on_cache_line(array(CELLS, 3 << 20)),  # 48 MB for any finder or driver, for one call
 )
 FINDER = (POSITION, FINDINGS, I64)  # what every finder takes

@@ -6,7 +6,7 @@ when it compiles (`views.py`). This module does not import numba.
 
 import ctypes
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -16,6 +16,8 @@ import numpy as np
 View: TypeAlias = Any  # a record or array of some layout
 Lanes: TypeAlias = Any  # a set of 256 hypotheses, one bit each
 Masks: TypeAlias = Any  # a vector of 16-bit masks
+
+CACHE_LINE = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,14 +78,19 @@ def record(**members: Layout) -> Layout:
     return Layout("record", dtype, alignment, fields=fields)
 
 
+def on_cache_line(layout: Layout) -> Layout:
+    """The same as a member of a record, where it starts on a cache line whatever comes before."""
+    return replace(layout, alignment=CACHE_LINE)
+
+
 # Vectors that serve as sets of 128 and of 256 bits.
 BITS_128, LANES = vector(I64, 2), vector(I64, 4)
 
 
 def allocate(layout: Layout) -> Any:
     """One zeroed record, aligned to a cache line, as a 0-d numpy array."""
-    raw = np.zeros(layout.size + 64, np.uint8)
-    start = -raw.ctypes.data % 64
+    raw = np.zeros(layout.size + CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % CACHE_LINE
     return raw[start : start + layout.size].view(layout.dtype).reshape(())
 
 
