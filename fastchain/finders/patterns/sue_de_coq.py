@@ -13,13 +13,19 @@ _CROSSED = table(U8, [sorted({HOUSES_OF[cell][2] for cell in line}) for line in 
 
 
 @kernel
+def _surplus(cells: Cells, held: int, digits: int) -> int:
+    """How many of the core's digits some cells must take, for want of others."""
+    return count(cells) - count(held & ~digits)
+
+
+@kernel
 def _wings(position: View, house: int, core: Cells, digits: int, wings: View) -> int:
     """List the sets of a house's other cells that must take some of the core's digits."""
     kept = 0
     for index in range(1, list_sets(position, position.open & HOUSE[house] & ~core, wings)):
         cells, held = wings.cells[index], wings.digits[index]
         wings.cells[kept], wings.digits[kept] = cells, held
-        kept += (count(cells) > count(held & ~digits)) & (digits & ~held != 0)
+        kept += (_surplus(cells, held, digits) > 0) & (digits & ~held != 0)
     return kept
 
 
@@ -30,17 +36,17 @@ def _complete(position: View, found: View, line: int, box: int, core: Cells, dig
     line_wings = _wings(position, line, core, digits, in_line)
     box_wings = _wings(position, box, core, digits, in_box) if line_wings else 0
     for first in range(line_wings):
-        for second in range(box_wings):
-            line_digits, box_digits = in_line.digits[first], in_box.digits[second]
-            if line_digits & box_digits & digits:
+        line_cells, line_held = in_line.cells[first], in_line.digits[first]
+        lacking = count(digits) - count(core) - _surplus(line_cells, line_held, digits)
+        for second in range(box_wings if lacking > 0 else 0):
+            box_cells, box_held = in_box.cells[second], in_box.digits[second]
+            if line_held & box_held & digits or line_cells & box_cells:
                 continue
-            line_cells, box_cells = in_line.cells[first], in_box.cells[second]
-            line_digits, box_digits = (
-                line_digits | digits & ~box_digits,
-                box_digits | digits & ~line_digits,
-            )
-            room = count(digits) + count(line_digits & ~digits) + count(box_digits & ~digits)
-            if count(core | line_cells | box_cells) == room and not line_cells & box_cells:
+            if _surplus(box_cells, box_held, digits) == lacking:
+                line_digits, box_digits = (
+                    line_held | digits & ~box_held,
+                    box_held | digits & ~line_held,
+                )
                 eliminate_digits(position, found, line_digits, HOUSE[line] & ~core & ~line_cells)
                 eliminate_digits(position, found, box_digits, HOUSE[box] & ~core & ~box_cells)
                 conclude(
