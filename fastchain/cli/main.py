@@ -1,6 +1,8 @@
 """The `fastchain` program: picks a command, and turns errors into messages and exit statuses."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -61,6 +63,8 @@ def _run(words: list[str]) -> int:
 def main(words: Sequence[str] | None = None) -> int:
     # numpy's BLAS would start a busy thread for each core, and nothing here uses it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # At exit Python would search every object for cycles, which is a tenth of a short run.
+    atexit.register(gc.freeze)
     try:
         return _run(list(sys.argv[1:] if words is None else words))
     except BrokenPipeError:  # the reader has all that it wants

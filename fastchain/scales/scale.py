@@ -3,16 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from fastchain.errors import FastchainError
 from fastchain.finders.catalogue import Names
 from fastchain.machine.layout import Layout
-from fastchain.proofs.step import Step
 from fastchain.scales.ladder import Ladder, Rung
 from fastchain.sudoku.notation import Position
+
+if TYPE_CHECKING:
+    from fastchain.proofs.step import Step
 
 
 class Score(NamedTuple):
@@ -44,7 +46,7 @@ class Scale(Ladder, ABC):
         """The entry that grades a JOB, given this ladder as a PLAN and a thread's FINDINGS."""
 
     @abstractmethod
-    def path(self, position: Position) -> list[Step]:
+    def path(self, position: Position) -> "list[Step]":
         """The steps that the driver takes from a position with exactly one solution.
 
         The path ends early if the ladder runs out or reaches its limit.

@@ -3,16 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import ClassVar, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 import numpy as np
 
-from fastchain.proofs.step import Step
 from fastchain.scales.explainer.layouts import RESULT
 from fastchain.scales.explainer.ratings import RIVAL
 from fastchain.scales.ladder import Ladder, Rung
 from fastchain.scales.scale import Scale, Score, in_tenths
 from fastchain.sudoku.notation import Position
+
+if TYPE_CHECKING:
+    from fastchain.proofs.step import Step
 
 _DRIVERS = {None: "climb", "pearl": "climb_pearls", "diamond": "climb_diamonds"}
 _LONGEST_CHAIN = 20  # tenths that length may add to a rung's rating
@@ -49,7 +51,7 @@ class ExplainerScale(Scale):
         least = super().possible_ratings
         return set(range(min(least), max(least) + _LONGEST_CHAIN)) if least else least
 
-    def path(self, position: Position) -> list[Step]:
+    def path(self, position: Position) -> "list[Step]":
         from fastchain.scales.explainer.path import se_path  # grading needs none of its tables
 
         return se_path(position, self)

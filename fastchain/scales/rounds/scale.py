@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from fastchain.finders.catalogue import CATALOGUE
-from fastchain.proofs.step import Step
 from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
 from fastchain.scales.rounds.layouts import RESULT
 from fastchain.scales.scale import Scale, Score, in_tenths
 from fastchain.sudoku.notation import Position
+
+if TYPE_CHECKING:
+    from fastchain.proofs.step import Step
 
 # What `lanes.py` knows how to do, in its order.
 _SINGLES = (("full-house", 0), ("hidden-single", 1), ("hidden-single", 2), ("naked-single", 0))
@@ -36,7 +38,7 @@ class RoundsScale(Scale):
             count += 1
         return count
 
-    def path(self, position: Position) -> list[Step]:
+    def path(self, position: Position) -> "list[Step]":
         from fastchain.scales.rounds.path import rounds_path  # grading needs none of its tables
 
         return rounds_path(position, self)
