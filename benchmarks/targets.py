@@ -1,4 +1,4 @@
-"""Measures start-up, threads, coverage and generation against their targets.
+"""Measures start-up, threads, `--also`, coverage and generation against their targets.
 
     python -m benchmarks.targets [FILE]
 
@@ -45,6 +45,21 @@ def threads(puzzles: list[str], folder: Path) -> Iterator[Measure]:
     assert filecmp.cmp(*outputs, shallow=False)
     title = f"two threads against one, same output ({min(ratios):.2f} to {max(ratios):.2f})"
     yield title, median(ratios), "at least", 1.8
+
+
+def also(puzzles: list[str], folder: Path) -> Iterator[Measure]:
+    """On the file, and on so many rows that start-up is a small part."""
+    grade = (*FASTCHAIN, "grade", folder / "some.txt", "--threads", 1, "-o", folder / "out.csv")
+    for rows in (puzzles, puzzles * (100_000 // len(puzzles) + 1)):
+        (folder / "some.txt").write_text("\n".join(rows))
+        ratios = [
+            timed(*grade, "--also", "se").cpu
+            / (timed(*grade).cpu + timed(*grade, "--ladder", "se").cpu)
+            for _ in range(7)
+        ]
+        spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+        title = f"--also se against two runs, {len(rows):,} rows ({spread})"
+        yield title, median(ratios), "at most", 1
 
 
 def coverage(puzzles: list[str], folder: Path) -> Iterator[Measure]:
@@ -94,7 +109,7 @@ def main() -> int:
     fastchain.generate(1, ladder="se", min_rating=1)  # so that nothing timed has to compile
     missed = False
     with tempfile.TemporaryDirectory() as folder:
-        for measures in (start_up, one_call, threads, coverage, generation):
+        for measures in (start_up, one_call, threads, also, coverage, generation):
             for what, figure, relation, target in measures(puzzles, Path(folder)):
                 met = figure <= target if relation == "at most" else figure >= target
                 print(
