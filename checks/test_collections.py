@@ -6,7 +6,7 @@ import pytest
 import fastchain
 from checks.data import SHARED, table
 
-NAMES = sorted(p.stem for p in (SHARED / "puzzles").glob("*.tsv") if p.stem != "technique-cases")
+NAMES = sorted(p.stem for p in (SHARED / "puzzles").glob("*.tsv") if "-cases" not in p.stem)
 
 
 def spearman(name, column, measure):
