@@ -34,10 +34,13 @@ class Reader:
         from fastchain.cli.output import check_not_input
         from fastchain.formats.read.hints import Hints
         from fastchain.formats.read.inputs import Inputs
+        from fastchain.formats.read.splitting import SPLIT
+        from fastchain.scales.plan import load_kernels
 
         check_not_input(arguments.output, arguments.inputs)
         self._hints = Hints(arguments.column, arguments.encoding)
         Inputs(arguments.inputs, self._hints)  # a missing file is named before any work is done
+        load_kernels(options.ladder(arguments), others=[SPLIT])
         self.faults = 0
 
     def blocks(self, given: str, rows: int | None = None) -> Iterator[tuple["Puzzles", "Block"]]:

@@ -23,6 +23,7 @@ from fastchain.grading.pool import Shared, run_in_order, thread_count
 from fastchain.machine import native
 from fastchain.machine.layout import allocate, pack
 from fastchain.scales.loading import LadderSource, load
+from fastchain.scales.plan import load_kernels
 from fastchain.scales.registry import BUILT_IN
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.puzzles import Puzzles, grid_texts
@@ -73,10 +74,11 @@ class Search:
             raise FastchainError(f"the seed must be a whole number of 0 or more, not {seed!r}")
         self._shape, self._threads = shape, thread_count(threads)
         self._random = np.random.PCG64(seed)
-        native.load([_MAKE, MINIMISE])
         self._target = None
         solves_all = not ladder.options and ladder.name in BUILT_IN and ladder == load(ladder.name)
-        if not solves_all or any(value is not None for value in filters.values()):
+        is_graded = not solves_all or any(value is not None for value in filters.values())
+        load_kernels(*[ladder] * is_graded, others=[_MAKE, MINIMISE])
+        if is_graded:
             self._target = Target(Engine(ladder, threads), Filter(ladder, threads, **filters))
         self._seen = SeenForms()
         self._elite, self._distances = np.empty((0, 81), np.uint8), np.empty(0, np.int64)

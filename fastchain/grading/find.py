@@ -6,6 +6,7 @@ from fastchain.proofs.board import Board, solve
 from fastchain.proofs.proving import prove
 from fastchain.proofs.step import Step
 from fastchain.scales.ladder import check_links
+from fastchain.sudoku.layouts import SOLVE
 from fastchain.sudoku.notation import parse_position
 
 
@@ -18,7 +19,7 @@ def find(position: str, technique: Names, max_links: int | None = None) -> list[
     start, techniques = parse_position(position, as_drawn=True), select(technique)
     if max_links is not None:
         check_links(max_links)
-    native.load(["fastchain.sudoku.entries:solve", *(chosen.finder for chosen in techniques)])
+    native.load([SOLVE, *(chosen.finder for chosen in techniques)])
     board, steps = Board(start), []
     for chosen in techniques:
         if chosen.family != "uniqueness" or solve(start)[0] == 1:

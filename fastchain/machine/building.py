@@ -5,14 +5,19 @@ import pickle
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
+
+from tqdm import tqdm
 
 from fastchain.errors import FastchainError
 from fastchain.machine.cache import ROOT, Compiled, is_own, source_file
 from fastchain.machine.target import cores
 
 _MOST_COMPILERS = 4
+_BAR = "{l_bar}{bar}| {n_fmt} of {total_fmt} modules"
 
 
 def _start_compiler() -> subprocess.Popen:
@@ -29,12 +34,16 @@ def _start_compiler() -> subprocess.Popen:
 
 
 def _compile_some(
-    process: subprocess.Popen, modules: Iterator[str], built: dict[str, Compiled]
+    process: subprocess.Popen, take: Callable[[], str], keep: Callable[[str, Compiled], None]
 ) -> None:
     """Feed one compiler process from a queue that others share."""
     with process:
         assert process.stdin and process.stdout
-        for module in modules:
+        while True:
+            try:
+                module = take()
+            except IndexError:  # none is left
+                return
             try:
                 process.stdin.write(os.fsencode(module) + b"\n")
                 process.stdin.flush()
@@ -43,24 +52,37 @@ def _compile_some(
                 answer = "the compiler process ended without an answer"
             if isinstance(answer, str):
                 raise FastchainError(f"cannot compile {source_file(module)}:\n{answer}")
-            built[module] = answer
+            keep(module, answer)
+
+
+def _compile_all(modules: list[str], keep: Callable[[str, Compiled], None]) -> None:
+    """Neighbours by name share kernels, which a process compiles once. So take from both ends."""
+    queue, workers = deque(sorted(modules)), min(cores(), _MOST_COMPILERS, len(modules))
+    pool, processes = ThreadPoolExecutor(workers), [_start_compiler() for _ in range(workers)]
+    ends = cycle([queue.popleft, queue.pop])
+    try:
+        for task in [pool.submit(_compile_some, each, next(ends), keep) for each in processes]:
+            task.result()
+    finally:
+        for process in processes:  # after Ctrl-C or an error, they would still be at work
+            process.kill()
+        pool.shutdown()
 
 
 def compile_modules(modules: list[str]) -> dict[str, Compiled]:
+    """Says so on stderr, with a progress bar if that is a terminal."""
     what = "kernels for this machine, once; this can take a minute"
     if all(map(is_own, modules)):
         what = ", ".join(source_file(module).name for module in modules)
     print(f"fastchain: compiling {what} ...", file=sys.stderr, flush=True)
     started = time.perf_counter()
     built: dict[str, Compiled] = {}
-    queue, workers = iter(modules), min(cores(), _MOST_COMPILERS, len(modules))
-    pool, processes = ThreadPoolExecutor(workers), [_start_compiler() for _ in range(workers)]
-    try:
-        for task in [pool.submit(_compile_some, process, queue, built) for process in processes]:
-            task.result()
-    finally:
-        for process in processes:  # after Ctrl-C or an error, they would still be at work
-            process.kill()
-        pool.shutdown()
+    with tqdm(total=len(modules), bar_format=_BAR, leave=False, disable=None, mininterval=0) as bar:
+
+        def keep(module: str, compiled: Compiled) -> None:
+            built[module] = compiled
+            bar.update()
+
+        _compile_all(modules, keep)
     print(f"fastchain: compiled in {time.perf_counter() - started:.0f} s", file=sys.stderr)
     return built

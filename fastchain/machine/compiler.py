@@ -4,6 +4,7 @@ This runs in a process of its own (`building.py` starts it) with numba's optimis
 optimise every callee again at each level of calls; here LLVM sees each module once, whole.
 """
 
+import gc
 import importlib
 import os
 import pickle
@@ -15,6 +16,7 @@ import llvmlite.binding as llvm
 
 from fastchain.machine import cache
 from fastchain.machine.cache import Compiled, Signature, is_own, source_file
+from fastchain.machine.drafts import linked
 from fastchain.machine.jit import Entry
 from fastchain.machine.target import checks_bounds, symbol, target_machine
 
@@ -32,13 +34,11 @@ def build(module: str) -> Compiled:
         if isinstance(value, Entry) and value.function.__module__ == names["__name__"]
     }
     machine = target_machine()
-    whole = llvm.parse_assembly("")
+    compiled = {name: value.compile() for name, value in entries.items()}
+    whole = linked(draft for draft, _ in compiled.values())
     whole.triple, whole.data_layout = machine.triple, str(machine.target_data)
-    for name, value in entries.items():
-        compiled = value.compile()
-        part = llvm.parse_assembly(compiled.inspect_llvm())
-        part.get_function(compiled.native_name).name = symbol(module, name)
-        whole.link_in(part)
+    for name, (_, native_name) in compiled.items():
+        whole.get_function(native_name).name = symbol(module, name)
     exported = {symbol(module, name) for name in entries}
     for value in (*whole.functions, *whole.global_variables):
         if not value.is_declaration and value.name not in exported:
@@ -63,6 +63,7 @@ def serve() -> None:
 
     This process also fills the cache: the one that asked may have read a source before an edit.
     """
+    gc.disable()  # numba makes millions of objects, and searching them took a tenth of the time
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a module prints stays out of the answers
     for line in sys.stdin.buffer:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numba
 
+from fastchain.machine.drafts import Draft, Drafting
 from fastchain.machine.layout import Layout
 from fastchain.machine.views import numba_type
 
@@ -22,10 +23,19 @@ class _Kernel(numba.core.registry.CPUDispatcher):
         plain = tuple(numba.types.unliteral(argument) for argument in args)
         return super().get_call_template(plain, kws)
 
+    def add_overload(self, compiled: Any) -> None:
+        """Only other kernels call it, so Python's table of callables needs no entry."""
+        self.overloads[tuple(compiled.signature.args)] = compiled
+
+
+def _options(function: Callable[..., Any]) -> dict[str, Any]:
+    """numba's rewrites take a tenth of its time. Only a user's kernel could have need of them."""
+    return _OPTIONS | {"no_rewrites": function.__module__.startswith("fastchain.")}
+
 
 def _compile(function: Function, forceinline: bool) -> Function:
-    options = {"nopython": True, "no_cfunc_wrapper": True, "forceinline": forceinline, **_OPTIONS}
-    return _Kernel(function, targetoptions=options)
+    options = {"nopython": True, "no_cfunc_wrapper": True, "forceinline": forceinline}
+    return _Kernel(function, targetoptions=options | _options(function), pipeline_class=Drafting)
 
 
 def kernel(function: Function) -> Function:
@@ -46,10 +56,13 @@ class Entry:
     arguments: tuple[Layout, ...]
     result: Layout | None
 
-    def compile(self) -> Any:
+    def compile(self) -> tuple[Draft, str]:
+        """Its code, and the name that the function has there."""
         result = numba_type(self.result) if self.result else numba.types.void
         signature = result(*map(numba_type, self.arguments))
-        return numba.cfunc(signature, **_OPTIONS)(self.function)
+        options = _options(self.function)
+        compiled = numba.cfunc(signature, pipeline_class=Drafting, **options)(self.function)
+        return compiled._library, compiled.native_name
 
 
 def entry(*arguments: Layout, result: Layout | None = None) -> Callable[[Any], Entry]:

@@ -11,13 +11,16 @@ from fastchain.proofs.step import Step
 from fastchain.report.as_json import path_record
 from fastchain.scales.loading import LadderSource, load
 from fastchain.scales.path import Path
+from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Scale
+from fastchain.sudoku.layouts import SOLVE
 from fastchain.sudoku.notation import parse_position
 from fastchain.sudoku.puzzles import as_puzzles
 
 
 def solve_path(puzzle: Any, ladder: Scale) -> Path:
     """Grade one puzzle, then climb again with every step recorded."""
+    load_kernels(ladder, others=[SOLVE])
     results = Engine(ladder, threads=1).grade(as_puzzles(puzzle))
     if len(results) != 1:
         raise FastchainError(f"a path is that of one puzzle, not of {len(results)}")

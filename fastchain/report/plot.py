@@ -7,7 +7,9 @@ from fastchain.finders.catalogue import Names
 from fastchain.proofs.board import solve
 from fastchain.report.bb_plot import bb_plot
 from fastchain.scales.loading import load
+from fastchain.scales.plan import load_kernels
 from fastchain.scales.rounds.path import position_after
+from fastchain.sudoku.layouts import SOLVE
 from fastchain.sudoku.notation import parse_position
 
 
@@ -25,6 +27,7 @@ def plot(
         raise FastchainError(f"digits must be some of 1 to 9, not {digits!r}")
     if after is not None:
         ladder = load("full").narrowed(only=after)
+        load_kernels(ladder, others=[SOLVE])
         if (solutions := solve(start)[0]) != 1:
             count = "several solutions" if solutions else "no solution"
             raise FastchainError(f"no technique can be applied first: the position has {count}")

@@ -9,7 +9,9 @@ import numpy as np
 from fastchain.formats.blocks import Block
 from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.inputs import Inputs
+from fastchain.formats.read.splitting import SPLIT
 from fastchain.formats.write.choosing import make_writer
+from fastchain.formats.write.rendering import PRINT_ROWS
 from fastchain.formats.write.sinks import Sink, is_stream
 from fastchain.formats.write.table import ResultTable, Rows
 from fastchain.grading.canonical import MINIMISE
@@ -20,8 +22,8 @@ from fastchain.runs.chunks import Work, graded
 from fastchain.runs.request import Request
 from fastchain.runs.resuming import Journal, Progress
 from fastchain.runs.selecting import Selector
-
-_KERNELS = ("fastchain.formats.read.scanning:split", "fastchain.formats.write.printing:print_rows")
+from fastchain.scales.plan import load_kernels
+from fastchain.sudoku.layouts import SOLVE
 
 
 class Batch:
@@ -33,7 +35,8 @@ class Batch:
         request.check()
         ladder, threads = request.ladder, 1 if request.cluster else request.threads
         self._inputs = Inputs(request.inputs, Hints(request.column, request.encoding))
-        native.load(_KERNELS)  # on a first run, these then compile side by side
+        others = [SPLIT, PRINT_ROWS, *[MINIMISE] * (request.unique or request.canonical)]
+        load_kernels(ladder, *request.also, others=others + [SOLVE] * bool(request.paths))
         wanted = Filter(ladder, threads, **request.filters)
         asked = (request.counts, request.solution, request.canonical, request.also)
         table = ResultTable(ladder, self._inputs.survey(), *asked)

@@ -1,5 +1,6 @@
 """A scale in the form that its driver reads: a PLAN record of finders' addresses."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from fastchain.errors import FastchainError
@@ -16,13 +17,13 @@ def check_size(ladder: Ladder) -> None:
         raise FastchainError(f"at most {MAX_RUNGS} rungs and {MAX_TECHNIQUES} techniques fit")
 
 
-def load_kernels(*scales: Scale) -> None:
-    """Load the drivers and finders of some scales, compiling them side by side if need be."""
-    native.load(
-        entry
-        for scale in scales
-        for entry in (scale.driver, *(technique.finder for technique in scale.techniques))
-    )
+def load_kernels(*scales: Scale, others: Iterable[str] = ()) -> None:
+    """Load the drivers and finders of some scales, and some other entries.
+
+    Name at once all that a command will need. On a first run they then compile in one wait.
+    """
+    finders = (technique.finder for scale in scales for technique in scale.techniques)
+    native.load([*(scale.driver for scale in scales), *finders, *others])
 
 
 def make_plan(scale: Scale) -> Any:

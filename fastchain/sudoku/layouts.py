@@ -3,6 +3,8 @@
 from fastchain.machine.layout import I64, U8, U16, array, record
 from fastchain.sudoku.geometry import CELLS
 
+SOLVE = "fastchain.sudoku.entries:solve"  # load this, and the other entries there come too
+
 GRID = array(U8, 81)  # digits from 1, and 0 for an empty cell
 MARKS = array(U16, 81)  # pencil marks; a cell with one candidate counts as a given
 GRIDS, MARK_GRIDS = array(GRID, 0), array(MARKS, 0)

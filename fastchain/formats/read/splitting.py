@@ -9,6 +9,7 @@ from fastchain.formats.blocks import BLOCK_ROWS, Column
 from fastchain.formats.layouts import PADDING, SCAN
 from fastchain.machine import native
 
+SPLIT = "fastchain.formats.read.scanning:split"
 _MOST_SPANS = 1 << 20  # in one batch, however wide the table
 
 
@@ -70,9 +71,7 @@ class Splitter:
         while rows == room:
             spans = np.empty((room, self._slots, 2), np.int32)
             lines, counts = np.empty((2, room), np.int64)
-            rows = native.function("fastchain.formats.read.scanning:split")(
-                scan, room, spans.reshape(-1, 2), lines, counts
-            )
+            rows = native.function(SPLIT)(scan, room, spans.reshape(-1, 2), lines, counts)
             if rows:
                 yield Records(text, spans[:rows], lines[:rows], counts[:rows])
         self.unfinished = text[int(scan["at"]) : length].tobytes()

@@ -10,6 +10,8 @@ from fastchain.formats.blocks import Column
 from fastchain.formats.layouts import INTEGER, PIECE, RAW, TENTHS
 from fastchain.machine import native
 
+PRINT_ROWS = "fastchain.formats.write.printing:print_rows"
+
 
 @dataclass(slots=True)
 class Numbers:
@@ -63,7 +65,7 @@ def render(parts: Sequence[Piece | str], rows: int) -> memoryview:
             place = [part.style, field.text.ctypes.data, field.spans.ctypes.data, field.stride]
         pieces.append([*place, ord(part.separator), part.null, 0])
     table = np.array(list(map(tuple, pieces)), PIECE.dtype)
-    print_rows = native.function("fastchain.formats.write.printing:print_rows")
+    print_rows = native.function(PRINT_ROWS)
     while True:
         out = _page.text
         if (size := print_rows(table, len(table), rows, out, len(out))) >= 0:

@@ -1,0 +1,74 @@
+"""A numba pipeline that stops at LLVM's code, which `compiler.py` then links and optimises.
+
+Left to itself, numba links every callee into every kernel and turns each into machine code, which
+here would never run. That was two fifths of the time of compiling.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba.core.cgutils import normalize_ir_text
+from numba.core.codegen import CodeLibrary
+from numba.core.compiler import Compiler
+
+
+class Draft(CodeLibrary):
+    """One function's code as it was lowered, and the libraries of the functions that it calls."""
+
+    def __init__(self, codegen: Any, name: str) -> None:
+        super().__init__(codegen, name)
+        self.module, self.callees = llvm.parse_assembly(""), {}
+
+    def add_ir_module(self, ir_module: Any) -> None:
+        self.module.link_in(llvm.parse_assembly(normalize_ir_text(str(ir_module))))
+
+    def add_linking_library(self, library: CodeLibrary) -> None:
+        self.callees[library] = None
+
+    def finalize(self) -> None:
+        """There is nothing to finish."""
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+    def get_function(self, name: str) -> Any:
+        return self.module.get_function(name)
+
+    def get_llvm_str(self) -> str:
+        return str(self.module)
+
+    get_asm_str = get_llvm_str
+
+    def _get_module_for_linking(self) -> Any:
+        """What numba asks for when a function of its own, such as a user's `njit`, calls this."""
+        whole = linked([self])
+        for function in whole.functions:
+            if not function.is_declaration and function.linkage == llvm.Linkage.external:
+                function.linkage = "linkonce_odr"
+        return whole
+
+
+def linked(drafts: Iterable[Draft]) -> Any:
+    """One LLVM module with some functions and all that they call."""
+    libraries = list(drafts)
+    for library in libraries:  # the list grows as it is read
+        if isinstance(library, Draft):
+            libraries += [callee for callee in library.callees if callee not in libraries]
+    whole = llvm.parse_assembly("")
+    for library in libraries:
+        part = library.module if isinstance(library, Draft) else library._get_module_for_linking()
+        whole.link_in(part, preserve=True)
+    return whole
+
+
+class Drafting(Compiler):
+    """numba's usual passes, with a Draft for their output."""
+
+    def compile_extra(self, function: Any) -> Any:
+        context = self.state.targetctx
+        draft = self.state.library = Draft(context.codegen(), function.__qualname__)
+        self.state.flags.no_compile = True
+        result = super().compile_extra(function)
+        context.insert_user_function(draft, result.fndesc, [draft])  # how callers find it
+        return result._replace(entry_point=draft)
