@@ -22,6 +22,10 @@ FINDINGS = record(
     # Set by the driver: where anything changed since this rung last ran on this puzzle.
     changed_digits=I64,
     changed_houses=I64,
+    # 1 while a driver grades a puzzle whose `solution` it knows. A finder may then skip work that
+    # cannot succeed, but must report just what it would have without.
+    prunes=I64,
+    solution=PLANES,
     clock=I64,  # moves whenever the position does, so that finders can share work
     length=I64,  # set by loop finders: the shortest loop behind this round
     overflow=I64,  # set by whoever finds a buffer too small; the caller makes it an error
@@ -32,6 +36,6 @@ FINDINGS = record(
     templates=array(CELLS, 64),  # kept between calls by finders/templates.py
     # These two hold 256-bit vectors. 16 bytes out of line, hard puzzles take 13% longer.
     links=on_cache_line(array(CELLS, 5 << 19)),  # kept between calls; see chains/graph.py
-    scratch=on_cache_line(array(CELLS, 3 << 20)),  # 48 MB for any finder or driver, for one call
+    scratch=on_cache_line(array(CELLS, 4 << 20)),  # 64 MB for any finder or driver, for one call
 )
 FINDER = (POSITION, FINDINGS, I64)  # what every finder takes

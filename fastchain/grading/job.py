@@ -46,7 +46,7 @@ class Job(Shared):
         self._driver, self._ends = driver, ends
         self._results = Results(driver.scale, puzzles, records, ends, tally)
         places = map(address, (puzzles.givens, puzzles.marks, records, ends, tally))
-        fields = (0, rows, 0, solutions is not None, driver.plan_address, *places)
+        fields = (0, rows, 0, solutions is not None, 0, driver.plan_address, *places)
         self._record = np.array(fields, JOB.dtype)
 
     def run(self) -> None:

@@ -1,7 +1,7 @@
 """SIMD values and bit sets for kernels. LLVM picks the instructions for the machine at hand.
 
 Every vector has `& | ^ ~`, `==`, `!=` and a truth value, all of the vector as a whole, and
-`+ -` element by element. `count`, `lowest`, `has` and `members` treat an integer or a whole
+`+ - << >>` element by element. `count`, `lowest`, `has` and `members` treat an integer or a whole
 vector as a set of bits. A scalar is always an int64, so integer types cannot drift.
 """
 
@@ -84,6 +84,8 @@ def _operator(symbol: Any, arity: int, emit: Callable[..., Any], result: Any = N
 for _name in ("and_", "or_", "xor", "add", "sub"):
     for _symbol in (_name, "i" + _name.rstrip("_")):
         _operator(getattr(operator, _symbol), 2, getattr(ir.IRBuilder, _name))
+_operator(operator.lshift, 2, ir.IRBuilder.shl)
+_operator(operator.rshift, 2, ir.IRBuilder.lshr)
 _operator(operator.invert, 1, _invert)
 _operator(bool, 1, _is_set, types.boolean)
 _operator(operator.not_, 1, lambda b, x: _is_set(b, x, "=="), types.boolean)

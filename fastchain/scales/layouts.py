@@ -50,6 +50,7 @@ JOB = record(
     count=I64,
     cancelled=I64,
     solved=I64,  # 1 if every row has one solution, and its result holds that already
+    thorough=I64,  # 1 to search without pruning, which tests compare with the usual way
     plan=I64,  # this and the rest are addresses
     givens=I64,  # GRIDS
     marks=I64,  # MARK_GRIDS or 0; a row of zeros means that `givens` has the puzzle

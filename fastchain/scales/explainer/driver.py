@@ -66,7 +66,7 @@ def _search(plan: View, index: int, position: View, found: View, changed: View) 
 
 
 @kernel
-def _settle_validity(job: View, position: View, climb: View, result: View) -> int:
+def _settle_validity(job: View, position: View, found: View, climb: View, result: View) -> int:
     """Find the solution. Returns SOLVED if there is exactly one, or else the fault."""
     marks = local(MARKS)
     write_marks(position, marks)
@@ -74,6 +74,7 @@ def _settle_validity(job: View, position: View, climb: View, result: View) -> in
     if status == SOLVED:
         to_planes(result.solution, climb.solution)
         climb.known = True
+        found.solution, found.prunes = climb.solution, not job.thorough
     return status
 
 
@@ -107,7 +108,7 @@ def _solve(job: View, position: View, found: View, climb: View, result: View, wa
         if plan.rungs[index].rating > limit:
             return OVER_LIMIT
         if index >= plan.singles and not climb.known:
-            status = _settle_validity(job, position, climb, result)
+            status = _settle_validity(job, position, found, climb, result)
             if status != SOLVED:
                 return status
         winner, after = _search(plan, index, position, found, climb.changed)
@@ -142,6 +143,7 @@ def _grade(job: View, found: View, row: int, wanted: int) -> None:
     given, from_candidates = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), marks)
     set_up(position, marks, given, given)
     position.from_candidates, climb.known = from_candidates, False
+    found.prunes = False
     repeated = NO_CELLS
     for digit in range(9):
         repeated |= position.placed[digit] & seeing_any(position.placed[digit])
@@ -159,7 +161,7 @@ def _grade(job: View, found: View, row: int, wanted: int) -> None:
                 result.solution[cell] = digit + 1
         return
     if status <= OVER_LIMIT and not climb.known:
-        status = max(status, _settle_validity(job, position, climb, result))
+        status = max(status, _settle_validity(job, position, found, climb, result))
     if NO_SOLUTION <= status <= MANY_SOLUTIONS:
         clear(result)
     else:
@@ -175,7 +177,7 @@ def _climb(job: View, found: View, wanted: int) -> None:
         if row >= job.count:
             break
         _grade(job, found, row, wanted)
-    found.job = 0
+    found.job = found.prunes = 0
 
 
 @entry(JOB, FINDINGS)

@@ -16,6 +16,12 @@ from fastchain.scales.explainer.finders.forcing import (
 )
 from fastchain.scales.explainer.finders.graph import GRAPH, graph_of, partner
 from fastchain.scales.explainer.finders.multiple import MULTIPLE, search_multiple
+from fastchain.scales.explainer.finders.outlook import (
+    OUTLOOK,
+    begin_outlook,
+    close_singles,
+    turn_over,
+)
 from fastchain.scales.explainer.finders.propagation import (
     DYNAMIC,
     NISHIO,
@@ -23,9 +29,10 @@ from fastchain.scales.explainer.finders.propagation import (
     advance,
     assume,
 )
+from fastchain.scales.explainer.finders.screening import search_screened
 from fastchain.scales.explainer.layouts import HINT
 
-_SCRATCH = record(hint=HINT, graph=GRAPH, multiple=MULTIPLE, forcing=FORCING)
+_SCRATCH = record(hint=HINT, graph=GRAPH, multiple=MULTIPLE, outlook=OUTLOOK, forcing=FORCING)
 
 
 @finder
@@ -72,9 +79,24 @@ def search_unhelped(forcing: View, graph: View, only_best: bool) -> None:
         hypothesis = next_hypothesis(forcing, graph, hypothesis)
 
 
+@kernel
+def _propagate(found: View, graph: View, hypothesis: int) -> None:
+    forcing = view_as(found.scratch, _SCRATCH).forcing
+    assume(graph, forcing.work, forcing.proofs[hypothesis], hypothesis)
+    advance(graph, forcing.work, forcing.proofs[hypothesis], DYNAMIC, ceiling(forcing))
+
+
 @finder
 def dynamic_chain(position: View, found: View, bound: int) -> None:
     """The least complex hint of all four kinds, with groups that shrink as candidates go."""
     graph, scratch = graph_of(position, found), view_as(found.scratch, _SCRATCH)
-    search_unhelped(scratch.forcing, graph, True)
+    if found.prunes:
+        begin(scratch.forcing, graph, True, 0)
+        begin_outlook(scratch.outlook, graph)
+        for batch in range(graph.batches):
+            close_singles(scratch.outlook, graph, batch)
+        turn_over(graph, scratch.outlook.off, scratch.outlook.struck)
+        search_screened(scratch.outlook, scratch.forcing, graph, _propagate, found)
+    else:
+        search_unhelped(scratch.forcing, graph, True)
     report(scratch.forcing, graph, found)

@@ -273,6 +273,14 @@ def offer_group(forcing: View, graph: View, first: int, home: int) -> None:
 
 
 @kernel
+def offer_double(forcing: View, graph: View, candidate: int) -> None:
+    """Offer the hints of a candidate that has been propagated both as on and as off."""
+    both = local(U16, 9)
+    both[0], both[1] = 2 * candidate + 1, 2 * candidate
+    _offer_common(forcing, graph, both, 2, DOUBLE, 2 * candidate + 1)
+
+
+@kernel
 def _share_any(forcing: View, graph: View, hypothesis: int, other: int) -> bool:
     """Whether the first derives a literal, light enough for a hint, that the other does too."""
     one, two = _weights(forcing, hypothesis), _weights(forcing, other)
@@ -308,11 +316,12 @@ def _off_is_idle(forcing: View, graph: View, candidate: int) -> bool:
 
 
 @inline
-def _has_partner(graph: View, candidate: int) -> bool:
+def can_act(forcing: View, graph: View, candidate: int) -> bool:
+    """Whether "candidate off" is tried, and leads anywhere: without helpers it needs a partner."""
     best = -1
     for home in range(4):
         best = max(best, partner(graph, candidate, home))
-    return best >= 0
+    return (forcing.level > 0 or best >= 0) and cell_size(graph, candidate) > 1
 
 
 @inline
@@ -327,9 +336,7 @@ def _offer_completed(forcing: View, graph: View, hypothesis: int) -> None:
             if first != candidate == graph.members[group][graph.sizes[group] - 1]:
                 offer_group(forcing, graph, first, home)
     elif cell_size(graph, candidate) > 2:
-        both = local(U16, 9)
-        both[0], both[1] = hypothesis + 1, hypothesis
-        _offer_common(forcing, graph, both, 2, DOUBLE, hypothesis + 1)
+        offer_double(forcing, graph, candidate)
 
 
 @kernel
@@ -342,9 +349,7 @@ def next_hypothesis(forcing: View, graph: View, done: int) -> int:
     if done & 1 and done + 2 < 2 * graph.size:
         return done + 2
     for candidate in range(0 if done & 1 else (done >> 1) + 1, graph.size):
-        can_act = forcing.level > 0 or _has_partner(graph, candidate)
-        can_act &= cell_size(graph, candidate) > 1
-        if can_act and not _off_is_idle(forcing, graph, candidate):
+        if can_act(forcing, graph, candidate) and not _off_is_idle(forcing, graph, candidate):
             return 2 * candidate
     return -1
 

@@ -50,6 +50,8 @@ from fastchain.scales.explainer.finders.graph import (
     lane,
 )
 from fastchain.scales.explainer.finders.multiple import MULTIPLE, search_multiple
+from fastchain.scales.explainer.finders.outlook import OUTLOOK, begin_outlook
+from fastchain.scales.explainer.finders.outlook_chains import INNER_LINKS, close_outlook
 from fastchain.scales.explainer.finders.propagation import (
     DYNAMIC,
     NO_CLASH,
@@ -59,6 +61,7 @@ from fastchain.scales.explainer.finders.propagation import (
     cause,
     parent_of,
 )
+from fastchain.scales.explainer.finders.screening import search_screened
 from fastchain.scales.explainer.finders.static import (
     STATIC,
     literal_count,
@@ -106,6 +109,8 @@ _SCRATCH = record(
     static=STATIC,
     multiple=MULTIPLE,
     outline=OUTLINE,
+    outlook=OUTLOOK,
+    inner_links=INNER_LINKS,
     frames=array(_FRAME, 2),
 )
 
@@ -356,6 +361,15 @@ def _help(found: View, frame: View, graph: View, proof: View) -> bool:
     return _use_chains(found, frame, graph, proof, False)
 
 
+@kernel
+def _propagate(found: View, graph: View, hypothesis: int) -> None:
+    frame = view_as(found.scratch, _SCRATCH).frames[0]
+    proof = _assume(frame, graph, hypothesis)
+    while _needs_chains(found, frame, graph, proof):
+        if not _help(found, frame, graph, proof):
+            break
+
+
 @finder
 def nested_chain(position: View, found: View, level: int) -> None:
     """The least complex dynamic hint, with the helper rules of a level from 1 to 5.
@@ -365,11 +379,13 @@ def nested_chain(position: View, found: View, level: int) -> None:
     scratch = view_as(found.scratch, _SCRATCH)
     frame, graph = scratch.frames[0], graph_of(position, found)
     _begin(frame, graph, position, level, True)
-    hypothesis = FIRST_HYPOTHESIS
-    while hypothesis >= 0:
-        proof = _assume(frame, graph, hypothesis)
-        while _needs_chains(found, frame, graph, proof):
-            if not _help(found, frame, graph, proof):
-                break
-        hypothesis = next_hypothesis(frame.forcing, graph, hypothesis)
+    if found.prunes and level <= WITH_MULTIPLE:
+        begin_outlook(scratch.outlook, graph)
+        close_outlook(scratch.inner_links, scratch.outlook, graph, position, level)
+        search_screened(scratch.outlook, frame.forcing, graph, _propagate, found)
+    else:
+        hypothesis = FIRST_HYPOTHESIS
+        while hypothesis >= 0:
+            _propagate(found, graph, hypothesis)
+            hypothesis = next_hypothesis(frame.forcing, graph, hypothesis)
     report(frame.forcing, graph, found)

@@ -140,6 +140,7 @@ def advance(graph: View, work: View, proof: View, mode: int, ceiling: int) -> No
                 other = graph.neighbours[at]
                 if weights[2 * other + 1] != UNDERIVED:
                     _clash(proof, 2 * other, weight, reason + (tail << _TURN_AT))
+                    work.tail, work.on_count = tail, on_count
                     return
                 # Whether it is new is a toss-up, so write somewhere either way and do not branch.
                 is_new = weights[2 * other] == UNDERIVED
@@ -169,6 +170,7 @@ def advance(graph: View, work: View, proof: View, mode: int, ceiling: int) -> No
             reason = cause(taken, tail + on_count, home)
             if weights[2 * other] != UNDERIVED:
                 _clash(proof, 2 * other + 1, weight, reason)
+                work.tail, work.on_count = tail, on_count
                 return
             weights[2 * other + 1], proof.causes[other] = weight, reason
             work.ons[on_count] = other

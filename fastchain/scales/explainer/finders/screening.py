@@ -1,0 +1,98 @@
+"""The search for the best dynamic hint, with only those hypotheses propagated that may be in one.
+
+The outlook bounds what each "on" hypothesis derives, unless its lane clashes. Those that clash are
+propagated, and from then on bounded by what they did derive. A literal that is on counts as its
+neighbours being off, so any hint shows as a removal that all its hypotheses share.
+
+"A off" needs no lane. Each neighbour of A turns it off, so any whose lane has no clash bounds it.
+"""
+
+from typing import Any
+
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import LANES, U8, View, array, table
+from fastchain.machine.vectors import has
+from fastchain.machine.views import local
+from fastchain.scales.explainer.finders.forcing import (
+    can_act,
+    offer_contradiction,
+    offer_double,
+    offer_group,
+)
+from fastchain.scales.explainer.finders.graph import GROUPS, ROOM, cell_size, lane
+from fastchain.sudoku.geometry import NO_LANES
+
+_FLAGS = array(U8, ROOM)
+_ALL_IF = table(LANES, [0, (1 << 256) - 1])
+
+
+@kernel
+def _bound_by_proof(outlook: View, graph: View, work: View, candidate: int) -> None:
+    """Bound a hypothesis by the propagation that has just run."""
+    for batch in range(graph.batches):
+        struck = NO_LANES
+        for index in range(work.tail):
+            struck |= lane(work.offs[index], batch)
+        for index in range(work.on_count):
+            struck |= outlook.seen[batch][work.ons[index]]
+        outlook.struck[batch][candidate] = struck
+
+
+@inline
+def _share_a_removal(outlook: View, graph: View, group: int) -> bool:
+    shared = NO_LANES
+    for batch in range(graph.batches):
+        common = ~NO_LANES
+        for index in range(graph.sizes[group]):
+            common &= outlook.struck[batch][graph.members[group][index]]
+        shared |= common
+    return bool(shared)
+
+
+@kernel
+def _off_may_matter(outlook: View, graph: View, candidate: int, clashes: View) -> bool:
+    """Whether "candidate off" may clash, or share a conclusion with "candidate on"."""
+    shared, is_bounded = NO_LANES, False
+    for batch in range(graph.batches):
+        common = outlook.struck[batch][candidate] & ~lane(candidate, batch)
+        for at in range(graph.start[candidate], graph.start[candidate + 1]):
+            other = graph.neighbours[at]
+            is_bounded |= not clashes[other]
+            common &= outlook.struck[batch][other] | _ALL_IF[clashes[other]]
+        shared |= common
+    return not is_bounded or (cell_size(graph, candidate) > 2 and bool(shared))
+
+
+@inline
+def search_screened(outlook: View, forcing: View, graph: View, propagate: Any, found: View) -> None:
+    """Offer every hint that could be the best. `propagate(found, graph, hypothesis)` is exact."""
+    clashes, is_propagated = local(_FLAGS), local(_FLAGS)
+    for candidate in range(graph.size):
+        clashes[candidate] = has(outlook.clashing[candidate >> 8], candidate & 255)
+        is_propagated[candidate] = clashes[candidate]
+        if clashes[candidate]:
+            propagate(found, graph, 2 * candidate + 1)
+            offer_contradiction(forcing, graph, 2 * candidate + 1)
+            _bound_by_proof(outlook, graph, forcing.work, candidate)
+    for group in range(GROUPS):
+        if graph.sizes[group] < 2 or not _share_a_removal(outlook, graph, group):
+            continue
+        for index in range(graph.sizes[group]):
+            candidate = graph.members[group][index]
+            if not is_propagated[candidate]:
+                is_propagated[candidate] = True
+                propagate(found, graph, 2 * candidate + 1)
+        first, home = graph.members[group][0], 0
+        while graph.homes[first][home] != group:
+            home += 1
+        offer_group(forcing, graph, first, home)
+    for candidate in range(graph.size):
+        if can_act(forcing, graph, candidate) and _off_may_matter(
+            outlook, graph, candidate, clashes
+        ):
+            propagate(found, graph, 2 * candidate)
+            offer_contradiction(forcing, graph, 2 * candidate)
+            if cell_size(graph, candidate) > 2:
+                if not is_propagated[candidate]:
+                    propagate(found, graph, 2 * candidate + 1)
+                offer_double(forcing, graph, candidate)
