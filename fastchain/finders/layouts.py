@@ -1,7 +1,7 @@
 """What a finder reports, and the memory in which it works. This module does not import numba."""
 
-from fastchain.machine.layout import I64, U16, U32, array, on_cache_line, record
-from fastchain.sudoku.geometry import CELLS
+from fastchain.machine.layout import I64, U8, U16, U32, array, on_cache_line, record
+from fastchain.sudoku.geometry import CELLS, GROUP_COUNT
 from fastchain.sudoku.layouts import PLANES, POSITION
 
 # The named parts of a pattern, as a finder gave them to `conclude`, by kind and in order.
@@ -26,6 +26,11 @@ FINDINGS = record(
     # cannot succeed, but must report just what it would have without.
     prunes=I64,
     solution=PLANES,
+    true_digits=array(U16, 81),  # [cell]: its digit, as a set
+    true_spots=array(U16, 9, 32),  # [digit][house]: its spot, as a set
+    true_cells=array(U8, GROUP_COUNT),  # [group]: the cell of its true member
+    subsets_clock=I64,  # this and the next are kept between calls by finders/screens.py
+    subset_houses=I64,
     clock=I64,  # moves whenever the position does, so that finders can share work
     length=I64,  # set by loop finders: the shortest loop behind this round
     overflow=I64,  # set by whoever finds a buffer too small; the caller makes it an error
@@ -35,7 +40,7 @@ FINDINGS = record(
     log_count=I64,  # may pass log_room; the caller then asks again with more room
     templates=array(CELLS, 64),  # kept between calls by finders/templates.py
     # These two hold 256-bit vectors. 16 bytes out of line, hard puzzles take 13% longer.
-    links=on_cache_line(array(CELLS, 5 << 19)),  # kept between calls; see chains/graph.py
+    links=on_cache_line(array(CELLS, 7 << 19)),  # kept between calls; see chains/graph.py
     scratch=on_cache_line(array(CELLS, 4 << 20)),  # 64 MB for any finder or driver, for one call
 )
 FINDER = (POSITION, FINDINGS, I64)  # what every finder takes

@@ -2,9 +2,17 @@
 
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import U16, View, table
-from fastchain.machine.views import clear, fetch_add, view_as
+from fastchain.machine.views import clear, fetch_add, store, view_as
 from fastchain.scales.layouts import LENGTHS, MANY_SOLUTIONS, MAX_LINKS, NO_SOLUTION, SOLVED
-from fastchain.sudoku.geometry import ALL_DIGITS, ALL_HOUSES, CELL, NO_CELLS
+from fastchain.sudoku.geometry import (
+    ALL_DIGITS,
+    ALL_HOUSES,
+    CELL,
+    HOUSE_AT,
+    HOUSE_MASKS,
+    NO_CELLS,
+    SPOT_BITS,
+)
 from fastchain.sudoku.layouts import MARK_GRIDS
 from fastchain.sudoku.solver import count_solutions
 
@@ -32,20 +40,31 @@ def settle_validity(job: View, marks: View, solution: View) -> int:
 
 
 @kernel
-def to_planes(grid: View, planes: View) -> None:
-    """A full grid as the set of cells of each digit."""
-    clear(planes)
+def learn_solution(job: View, found: View, grid: View) -> None:
+    """Give `found` a puzzle's solution, to check steps and to let finders prune.
+
+    Set `found.prunes` to False before the next puzzle, and before the driver returns.
+    """
+    clear(found.solution)
+    clear(found.true_spots)
     for cell in range(81):
-        planes[grid[cell] - 1] |= CELL[cell]
+        digit = grid[cell] - 1
+        found.solution[digit] |= CELL[cell]
+        found.true_digits[cell], found.true_cells[cell] = 1 << digit, cell
+        spots = found.true_spots[digit]
+        store(spots, view_as(spots, HOUSE_MASKS) | SPOT_BITS[cell])
+        for kind in range(3):
+            found.true_cells[81 + 27 * digit + HOUSE_AT[cell][kind]] = cell
+    found.prunes = not job.thorough
 
 
 @kernel
-def is_sound(position: View, found: View, solution: View) -> bool:
-    """Whether the findings touch only live candidates, and agree with the solution's planes."""
+def is_sound(position: View, found: View) -> bool:
+    """Whether the findings touch only live candidates, and agree with the solution."""
     wrong = NO_CELLS
     for digit in range(9):
-        wrong |= found.remove[digit] & (solution[digit] | ~position.places[digit])
-        wrong |= found.place[digit] & ~(solution[digit] & position.places[digit])
+        wrong |= found.remove[digit] & (found.solution[digit] | ~position.places[digit])
+        wrong |= found.place[digit] & ~(found.solution[digit] & position.places[digit])
     return not wrong
 
 

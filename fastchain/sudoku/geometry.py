@@ -4,6 +4,7 @@ cell    0-80, in reading order
 digit   0-8 inside the package, 1-9 for users
 house   rows 0-8, columns 9-17, boxes 18-26
 spot    a cell's place in a house, 0-8, in reading order
+group   the candidates of a cell (0-80), or of a digit in a house (81 + 27 * digit + house)
 peer    another cell in one of a cell's houses
 
 Tables made with `table` are for kernels; Python reads them through `.values`.
@@ -18,6 +19,7 @@ CELLS = BITS_128  # the layout of a set of cells: bit 9 * row + column
 Cells: TypeAlias = Any  # and its name in the annotations of kernels
 
 ROWS, COLUMNS, BOXES = 0, 9, 18  # the first house of each kind
+GROUP_COUNT = 324
 ALL_DIGITS = ALL_SPOTS = 0x1FF
 LINE_HOUSES, BOX_HOUSES, ALL_HOUSES = (1 << 18) - 1, 0x1FF << BOXES, (1 << 27) - 1
 
@@ -53,6 +55,8 @@ PEERS = table(CELLS, [bit_set(peers) for peers in PEERS_OF])  # [cell]
 HOUSE = table(CELLS, [bit_set(cells) for cells in CELLS_OF])  # [house]
 CELL_AT = table(U8, CELLS_OF)  # [house][spot]
 HOUSE_AT = table(U8, HOUSES_OF)  # [cell][0 for its row, 1 its column, 2 its box]
+# [line][third]: the box that it crosses there
+BOX_AT = table(U8, [[HOUSES_OF[cell][2] for cell in line[::3]] for line in CELLS_OF[:BOXES]])
 
 # One mask for each house, padded to fill vector registers.
 HOUSE_MASKS = vector(U16, 32)

@@ -4,37 +4,93 @@ Such a set lacks exactly one of its digits, so any two of them are strongly link
 links in the graph, these techniques are chains of two, three or more strong links.
 """
 
-from fastchain.finders.chains.alternating import assume_true, follow_weak, refute
-from fastchain.finders.chains.graph import ALS_GRAPH, BY_CELL, FULL_GRAPH, WIDTH
-from fastchain.finders.chains.groups import LANE, begin, eliminate_lanes, emptied, links_of
+from fastchain.finders.chains.alternating import assume_true, follow_weak
+from fastchain.finders.chains.graph import (
+    ALMOST_LOCKED,
+    ALS_GRAPH,
+    BY_CELL,
+    FULL_GRAPH,
+    MAX_EDGES,
+    WIDTH,
+)
+from fastchain.finders.chains.groups import (
+    LANE,
+    begin,
+    eliminate_lanes,
+    emptied,
+    links_of,
+    list_groups,
+)
 from fastchain.finders.chains.links import add_edge, finish_graph, node_for, start_graph
+from fastchain.finders.chains.refuting import refute, refuted
+from fastchain.finders.patterns.cell_sets import CELL_SETS, list_sets
 from fastchain.finders.reporting import eliminate, finder
-from fastchain.machine.jit import kernel
-from fastchain.machine.layout import I64, U16, View
-from fastchain.machine.vectors import count, lowest, members
-from fastchain.machine.views import local
-from fastchain.sudoku.geometry import BOXES, CELL_AT, NO_LANES
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import U32, View, array, table, vector
+from fastchain.machine.vectors import count, element, highest, lowest, members, sizes, spread, which
+from fastchain.machine.views import address_of, local, store, view_as
+from fastchain.sudoku.geometry import BOXES, CELL, CELL_AT, NO_CELLS, NO_LANES
 from fastchain.sudoku.position import seeing_spots
+
+_EIGHT = vector(U32, 8)
+_PAIRS = array(U32, 8)
+_SLOT = table(_EIGHT, [[0xFFFFFFFF * (slot == size) for slot in range(8)] for size in range(9)])
 
 
 @kernel
-def _list_sets(position: View, links: View) -> None:
+def _list_sets(position: View, found: View, links: View) -> None:
     """Every almost locked set, once: one that lies in a crossing belongs to the box."""
-    spots_of, digits_of = local(U16, 512), local(U16, 512)
-    spots_of[0] = digits_of[0] = total = 0
+    sets, total = local(CELL_SETS), 0
     for house in range(27):
-        subsets = 1
-        for spot in members(position.vacant[house]):
-            marks = position.cells[CELL_AT[house][spot]]
-            for index in range(subsets):
-                spots, digits = spots_of[index] | 1 << spot, digits_of[index] | marks
-                spots_of[subsets + index], digits_of[subsets + index] = spots, digits
+        for block in range(list_sets(position, found, house, position.vacant[house], sets)):
+            spots, digits = sets[block].spots, sets[block].digits
+            for index in members(~which(sizes(digits) - sizes(spots) ^ spread(spots, 1)) & 0xFFFF):
                 entry = links.sets[total]
-                entry.house, entry.spots, entry.digits = house, spots, digits
-                is_new = (house >= BOXES) | (lowest(spots) < spot // 3 * 3)
-                total += is_new & (count(digits) == count(spots) + 1)
-            subsets *= 2
+                entry.house, entry.spots = house, element(spots, index)
+                entry.digits = element(digits, index)
+                total += (house >= BOXES) | (lowest(entry.spots) // 3 < highest(entry.spots) // 3)
     links.set_count = total
+
+
+@inline
+def _add_negations(groups: View, graph: View) -> None:
+    """Add a node for each candidate, which stands for any places that see that one and no other.
+
+    Chains cannot tell such nodes apart, and most nodes are such. Proofs need them apart.
+    """
+    for candidate in range(groups.count):
+        made = graph.nodes[graph.node_count]
+        made.seen, made.digit, made.key = NO_CELLS, 0, -1
+        add_edge(graph.weak, graph.node_count, candidate)
+        graph.node_count += 1
+
+
+@kernel
+def _link_set(position: View, links: View, graph: View, entry: View, negations: int) -> None:
+    """Link a set's digits, each to each. `negations` is the first such node, or -1."""
+    house, strong = entry.house, graph.strong
+    earlier, size = spread(view_as(strong.ends, _EIGHT), 0), 0
+    for digit in members(entry.digits):
+        spots, number = entry.spots & position.spots[digit][house], links.groups.number[digit]
+        seen = seeing_spots(house, spots) & position.places[digit]
+        is_single, is_negation = count(spots) == 1, (count(seen) == 1) & (negations >= 0)
+        node = number[CELL_AT[house][lowest(spots)]]
+        node = (
+            node
+            if is_single
+            else negations + number[lowest(seen | CELL[80])]
+            if is_negation
+            else -1
+        )
+        if (node < 0) & bool(seen):
+            node = node_for(position, links, graph, digit, house, spots)
+        entry.nodes[digit] = node if graph.recipe == ALMOST_LOCKED else entry.nodes[digit]
+        store(
+            view_as(address_of(strong.ends[strong.count]), _PAIRS), earlier | spread(earlier, node)
+        )
+        strong.count = min(strong.count + (size if node >= 0 else 0), MAX_EDGES - 1)
+        earlier = earlier & ~_SLOT[size] | spread(earlier, node << 16) & _SLOT[size]
+        size += node >= 0
 
 
 @kernel
@@ -43,29 +99,22 @@ def _graph_with_sets(position: View, found: View, links: View, which_graph: int)
         return links.graphs[which_graph]
     if links.set_clock != found.clock:
         links.set_clock = found.clock
-        _list_sets(position, links)
-    graph, nodes = start_graph(position, found, links, which_graph), local(I64, 9)
+        _list_sets(position, found, links)
+    graph = start_graph(position, found, links, which_graph)
+    negations = graph.node_count if found.prunes else -1
+    if found.prunes:
+        _add_negations(links.groups, graph)
     for index in range(links.set_count):
-        entry, size = links.sets[index], 0
-        for digit in members(entry.digits):
-            spots = entry.spots & position.spots[digit][entry.house]
-            node = nodes[size] = node_for(position, links, graph, digit, entry.house, spots)
-            if which_graph == ALS_GRAPH:
-                entry.nodes[digit] = node
-            if node >= 0:
-                for other in range(size):
-                    add_edge(graph.strong, node, nodes[other])
-                size += 1
+        _link_set(position, links, graph, links.sets[index], negations)
     finish_graph(found, links, graph)
     return graph
 
 
 @kernel
 def _chain(position: View, found: View, which_graph: int, bound: int) -> None:
-    links = links_of(position, found)
-    refute(
-        position, found, links.groups, _graph_with_sets(position, found, links, which_graph), bound
-    )
+    links = links_of(position, found, False)
+    graph = _graph_with_sets(position, found, links, which_graph)
+    refute(position, found, links.groups, graph, bound)
 
 
 @kernel
@@ -102,11 +151,12 @@ def als_xz(position: View, found: View, bound: int) -> None:
     one of them, so each of its other digits leaves the cells that see all its places in the set.
     """
     _chain(position, found, ALS_GRAPH, 5)
-    links = links_of(position, found)
+    links = links_of(position, found, False)
     graph, promising = links.graphs[ALS_GRAPH], False
     for first in range(0, links.groups.count, WIDTH):  # there and back is a chain of three sets
-        promising |= bool(assume_true(found, links.groups, graph, first, 3).refuted)
+        promising |= bool(refuted(found, links.groups, graph, first, 3))
     if promising:
+        list_groups(position, links.groups)
         _doubly_linked(position, found, links, graph)
     found.length = 0
 
@@ -149,7 +199,7 @@ def death_blossom(position: View, found: View, bound: int) -> None:
     Whatever the stem is, some petal is locked. So a digit z that all petals hold leaves the cells
     that see all its places in them (and the stem, if z is one of its candidates).
     """
-    links = links_of(position, found)
+    links = links_of(position, found, True)
     graph = _graph_with_sets(position, found, links, ALS_GRAPH)
     for first in range(0, links.groups.count, WIDTH):
         search = assume_true(found, links.groups, graph, first, 1)

@@ -1,12 +1,12 @@
-"""The search behind every loop and chain: all hypotheses advance together (see `graph.py`).
+"""Follows chains to every candidate, with all hypotheses advancing together (see `graph.py`).
 
 After k sweeps from "candidate on", a lane has followed every chain of up to k strong links,
 with a weak link before each and one after the last: 2k + 1 inferences in all.
 """
 
-from fastchain.finders.chains.graph import BY_CELL, BY_HOUSE, IN_CELLS, WIDTH
-from fastchain.finders.chains.groups import LANE, begin, eliminate_lanes, exclude
-from fastchain.machine.jit import inline, kernel
+from fastchain.finders.chains.graph import BY_CELL, BY_HOUSE, IN_CELLS
+from fastchain.finders.chains.groups import begin, exclude
+from fastchain.machine.jit import kernel
 from fastchain.machine.layout import View
 from fastchain.sudoku.geometry import NO_LANES
 
@@ -41,7 +41,7 @@ def sweep(groups: View, graph: View, search: View) -> None:
 
 @kernel
 def assume_true(found: View, groups: View, graph: View, first: int, sweeps: int) -> View:
-    """Take each candidate as true for so many sweeps, and refute those that turn themselves off.
+    """Take each candidate as true for so many sweeps.
 
     Rungs ask for longer and longer chains, so this carries on from the last request if it can.
     """
@@ -52,25 +52,4 @@ def assume_true(found: View, groups: View, graph: View, first: int, sweeps: int)
         follow_weak(groups, graph, search)
     while search.sweeps < sweeps and not search.settled:
         sweep(groups, graph, search)
-        refuted = NO_LANES
-        for lane in range(min(WIDTH, groups.count - first)):
-            refuted |= search.off[first + lane] & LANE[lane]
-        if not search.refuted:
-            search.shortest = search.sweeps
-        search.refuted = refuted
     return search
-
-
-@inline
-def note_length(found: View, length: int) -> None:
-    found.length = min(found.length, length) if found.length else length
-
-
-@kernel
-def refute(position: View, found: View, groups: View, graph: View, bound: int) -> None:
-    """Remove each candidate that turns itself off within `bound` inferences."""
-    for first in range(0, groups.count, WIDTH):
-        search = assume_true(found, groups, graph, first, (bound - 1) // 2)
-        if search.refuted:
-            eliminate_lanes(position, found, first, search.refuted)
-            note_length(found, 2 * search.shortest + 1)

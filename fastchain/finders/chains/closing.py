@@ -9,10 +9,11 @@ Lane a starts from "a is false". After k sweeps, which is k strong links:
 So one search serves the continuous and the discontinuous rungs of every length.
 """
 
-from fastchain.finders.chains.alternating import follow_weak, note_length, sweep
+from fastchain.finders.chains.alternating import follow_weak, sweep
 from fastchain.finders.chains.graph import CONTINUOUS, PLACING, REMOVING, WIDTH
 from fastchain.finders.chains.groups import begin, links_of
 from fastchain.finders.chains.links import graph_of
+from fastchain.finders.chains.refuting import note_length
 from fastchain.finders.reporting import eliminate, place
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import Lanes, View
@@ -81,7 +82,7 @@ def _search(position: View, found: View, groups: View, graph: View, loops: View)
 @kernel
 def close_loops(position: View, found: View, which_graph: int, outcome: int, bound: int) -> None:
     """Report one kind of outcome of the loops of up to `bound` inferences."""
-    links = links_of(position, found)
+    links = links_of(position, found, True)
     groups, loops = links.groups, links.loops[which_graph]
     graph = graph_of(position, found, links, which_graph)
     if loops.clock != found.clock:

@@ -23,7 +23,7 @@ def forcing_chain(position: View, found: View, bound: int) -> None:
     `bound` inferences over the position's fixed links.
     """
     # Chains reverse: all of a group turn z off exactly when z on turns all of the group off.
-    links = links_of(position, found)
+    links = links_of(position, found, True)
     groups, graph = links.groups, graph_of(position, found, links, NICE_GRAPH)
     promising = False
     for first in range(0, groups.count, WIDTH):
@@ -94,7 +94,7 @@ def forcing_net(position: View, found: View, depth: int) -> None:
     That cannot be, so the candidate goes. Depth counts sweeps: each clears the peers of what
     the one before placed, looks for an emptied group, and places all the singles that are left.
     """
-    links = links_of(position, found)
+    links = links_of(position, found, True)
     groups, search = links.groups, links.net
     for first in range(0, groups.count, WIDTH):
         if search.clock != found.clock or search.first != first or search.sweeps > depth:
@@ -169,7 +169,7 @@ def nested_net(position: View, found: View, levels: int) -> None:
     Level 1 is the forcing net. At level 2, assuming a candidate and then removing all that
     forcing nets refute ends in a contradiction, so the candidate goes. Level 3 nests once more.
     """
-    links, struck, safe = links_of(position, found), local(_FLAGS), local(_FLAGS)
+    links, struck, safe = links_of(position, found, True), local(_FLAGS), local(_FLAGS)
     groups = links.groups
     clear(struck)
     clear(safe)

@@ -16,7 +16,7 @@ more candidates takes two or three passes.
 """
 
 from fastchain.machine.layout import I16, I64, LANES, U8, U16, array, record
-from fastchain.sudoku.geometry import CELLS
+from fastchain.sudoku.geometry import CELLS, GROUP_COUNT
 
 WIDTH = 256
 BY_HOUSE, BY_CELL = 0, 1
@@ -24,10 +24,17 @@ BY_HOUSE, BY_CELL = 0, 1
 GROUPS = record(
     clock=I64,
     count=I64,
-    filled=array(I64, 2, 10),  # [BY_HOUSE or BY_CELL][size]: how many groups
     digit=array(U8, 729),  # [candidate]
     cell=array(U8, 729),
     number=array(U16, 9, 81),  # [digit][cell]
+    homes=array(U16, 729, 4),  # [candidate]: its groups, that of its cell first
+    # These are filled in for one batch of 256 candidates at a time.
+    first=I64,
+    true_lanes=LANES,  # none, unless `found.prunes`
+    lanes=array(LANES, GROUP_COUNT),  # [group]: its members
+    # These are filled in only on request.
+    is_listed=I64,
+    filled=array(I64, 2, 10),  # [BY_HOUSE or BY_CELL][size]: how many groups
     members=array(U16, 2, 10, 2200),  # [kind][size]: the groups of that size, end to end
 )
 
@@ -59,10 +66,27 @@ SEARCH = record(
     first=I64,  # the candidate of lane 0
     sweeps=I64,
     settled=I64,  # 1 once further sweeps would change nothing
-    shortest=I64,  # the sweep in which `refuted` got its first lane
-    refuted=LANES,
+    refuted=LANES,  # by a net
     on=array(LANES, MAX_NODES + 5),  # an odd length keeps the two out of the same cache sets
     off=array(LANES, MAX_NODES),
+)
+
+# The search of `refuting.py`.
+HALVES = record(
+    clock=I64,
+    first=I64,
+    known=I64,  # the most strong links for which `refuted` is filled in
+    settled=I64,
+    candidate_count=I64,  # of the `nodes`
+    node_count=I64,
+    weak_count=I64,
+    refuted=array(LANES, 2 * MAX_NODES + 3),  # [most strong links]; a sweep turns a new node on
+    taken=array(LANES, GROUP_COUNT),  # [group]: the lanes that have turned a member on
+    on=array(LANES, MAX_NODES + 21),  # odd lengths keep these out of the same cache sets
+    off=array(LANES, MAX_NODES + 21),
+    reached=array(LANES, MAX_NODES),  # `on`, with what the sweep in hand adds
+    nodes=array(U16, MAX_NODES + 1),  # those with a strong link
+    weak=array(U16, MAX_EDGES, 2),  # the graph's weak links between those
 )
 
 # Plain loops are searched from each candidate taken as false, which shows all three outcomes.
@@ -76,16 +100,18 @@ LOOPS = record(
     search=SEARCH,
 )
 
-EDGES = record(count=I64, ends=array(U16, MAX_EDGES, 2))
-NODE = record(cells=CELLS, digit=I64, key=I64)
+EDGES = record(count=I64, ends=array(U16, MAX_EDGES + 8, 2))
+NODE = record(cells=CELLS, seen=CELLS, digit=I64, key=I64)
 GRAPH = record(
     clock=I64,
     recipe=I64,
+    places=I64,  # whether its loops place candidates too
     node_count=I64,
     strong=EDGES,
     weak=EDGES,  # only those with a node of several cells; GROUPS has the rest
     nodes=array(NODE, MAX_NODES),  # filled from the first node of several cells
     search=SEARCH,  # from each candidate taken as true
+    halves=HALVES,
 )
 
 ALMOST_LOCKED_SET = record(house=U8, spots=U16, digits=U16, nodes=array(I16, 9))  # in ALS_GRAPH

@@ -3,12 +3,33 @@
 from fastchain.finders.chains.graph import BY_CELL, BY_HOUSE, LINKS, WIDTH
 from fastchain.finders.reporting import eliminate
 from fastchain.machine.jit import inline, kernel
-from fastchain.machine.layout import I64, LANES, Lanes, View, table
-from fastchain.machine.vectors import count, members, which
+from fastchain.machine.layout import I64, LANES, U16, Lanes, View, table
+from fastchain.machine.vectors import count, members, spread, which
 from fastchain.machine.views import clear, local, view_as
-from fastchain.sudoku.geometry import CELL, CELL_AT, HOUSE_MASKS, NO_LANES
+from fastchain.sudoku.geometry import CELL, CELL_AT, HOUSE_MASKS, HOUSES_OF, NO_LANES
 
-LANE = table(LANES, [1 << lane for lane in range(WIDTH)])
+LANE = table(LANES, [*(1 << lane for lane in range(WIDTH)), 0])
+_HOMES = table(
+    U16,
+    [[[c, *(81 + 27 * d + house for house in HOUSES_OF[c])] for c in range(81)] for d in range(9)],
+)
+
+
+@inline
+def lane_of(candidate: int, first: int) -> Lanes:
+    """The set of one candidate, in the batch that starts at `first`; empty if it is not there."""
+    return LANE[min(candidate - first & 0xFFFF, WIDTH)]
+
+
+@kernel
+def _number(position: View, groups: View) -> None:
+    total = 0
+    for digit in range(9):
+        for cell in members(position.places[digit]):
+            groups.number[digit][cell], groups.homes[total] = total, _HOMES[digit][cell]
+            groups.digit[total], groups.cell[total] = digit, cell
+            total += 1
+    groups.count, groups.first, groups.is_listed = total, -1, False
 
 
 @inline
@@ -18,21 +39,19 @@ def _new_group(groups: View, kind: int, size: int) -> tuple[View, int]:
 
 
 @kernel
-def _list_groups(position: View, groups: View) -> None:
+def list_groups(position: View, groups: View) -> None:
+    """Fill in the members of the groups by size, once for each position."""
+    if groups.is_listed:
+        return
+    groups.is_listed = True
     clear(groups.filled)
-    total = 0
     for digit in range(9):
-        number = groups.number[digit]
-        for cell in members(position.places[digit]):
-            number[cell], groups.digit[total], groups.cell[total] = total, digit, cell
-            total += 1
         for house in members(which(view_as(position.spots[digit], HOUSE_MASKS))):
             spots = position.spots[digit][house]
             listed, end = _new_group(groups, BY_HOUSE, count(spots))
             for spot in members(spots):
-                listed[end] = number[CELL_AT[house][spot]]
+                listed[end] = groups.number[digit][CELL_AT[house][spot]]
                 end += 1
-    groups.count = total
     for cell in members(position.open):
         listed, end = _new_group(groups, BY_CELL, count(position.cells[cell]))
         for digit in members(position.cells[cell]):
@@ -41,20 +60,41 @@ def _list_groups(position: View, groups: View) -> None:
 
 
 @inline
-def links_of(position: View, found: View) -> View:
-    """The thread's LINKS record, with its groups brought up to date."""
+def links_of(position: View, found: View, listed: bool) -> View:
+    """The thread's LINKS record, with the candidates numbered.
+
+    The groups are listed if `listed`, or if proofs may be traced afterwards.
+    """
     links = view_as(found.links, LINKS)
     if links.groups.clock != found.clock:
         links.groups.clock = found.clock
-        _list_groups(position, links.groups)
+        _number(position, links.groups)
+    if listed or found.log:
+        list_groups(position, links.groups)
     return links
+
+
+@kernel
+def use_batch(found: View, groups: View, first: int) -> None:
+    """Fill in the lanes of the groups, for the candidates from `first`."""
+    if groups.first == first:
+        return
+    clear(groups.lanes)
+    true_lanes = NO_LANES
+    for candidate in range(first, min(first + WIDTH, groups.count)):
+        own = LANE[candidate - first]
+        for home in range(4):
+            groups.lanes[groups.homes[candidate][home]] |= own
+        is_true = found.true_digits[groups.cell[candidate]] >> groups.digit[candidate] & 1
+        true_lanes |= own & spread(own, -is_true)
+    groups.first, groups.true_lanes = first, true_lanes if found.prunes else NO_LANES
 
 
 @kernel
 def begin(search: View, seeds: View, nodes: int, first: int, candidates: int) -> None:
     """Start a search with a lane for each candidate from `first`, set in `seeds`: on or off."""
     search.first, search.refuted = first, NO_LANES
-    search.sweeps = search.settled = search.shortest = 0
+    search.sweeps = search.settled = 0
     for node in range(nodes):
         search.on[node] = search.off[node] = NO_LANES
     for lane in range(min(WIDTH, candidates - first)):

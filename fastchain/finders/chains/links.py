@@ -2,33 +2,34 @@
 
 from fastchain.finders.chains.graph import (
     BIVALUES,
-    BY_CELL,
-    BY_HOUSE,
     CONJUGATES,
     GROUPED,
     MAX_EDGES,
     MAX_NODES,
+    NICE_GRAPH,
     RECIPES,
 )
+from fastchain.finders.templates import targets
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import U8, U16, View, array, record, table
-from fastchain.machine.vectors import count, lowest, members, which
-from fastchain.machine.views import clear, view_as
-from fastchain.sudoku.geometry import BOXES, CELL_AT, HOUSE_MASKS
-from fastchain.sudoku.position import cells_at, seeing_spots
+from fastchain.machine.vectors import count, highest, lowest, members, which
+from fastchain.machine.views import clear, local, view_as
+from fastchain.sudoku.geometry import ALL_DIGITS, BOXES, CELL_AT, HOUSE_MASKS
+from fastchain.sudoku.position import cells_at, cells_of_size, houses_of_size, seeing_spots
 
 _RECIPES = table(U8, RECIPES)
+_SPLIT = record(digit=U8, house=U8, side=U16)
 _BY_DIGIT = record(count=array(U16, 9), nodes=array(U16, 9, MAX_NODES))
 
 
 def _splits(spots: int, is_box: bool) -> list[int]:
-    """Each way to part three or more spots between two crossings: one side, then a closing 0."""
+    """Each way to part three or more spots between two crossings: one side of it, or 0."""
     crossings = [0o007, 0o070, 0o700] + [0o111, 0o222, 0o444] * is_box
     sides = [side for side in range(1, spots) if side & spots == side < spots ^ side]
     fitting = [s for s in sides if all(any(not p & ~c for c in crossings) for p in (s, spots ^ s))]
     fitting = fitting if spots.bit_count() > 2 else []
     assert len(fitting) < 4
-    return fitting + [0] * (4 - len(fitting))
+    return fitting + [0] * (3 - len(fitting))
 
 
 _SPLITS = table(U16, [[_splits(spots, is_box) for spots in range(512)] for is_box in (False, True)])
@@ -56,35 +57,46 @@ def node_for(position: View, links: View, graph: View, digit: int, house: int, s
     if not seen or node == MAX_NODES:  # `finish_graph` reports the latter
         return -1
     graph.node_count, links.node_at[key] = node + 1, node
-    graph.nodes[node].cells, graph.nodes[node].digit, graph.nodes[node].key = (
-        cells_at(house, spots),
-        digit,
-        key,
-    )
+    made = graph.nodes[node]
+    made.cells, made.seen, made.digit, made.key = cells_at(house, spots), seen, digit, key
     for cell in members(seen):
         add_edge(graph.weak, node, links.groups.number[digit][cell])
     return node
 
 
-@kernel
-def _link_pairs(groups: View, kind: int, graph: View) -> None:
-    pairs = groups.members[kind][2]
-    for index in range(0, 2 * groups.filled[kind][2], 2):
-        add_edge(graph.strong, pairs[index], pairs[index + 1])
+@inline
+def _link_conjugates(position: View, groups: View, graph: View, digit: int) -> None:
+    for house in members(houses_of_size(position.spots[digit], 2)):
+        spots, number, cells = position.spots[digit][house], groups.number[digit], CELL_AT[house]
+        add_edge(graph.strong, number[cells[lowest(spots)]], number[cells[highest(spots)]])
+
+
+@inline
+def _link_bivalues(position: View, groups: View, graph: View) -> None:
+    for cell in members(cells_of_size(position, 2)):
+        pair = position.cells[cell]
+        add_edge(
+            graph.strong, groups.number[lowest(pair)][cell], groups.number[highest(pair)][cell]
+        )
 
 
 @kernel
-def _link_crossings(position: View, links: View, graph: View) -> None:
-    for digit in range(9):
+def _link_crossings(position: View, links: View, graph: View, digits: int) -> None:
+    # Few houses split. Listing those first, with no branch, saves a third of the time.
+    splits, listed = local(_SPLIT, 3 * 243 + 3), 0
+    for digit in members(digits):
         for house in members(which(view_as(position.spots[digit], HOUSE_MASKS))):
-            spots = position.spots[digit][house]
-            sides, index = _SPLITS[int(house >= BOXES)][spots], 0
-            while sides[index]:
-                a = node_for(position, links, graph, digit, house, sides[index])
-                b = node_for(position, links, graph, digit, house, spots ^ sides[index])
-                if a >= 0 and b >= 0:
-                    add_edge(graph.strong, a, b)
-                index += 1
+            sides = _SPLITS[int(house >= BOXES)][position.spots[digit][house]]
+            for index in range(3):
+                split = splits[listed]
+                split.digit, split.house, split.side = digit, house, sides[index]
+                listed += sides[index] != 0
+    for index in range(listed):
+        digit, house, side = splits[index].digit, splits[index].house, splits[index].side
+        a = node_for(position, links, graph, digit, house, side)
+        b = node_for(position, links, graph, digit, house, position.spots[digit][house] ^ side)
+        if a >= 0 and b >= 0:
+            add_edge(graph.strong, a, b)
 
 
 @kernel
@@ -92,30 +104,40 @@ def start_graph(position: View, found: View, links: View, which_graph: int) -> V
     """Begin a graph with its strong links, but for those of almost locked sets."""
     graph, recipe = links.graphs[which_graph], _RECIPES[which_graph]
     graph.clock, graph.recipe, graph.node_count = found.clock, recipe, links.groups.count
+    graph.places = which_graph <= NICE_GRAPH
     graph.strong.count = graph.weak.count = 0
-    if recipe & CONJUGATES:
-        _link_pairs(links.groups, BY_HOUSE, graph)
+    digits = ALL_DIGITS
+    if not recipe & ~(CONJUGATES | GROUPED):  # its chains keep to one digit
+        for digit in range(9):
+            digits ^= (not targets(position, found, digit)) << digit
+    for digit in members(digits if recipe & CONJUGATES else 0):
+        _link_conjugates(position, links.groups, graph, digit)
     if recipe & BIVALUES:
-        _link_pairs(links.groups, BY_CELL, graph)
+        _link_bivalues(position, links.groups, graph)
     if recipe & GROUPED:
-        _link_crossings(position, links, graph)
+        _link_crossings(position, links, graph, digits)
     return graph
 
 
 @kernel
 def finish_graph(found: View, links: View, graph: View) -> None:
-    """Add the weak links between two nodes of several cells each, which see each other whole."""
-    earlier = view_as(found.scratch, _BY_DIGIT)
-    clear(earlier.count)
+    """Add the weak links between two nodes of several cells each, which see each other whole.
+
+    Each of them then sees two places at least.
+    """
+    by_digit = view_as(found.scratch, _BY_DIGIT)
+    clear(by_digit.count)
     for node in range(links.groups.count, graph.node_count):
-        digit, key = graph.nodes[node].digit, graph.nodes[node].key
-        unseen = ~seeing_spots((key >> 9) - 27 * digit, key & 0x1FF)
-        for index in range(earlier.count[digit]):
-            other = earlier.nodes[digit][index]
-            if not graph.nodes[other].cells & unseen:
-                add_edge(graph.weak, node, other)
-        earlier.nodes[digit][earlier.count[digit]] = node
-        earlier.count[digit] += 1
+        digit = graph.nodes[node].digit
+        by_digit.nodes[digit][by_digit.count[digit]] = node
+        by_digit.count[digit] += count(graph.nodes[node].seen) > 1
+    for digit in range(9):
+        nodes = by_digit.nodes[digit]
+        for index in range(by_digit.count[digit]):
+            unseen = ~graph.nodes[nodes[index]].seen
+            for earlier in range(index):
+                if not graph.nodes[nodes[earlier]].cells & unseen:
+                    add_edge(graph.weak, nodes[index], nodes[earlier])
     found.overflow |= graph.node_count == MAX_NODES
     found.overflow |= max(graph.strong.count, graph.weak.count) == MAX_EDGES - 1
 

@@ -5,7 +5,6 @@ Its length counts all inferences between candidates, those inside cells included
 report no patterns: a proof is traced from the graph only when somebody asks for one.
 """
 
-from fastchain.finders.chains.alternating import refute
 from fastchain.finders.chains.closing import close_loops
 from fastchain.finders.chains.graph import (
     CONTINUOUS,
@@ -19,6 +18,8 @@ from fastchain.finders.chains.graph import (
 )
 from fastchain.finders.chains.groups import links_of
 from fastchain.finders.chains.links import graph_of
+from fastchain.finders.chains.pruned_loops import continuous, discontinuous
+from fastchain.finders.chains.refuting import refute
 from fastchain.finders.reporting import finder
 from fastchain.finders.templates import promising_digits
 from fastchain.machine.jit import kernel
@@ -26,7 +27,21 @@ from fastchain.machine.layout import View
 
 
 @kernel
+def _continuous(position: View, found: View, which_graph: int, bound: int) -> None:
+    if not found.prunes:
+        close_loops(position, found, which_graph, CONTINUOUS, bound)
+        return
+    links = links_of(position, found, False)
+    continuous(position, found, links.groups, graph_of(position, found, links, which_graph), bound)
+
+
+@kernel
 def _discontinuous(position: View, found: View, which_graph: int, bound: int) -> None:
+    if found.prunes:
+        links = links_of(position, found, False)
+        graph = graph_of(position, found, links, which_graph)
+        discontinuous(position, found, links.groups, graph, bound)
+        return
     close_loops(position, found, which_graph, REMOVING, bound)
     if found.length:  # a placement removes its strong partner by a loop of the same length
         close_loops(position, found, which_graph, PLACING, bound)
@@ -34,7 +49,7 @@ def _discontinuous(position: View, found: View, which_graph: int, bound: int) ->
 
 @kernel
 def _chain(position: View, found: View, which_graph: int, bound: int) -> None:
-    links = links_of(position, found)
+    links = links_of(position, found, False)
     refute(position, found, links.groups, graph_of(position, found, links, which_graph), bound)
 
 
@@ -46,7 +61,7 @@ def continuous_x_cycle(position: View, found: View, bound: int) -> None:
     weak link holds the digit, which leaves the cells that see both its ends.
     """
     if promising_digits(position, found):
-        close_loops(position, found, X_GRAPH, CONTINUOUS, bound)
+        _continuous(position, found, X_GRAPH, bound)
 
 
 @finder
@@ -69,7 +84,7 @@ def continuous_nice_loop(position: View, found: View, bound: int) -> None:
     only their two digits (theorem 1), and the digit of a weak link leaves the cells that see both
     its ends (theorem 2).
     """
-    close_loops(position, found, NICE_GRAPH, CONTINUOUS, bound)
+    _continuous(position, found, NICE_GRAPH, bound)
 
 
 @finder

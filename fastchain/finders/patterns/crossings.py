@@ -1,6 +1,7 @@
 """Almost Locked Pair and Triple: digits shared out around the crossing of a line and a box."""
 
 from fastchain.finders.reporting import conclude, eliminate_digits, finder
+from fastchain.finders.screens import subset_houses
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import U8, Masks, View, table
 from fastchain.machine.vectors import count, lowest, members, sizes, spread, where, which
@@ -50,6 +51,19 @@ def _confining_houses(position: View, digits: int, beyond: Masks) -> int:
     return which(beyond) & ~which(sizes(spots & beyond) ^ spread(beyond, count(digits) - 1))
 
 
+@inline
+def _mates(position: View, cell: int, cells: Cells) -> Cells:
+    """Those of some cells that see this one, and have at most three digits together with it."""
+    own, once, twice = position.cells[cell], NO_CELLS, NO_CELLS
+    for digit in range(9):
+        places = position.places[digit] & spread(cells, (own >> digit & 1) - 1)  # unless its own
+        twice |= once & places
+        once |= places
+    return (
+        cells & PEERS[cell] & ~(once if count(own) == 3 else twice if count(own) == 2 else NO_CELLS)
+    )
+
+
 @kernel
 def _share_out(position: View, found: View, digits: int, cells: Cells, house: int) -> None:
     home = _HOME[lowest(cells)][house]
@@ -87,11 +101,14 @@ def almost_locked(position: View, found: View, size: int) -> None:
     small = cells_of_size(position, 1) | cells_of_size(position, 2)
     if size == 3:
         small |= cells_of_size(position, 3)
+    # Holding cells with fewer than k digits are a subset, and so are those digits on the other
+    # side. Something can then go only if one of those two subsets removes something.
+    fewest = size - 1 if subset_houses(position, found) else size
     for first in members(small):
         small ^= CELL[first]
-        for last in members(small & PEERS[first] if size == 3 else CELL[first]):
+        for last in members(_mates(position, first, small) if size == 3 else CELL[first]):
             held = position.cells[first] | position.cells[last]
-            if not size - 1 <= count(held) <= size:
+            if not fewest <= count(held) <= size:
                 continue
             beyond = _BEYOND[first] & ~where(_BEYOND[first] ^ _BEYOND[last])
             # Cells that hold fewer than k digits go with any further one.

@@ -9,10 +9,19 @@ from fastchain.finders.patterns.house_sets import shared_houses
 from fastchain.finders.reporting import conclude, eliminate, eliminate_digits
 from fastchain.machine.jit import kernel
 from fastchain.machine.layout import I64, U16, View, array, record
-from fastchain.machine.vectors import count, highest, lowest, members
+from fastchain.machine.vectors import count, element, highest, lowest, members, sizes, spread, which
 from fastchain.machine.views import local
-from fastchain.sudoku.geometry import BOXES, CELL, CELLS, HOUSE, LINE_HOUSES, NO_CELLS, Cells
-from fastchain.sudoku.position import seeing_all
+from fastchain.sudoku.geometry import (
+    BOXES,
+    CELL,
+    CELLS,
+    HOUSE,
+    LINE_HOUSES,
+    NO_CELLS,
+    SPOT_BITS,
+    Cells,
+)
+from fastchain.sudoku.position import cells_at, seeing_all
 
 DEADLY = record(
     roof=CELLS,
@@ -24,23 +33,32 @@ DEADLY = record(
 
 
 @kernel
+def _naked_subset(
+    position: View, found: View, deadly: View, house: int, subset: Cells, digits: int
+) -> None:
+    if house >= BOXES and shared_houses(subset | deadly.roof) & LINE_HOUSES:
+        return  # the line has the same subset
+    for digit in members(digits):
+        holders = subset & position.places[digit]
+        for cell in members(deadly.roof):
+            holders |= CELL[cell] if deadly.extras[cell] >> digit & 1 else NO_CELLS
+        eliminate(position, found, digit, seeing_all(holders))
+    conclude(
+        found, digits=deadly.digits, cells=deadly.cells, subset=subset, house=1 << house, type=3
+    )
+
+
+@kernel
 def _naked_subsets(position: View, found: View, deadly: View, extras: int, house: int) -> None:
     """Type 3: the roof acts as one cell that holds the extras, in a naked subset of the house."""
-    sets = local(CELL_SETS)
-    for index in range(1, list_sets(position, position.open & HOUSE[house] & ~deadly.roof, sets)):
-        subset, digits = sets.cells[index], sets.digits[index] | extras
-        if count(digits) != count(subset) + 1:
-            continue
-        if house >= BOXES and shared_houses(subset | deadly.roof) & LINE_HOUSES:
-            continue  # the line has the same subset
-        for digit in members(digits):
-            holders = subset & position.places[digit]
-            for cell in members(deadly.roof):
-                holders |= CELL[cell] if deadly.extras[cell] >> digit & 1 else NO_CELLS
-            eliminate(position, found, digit, seeing_all(holders))
-        conclude(
-            found, digits=deadly.digits, cells=deadly.cells, subset=subset, house=1 << house, type=3
-        )
+    sets, spots = local(CELL_SETS), position.vacant[house]
+    for cell in members(deadly.roof):
+        spots &= ~element(SPOT_BITS[cell], house)
+    for block in range(list_sets(position, found, house, spots, sets)):
+        chosen, held = sets[block].spots, sets[block].digits | spread(sets[block].digits, extras)
+        for index in members(which(chosen) & ~which(sizes(held) - sizes(chosen) ^ spread(held, 1))):
+            subset = cells_at(house, element(chosen, index))
+            _naked_subset(position, found, deadly, house, subset, element(held, index))
 
 
 @kernel

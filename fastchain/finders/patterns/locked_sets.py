@@ -7,12 +7,21 @@ and by columns.
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import I64, U8, U16, Masks, View, array, record
 from fastchain.machine.vectors import count, element, members, spread, where, which
-from fastchain.machine.views import local
-from fastchain.sudoku.geometry import HOUSE_MASKS
+from fastchain.machine.views import clear, local, view_as
+from fastchain.sudoku.geometry import CELL_AT, HOUSE_MASKS
 
 MATRICES = array(HOUSE_MASKS, 9)  # [item], with a lane for each matrix
 MATRIX_CELLS = array(U16, 9, 32)  # the same memory, as [item][lane]
 LOCKED_SETS = array(record(lane=U8, items=U16, bits=U16), 32 * 126 + 1)
+
+
+@inline
+def cells_by_house(position: View, houses: int, masks: View) -> None:
+    """Write MATRICES of some houses' cells, as [spot][house]. Other lanes are empty."""
+    clear(masks)
+    for house in members(houses):
+        for spot in range(9):
+            view_as(masks, MATRIX_CELLS)[spot][house] = position.cells[CELL_AT[house][spot]]
 
 
 @inline
@@ -60,6 +69,20 @@ def _search(usable: View, size: int, hits: View) -> int:
                     continue
                 for d in range(c + 1, 9):
                     listed = _note(hits, listed, pair | 1 << c | 1 << d, three | usable[d], size)
+    return listed
+
+
+@kernel
+def trios_of_four(masks: View, hits: View) -> int:
+    """List the choices of three masks, none empty, with four bits or fewer, as `lanes << 9 | items`."""
+    usable, listed = local(MATRICES), 0
+    for item in range(9):
+        usable[item] = masks[item] | ~where(masks[item])
+    for a in range(7):
+        for b in range(a + 1, 8):
+            for c in range(b + 1, 9):
+                items, bits = 1 << a | 1 << b | 1 << c, usable[a] | usable[b] | usable[c]
+                listed = _note(hits, listed, items, bits, 4)
     return listed
 
 

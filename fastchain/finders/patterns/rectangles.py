@@ -9,12 +9,15 @@ from fastchain.machine.vectors import count, highest, lowest, members
 from fastchain.sudoku.geometry import (
     CELL,
     CELLS,
+    COLUMNS,
     HOUSE,
     HOUSE_AT,
     NO_CELLS,
     PEERS,
     PEERS_OF,
+    ROWS,
     Cells,
+    bit_list,
     bit_set,
 )
 from fastchain.sudoku.position import cells_of_size, seeing_all
@@ -28,6 +31,10 @@ def _opposites(cell: int) -> int:
 
 # [cell]: the cells that can be its opposite corner in a rectangle of two boxes
 _OPPOSITES = table(CELLS, [_opposites(cell) for cell in range(81)])
+_IN_ROWS, _IN_COLUMNS = (  # [a set of lines]: their cells
+    table(CELLS, [sum(HOUSE.values[first + i] for i in bit_list(lines)) for lines in range(512)])
+    for first in (ROWS, COLUMNS)
+)
 
 
 @inline
@@ -41,17 +48,13 @@ def _other_diagonal(corner: int, opposite: int) -> Cells:
 
 
 @inline
-def _with_pair(position: View, pair: int) -> Cells:
-    return position.places[lowest(pair)] & position.places[highest(pair)]
-
-
-@kernel
 def _rectangles_at(position: View, corner: int) -> Cells:
     """The opposite corners of the rectangles that have a bivalue cell's digits in every cell."""
-    both, opposites = _with_pair(position, position.cells[corner]), NO_CELLS
-    for opposite in members(both & _OPPOSITES[corner]):
-        opposites |= NO_CELLS if _other_diagonal(corner, opposite) & ~both else CELL[opposite]
-    return opposites
+    a, b = lowest(position.cells[corner]), highest(position.cells[corner])
+    row, column = HOUSE_AT[corner][0], HOUSE_AT[corner][1]
+    columns = _IN_COLUMNS[position.spots[a][row] & position.spots[b][row]]
+    rows = _IN_ROWS[position.spots[a][column] & position.spots[b][column]]
+    return position.places[a] & position.places[b] & _OPPOSITES[corner] & columns & rows
 
 
 @kernel
@@ -135,10 +138,9 @@ def _solved_diagonal(position: View, found: View, a: int, corner: int, opposite:
 
 @kernel
 def _open_side(position: View, found: View, first: int, second: int) -> None:
-    """Avoidable rectangles in which two bivalue cells of a line face two solved cells."""
+    """Avoidable rectangles in which two bivalue cells of a line, with one digit in common, face two
+    solved cells."""
     extra = position.cells[first] & position.cells[second]
-    if count(extra) != 1:
-        return
     a, b = lowest(position.cells[first] ^ extra), lowest(position.cells[second] ^ extra)
     roof = CELL[first] | CELL[second]
     for opposite in members(position.placed[a] & _OPPOSITES[first] & _lines(second)):
@@ -172,5 +174,7 @@ def avoidable_rectangle(position: View, found: View, bound: int) -> None:
     bivalue = cells_of_size(position, 2)
     for first in members(bivalue):
         bivalue ^= CELL[first]
-        for second in members(bivalue & _lines(first)):
+        pair = position.cells[first]
+        sharing_one = position.places[lowest(pair)] ^ position.places[highest(pair)]
+        for second in members(bivalue & _lines(first) & sharing_one):
             _open_side(position, found, first, second)

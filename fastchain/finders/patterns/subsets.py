@@ -1,12 +1,19 @@
 """Naked subsets, hidden subsets and basic fish: three views of `locked_sets`."""
 
-from fastchain.finders.patterns.locked_sets import LOCKED_SETS, MATRICES, MATRIX_CELLS, locked_sets
+from fastchain.finders.patterns.locked_sets import (
+    LOCKED_SETS,
+    MATRICES,
+    MATRIX_CELLS,
+    cells_by_house,
+    locked_sets,
+)
 from fastchain.finders.reporting import conclude, eliminate, eliminate_digits, finder
+from fastchain.finders.screens import subset_houses
 from fastchain.finders.templates import promising_digits
 from fastchain.machine.layout import View
 from fastchain.machine.vectors import members
 from fastchain.machine.views import clear, local, view_as
-from fastchain.sudoku.geometry import CELL_AT, COLUMNS, HOUSE, NO_CELLS, ROWS
+from fastchain.sudoku.geometry import COLUMNS, HOUSE, NO_CELLS, ROWS
 from fastchain.sudoku.position import cells_at
 
 
@@ -16,11 +23,11 @@ def naked_subset(position: View, found: View, size: int) -> None:
 
     Those cells need all k digits, which therefore leave the rest of the house.
     """
+    houses = found.changed_houses & subset_houses(position, found)
+    if not houses:
+        return
     masks, sets = local(MATRICES), local(LOCKED_SETS)
-    clear(masks)
-    for house in members(found.changed_houses):
-        for spot in range(9):
-            view_as(masks, MATRIX_CELLS)[spot][house] = position.cells[CELL_AT[house][spot]]
+    cells_by_house(position, houses, masks)
     for index in range(locked_sets(masks, size, sets)):
         house, digits = sets[index].lane, sets[index].bits
         cells = cells_at(house, sets[index].items)
@@ -34,6 +41,8 @@ def hidden_subset(position: View, found: View, size: int) -> None:
 
     Those digits need all k cells, so other digits leave them.
     """
+    if not found.changed_houses & subset_houses(position, found):
+        return
     sets = local(LOCKED_SETS)
     for index in range(locked_sets(view_as(position.spots, MATRICES), size, sets)):
         house, digits = sets[index].lane, sets[index].items

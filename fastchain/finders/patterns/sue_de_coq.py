@@ -2,63 +2,82 @@
 
 from fastchain.finders.patterns.cell_sets import CELL_SETS, list_sets
 from fastchain.finders.reporting import conclude, eliminate_digits, finder
-from fastchain.machine.jit import kernel
-from fastchain.machine.layout import U8, View, table
-from fastchain.machine.vectors import count
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import I64, U16, View, array, record
+from fastchain.machine.vectors import count, element, members, sizes, spread, which
 from fastchain.machine.views import local
-from fastchain.sudoku.geometry import BOXES, CELLS_OF, HOUSE, HOUSES_OF, Cells
+from fastchain.sudoku.geometry import BOX_AT, BOXES, CELLS, HOUSE, SPOT_BITS
+from fastchain.sudoku.position import cells_at
 
-# [line]: the three boxes that it crosses
-_CROSSED = table(U8, [sorted({HOUSES_OF[cell][2] for cell in line}) for line in CELLS_OF[:BOXES]])
+# Cells of a house beside the core. Their surplus is how many of the core's digits they must take,
+# for want of others.
+_WING = record(cells=CELLS, digits=U16, surplus=U16)
+_WINGS = array(_WING, 128)
+_CORE = record(cells=CELLS, line=I64, box=I64, digits=I64, true_digits=I64)
+
+
+@inline
+def _can_be_filled(found: View, core: View, block: View) -> int:
+    """Which of sixteen wings the solution allows. Every digit that is counted is used, so each of a
+    wing's candidates is true in that wing or in the core."""
+    unused = block.digits & ~(block.true_digits | spread(block.digits, core.true_digits))
+    return ~which(unused) if found.prunes else -1
 
 
 @kernel
-def _surplus(cells: Cells, held: int, digits: int) -> int:
-    """How many of the core's digits some cells must take, for want of others."""
-    return count(cells) - count(held & ~digits)
-
-
-@kernel
-def _wings(position: View, house: int, core: Cells, digits: int, wings: View) -> int:
+def _wings(position: View, found: View, core: View, house: int, wings: View) -> int:
     """List the sets of a house's other cells that must take some of the core's digits."""
-    kept = 0
-    for index in range(1, list_sets(position, position.open & HOUSE[house] & ~core, wings)):
-        cells, held = wings.cells[index], wings.digits[index]
-        wings.cells[kept], wings.digits[kept] = cells, held
-        kept += (_surplus(cells, held, digits) > 0) & (digits & ~held != 0)
+    sets, spots, kept = local(CELL_SETS), position.vacant[house], 0
+    for cell in members(core.cells):
+        spots &= ~element(SPOT_BITS[cell], house)
+    for index in range(list_sets(position, found, house, spots, sets)):
+        block = sets[index]
+        digits = spread(block.digits, core.digits)
+        surplus = sizes(block.spots) - sizes(block.digits & ~digits)
+        useful = which(surplus) & ~which(surplus & spread(digits, 0x8000))
+        for at in members(
+            useful & which(digits & ~block.digits) & _can_be_filled(found, core, block)
+        ):
+            wing = wings[kept]
+            wing.cells = cells_at(house, element(block.spots, at))
+            wing.digits, wing.surplus = element(block.digits, at), element(surplus, at)
+            kept += 1
     return kept
 
 
 @kernel
-def _complete(position: View, found: View, line: int, box: int, core: Cells, digits: int) -> None:
-    """Find the wings that go with some cells of a crossing, which have these digits."""
-    in_line, in_box = local(CELL_SETS), local(CELL_SETS)
-    line_wings = _wings(position, line, core, digits, in_line)
-    box_wings = _wings(position, box, core, digits, in_box) if line_wings else 0
+def _report(position: View, found: View, core: View, in_line: View, in_box: View) -> None:
+    line, box = HOUSE[core.line] & ~core.cells, HOUSE[core.box] & ~core.cells
+    line_digits = in_line.digits | core.digits & ~in_box.digits
+    box_digits = in_box.digits | core.digits & ~in_line.digits
+    eliminate_digits(position, found, line_digits, line & ~in_line.cells)
+    eliminate_digits(position, found, box_digits, box & ~in_box.cells)
+    conclude(
+        found,
+        digits=core.digits,
+        core=core.cells,
+        line_wing=in_line.cells,
+        box_wing=in_box.cells,
+        line=1 << core.line,
+        box=1 << core.box,
+        box_wing_in_crossing=count(in_box.cells & line),
+    )
+
+
+@kernel
+def _complete(position: View, found: View, core: View) -> None:
+    """Find the wings that go with some cells of a crossing."""
+    in_line, in_box = local(_WINGS), local(_WINGS)
+    line_wings = _wings(position, found, core, core.line, in_line)
+    box_wings = _wings(position, found, core, core.box, in_box) if line_wings else 0
     for first in range(line_wings):
-        line_cells, line_held = in_line.cells[first], in_line.digits[first]
-        lacking = count(digits) - count(core) - _surplus(line_cells, line_held, digits)
-        for second in range(box_wings if lacking > 0 else 0):
-            box_cells, box_held = in_box.cells[second], in_box.digits[second]
-            if line_held & box_held & digits or line_cells & box_cells:
-                continue
-            if _surplus(box_cells, box_held, digits) == lacking:
-                line_digits, box_digits = (
-                    line_held | digits & ~box_held,
-                    box_held | digits & ~line_held,
-                )
-                eliminate_digits(position, found, line_digits, HOUSE[line] & ~core & ~line_cells)
-                eliminate_digits(position, found, box_digits, HOUSE[box] & ~core & ~box_cells)
-                conclude(
-                    found,
-                    digits=digits,
-                    core=core,
-                    line_wing=line_cells,
-                    box_wing=box_cells,
-                    line=1 << line,
-                    box=1 << box,
-                    box_wing_in_crossing=count(box_cells & HOUSE[line]),
-                )
+        one = in_line[first]
+        lacking = count(core.digits) - count(core.cells) - one.surplus
+        for second in range(box_wings):
+            other = in_box[second]
+            overlap = one.digits & other.digits & core.digits or bool(one.cells & other.cells)
+            if other.surplus == lacking and not overlap:
+                _report(position, found, core, one, other)
 
 
 @finder
@@ -75,14 +94,17 @@ def sue_de_coq(position: View, found: View, bound: int) -> None:
     Pattern: the `core` with its `digits`, the `line_wing` and the `box_wing`, their `line` and
     `box`, and the number of cells of the `box_wing_in_crossing`.
     """
-    cores = local(CELL_SETS)
+    core, cores = local(_CORE), local(CELL_SETS)
     for line in range(BOXES):
         for third in range(3):
-            box = _CROSSED[line][third]
-            crossing = position.open & HOUSE[line] & HOUSE[box]
-            if count(crossing) < 2 or not found.changed_houses & (1 << line | 1 << box):
+            core.line, core.box = line, BOX_AT[line][third]
+            crossing = position.vacant[line] & 7 << 3 * third
+            if count(crossing) < 2 or not found.changed_houses & (1 << line | 1 << core.box):
                 continue
-            for index in range(list_sets(position, crossing, cores)):
-                core, digits = cores.cells[index], cores.digits[index]
-                if 2 <= count(core) <= count(digits) - 2:
-                    _complete(position, found, line, box, core, digits)
+            list_sets(position, found, line, crossing, cores)
+            spots, digits = cores[0].spots, cores[0].digits
+            too_few = sizes(digits) - sizes(spots) - spread(spots, 2) & spread(spots, 0x8000)
+            for at in members(which(spots & spots - spread(spots, 1)) & ~which(too_few)):
+                core.cells, core.digits = cells_at(line, element(spots, at)), element(digits, at)
+                core.true_digits = element(cores[0].true_digits, at)
+                _complete(position, found, core)

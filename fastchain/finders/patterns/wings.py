@@ -1,17 +1,28 @@
 """Wings: a few cells with few candidates, one of which must hold a certain digit."""
 
 from fastchain.finders.patterns.clusters import COLORS, PARTNERS, paint
-from fastchain.finders.patterns.house_sets import HOUSES_AT, PEER_SPOTS, conjugate_houses
+from fastchain.finders.patterns.house_sets import PEER_SPOTS, conjugate_houses
+from fastchain.finders.patterns.locked_sets import MATRICES, cells_by_house, trios_of_four
 from fastchain.finders.reporting import conclude, eliminate, eliminate_digits, finder
 from fastchain.machine.jit import inline, kernel
-from fastchain.machine.layout import U8, U16, View, array, record
-from fastchain.machine.vectors import count, has, highest, lowest, members, spread, which
-from fastchain.machine.views import local, view_as
-from fastchain.sudoku.geometry import ALL_DIGITS, CELL, HOUSE, HOUSE_MASKS, NO_CELLS, PEERS, Cells
-from fastchain.sudoku.position import cells_of_size, houses_of_size
+from fastchain.machine.layout import I64, U8, U16, View, record
+from fastchain.machine.vectors import count, element, has, highest, lowest, members, spread, which
+from fastchain.machine.views import copy, local, view_as
+from fastchain.sudoku.geometry import (
+    ALL_HOUSES,
+    BOX_HOUSES,
+    CELL,
+    CELLS,
+    HOUSE,
+    HOUSE_MASKS,
+    NO_CELLS,
+    PEERS,
+    Cells,
+)
+from fastchain.sudoku.position import cells_at, cells_of_size, houses_of_size, seeing_spots
 
-_TRIO = record(cells=array(U8, 3), digits=U16)
-_MOST_TRIOS = 27 * 84  # each choice of three cells in each house
+_TRIO = record(house=U8, spots=U16, digits=U16)
+_MOST_TRIOS = 27 * 84 + 1  # each choice of three cells in each house
 
 
 @finder
@@ -132,31 +143,56 @@ def remote_pair(position: View, found: View, bound: int) -> None:
 
 
 @inline
-def _seeing_each(position: View, digit: int, trio: View) -> Cells:
-    """A digit's places that see each of its places in the trio."""
-    seeing = position.places[digit]
-    for index in range(3):
-        cell = trio.cells[index]
-        lacks_digit = spread(seeing, (position.cells[cell] >> digit & 1) - 1)  # all ones, or none
-        seeing &= PEERS[cell] | lacks_digit
-    return seeing
+def _attach_pincers(position: View, found: View, bivalue: Cells, trio: View) -> None:
+    """Complete the WXYZ-Wings on three cells of a house that have four digits between them."""
+    house, digits = trio.house, trio.digits
+    seeing = local(CELLS, 9)  # [digit]: its places that see each of its places in the trio
+    linked = once = twice = NO_CELLS
+    for _ in range(4):
+        digit, digits = lowest(digits), digits & digits - 1
+        places = position.places[digit]
+        seeing[digit] = places & seeing_spots(house, trio.spots & position.spots[digit][house])
+        places &= spread(places, -bool(seeing[digit]))  # all of them, or none
+        linked |= seeing[digit]
+        twice |= once & places
+        once |= places
+    for pincer in members(bivalue & linked & twice):
+        for x in members(position.cells[pincer]):
+            if has(seeing[x], pincer):
+                z, pivot = lowest(position.cells[pincer] ^ 1 << x), cells_at(house, trio.spots)
+                eliminate(position, found, z, PEERS[pincer] & seeing[z])
+                conclude(found, digits=1 << z, pivot=pivot, pincers=CELL[pincer])
 
 
 @kernel
-def _attach_pincers(position: View, found: View, bivalue: Cells, trio: View) -> None:
-    """Complete the WXYZ-Wings on three cells of a house that have four digits between them."""
-    cells = CELL[trio.cells[0]] | CELL[trio.cells[1]] | CELL[trio.cells[2]]
-    pincers, linked = bivalue & ~cells, NO_CELLS
-    for digit in members(ALL_DIGITS & ~trio.digits):
-        pincers &= ~position.places[digit]
-    for digit in members(trio.digits):
-        linked |= _seeing_each(position, digit, trio)
-    for pincer in members(pincers & linked):
-        for x in members(position.cells[pincer]):
-            if has(_seeing_each(position, x, trio), pincer):
-                z = lowest(position.cells[pincer] ^ 1 << x)
-                eliminate(position, found, z, PEERS[pincer] & _seeing_each(position, z, trio))
-                conclude(found, digits=1 << z, pivot=cells, pincers=CELL[pincer])
+def _list_trios(position: View, trios: View) -> int:
+    """List each three cells of a house with four digits. Those of a crossing go with the box."""
+    masks, hits, listed = local(MATRICES), local(I64, 85), 0
+    cells_by_house(position, ALL_HOUSES, masks)
+    for index in range(trios_of_four(masks, hits)):
+        spots, houses = hits[index] & 0x1FF, hits[index] >> 9
+        a, c = lowest(spots), highest(spots)
+        digits = masks[a] | masks[lowest(spots ^ 1 << a)] | masks[c]
+        for house in members(houses & BOX_HOUSES if a // 3 == c // 3 else houses):
+            trio = trios[listed]
+            trio.house, trio.spots, trio.digits = house, spots, element(digits, house)
+            listed += count(trio.digits) == 4
+    return listed
+
+
+@kernel
+def _sort_by_cells(trios: View, listed: int) -> None:
+    """Steps are shown in reading order."""
+    spare = local(_TRIO)
+    for index in range(1, listed):
+        copy(spare, trios[index])
+        cells = cells_at(spare.house, spare.spots)
+        while index and has(
+            cells, lowest(cells ^ cells_at(trios[index - 1].house, trios[index - 1].spots))
+        ):
+            trios[index] = trios[index - 1]
+            index -= 1
+        trios[index] = spare
 
 
 @finder
@@ -169,23 +205,9 @@ def wxyz_wing(position: View, found: View, bound: int) -> None:
 
     Pattern: `digits` is z, `pivot` the three cells, and `pincers` the fourth.
     """
-    trios, listed = local(_TRIO, _MOST_TRIOS), 0
-    small = NO_CELLS
-    for size in range(1, 5):
-        small |= cells_of_size(position, size)
-    for first in members(small):
-        small ^= CELL[first]
-        later = small & PEERS[first]
-        for second in members(later):
-            later ^= CELL[second]
-            held = position.cells[first] | position.cells[second]
-            houses = HOUSES_AT[first] & HOUSES_AT[second]
-            thirds = later & (HOUSE[lowest(houses)] | HOUSE[highest(houses)])
-            for third in members(thirds if count(held) <= 4 else NO_CELLS):
-                trio = trios[listed]
-                trio.cells[0], trio.cells[1], trio.cells[2] = first, second, third
-                trio.digits = held | position.cells[third]
-                listed += count(trio.digits) == 4
-    bivalue = cells_of_size(position, 2)
+    trios, bivalue = local(_TRIO, _MOST_TRIOS), cells_of_size(position, 2)
+    listed = _list_trios(position, trios)
+    if found.log:
+        _sort_by_cells(trios, listed)
     for index in range(listed):
         _attach_pincers(position, found, bivalue, trios[index])

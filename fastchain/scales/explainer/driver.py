@@ -11,9 +11,9 @@ from fastchain.scales.driving import (
     claim,
     count_length,
     is_sound,
+    learn_solution,
     marks_of,
     settle_validity,
-    to_planes,
 )
 from fastchain.scales.explainer.layouts import HINT, RESULTS
 from fastchain.scales.explainer.ratings import RIVAL
@@ -29,7 +29,7 @@ from fastchain.scales.layouts import (
     STUCK,
     UNSOUND,
 )
-from fastchain.sudoku.geometry import ALL_HOUSES, CELLS, NO_CELLS
+from fastchain.sudoku.geometry import ALL_HOUSES, NO_CELLS
 from fastchain.sudoku.layouts import GRIDS, MARK_GRIDS, MARKS, POSITION
 from fastchain.sudoku.position import apply, read_row, seeing_any, set_up, write_marks
 
@@ -37,8 +37,7 @@ _ANY, _PEARLS, _DIAMONDS = range(3)
 
 _CLIMB = record(
     changed=array(I64, MAX_RUNGS),  # [rung]: houses, and digits from bit 32, that may hold a hint
-    solution=array(CELLS, 9),
-    known=I64,  # whether `solution` is
+    known=I64,  # whether the solution is
 )
 
 
@@ -72,9 +71,8 @@ def _settle_validity(job: View, position: View, found: View, climb: View, result
     write_marks(position, marks)
     status = settle_validity(job, marks, result.solution)
     if status == SOLVED:
-        to_planes(result.solution, climb.solution)
+        learn_solution(job, found, result.solution)
         climb.known = True
-        found.solution, found.prunes = climb.solution, not job.thorough
     return status
 
 
@@ -119,7 +117,7 @@ def _solve(job: View, position: View, found: View, climb: View, result: View, wa
             index = after
             continue
         rung = plan.rungs[winner]
-        if climb.known and not is_sound(position, found, climb.solution):
+        if climb.known and not is_sound(position, found):
             result.hardest = rung.technique
             return UNSOUND
         if rung.rating + hint.extra > limit:

@@ -11,9 +11,9 @@ from fastchain.scales.driving import (
     claim,
     count_length,
     is_sound,
+    learn_solution,
     marks_of,
     settle_validity,
-    to_planes,
 )
 from fastchain.scales.layouts import (
     JOB,
@@ -27,7 +27,7 @@ from fastchain.scales.layouts import (
 )
 from fastchain.scales.rounds.lanes import BLOCK, WIDTH, load_lane, read_lane, run_singles
 from fastchain.scales.rounds.layouts import RESULTS
-from fastchain.sudoku.geometry import CELL, CELLS, NO_CELLS
+from fastchain.sudoku.geometry import CELL, NO_CELLS
 from fastchain.sudoku.layouts import GRIDS, MARK_GRIDS, MARKS, POSITION
 from fastchain.sudoku.position import apply, read_row, set_up, write_marks
 
@@ -48,8 +48,7 @@ def _credit(result: View, rung: View, rounds: int, removed: int) -> None:
 def _finish(job: View, position: View, found: View, result: View, top: int) -> tuple[int, int]:
     """Climb from a position with one solution. Returns the status and the highest rung used."""
     plan = view_as(job.plan, PLAN)
-    solution = local(CELLS, 9)
-    to_planes(result.solution, solution)
+    learn_solution(job, found, result.solution)
     changed = local(I64, MAX_RUNGS)  # [rung]: the houses and digits changed since it last ran
     for index in range(plan.count):
         changed[index] = EVERYTHING
@@ -75,7 +74,7 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
         if not has_findings(found):
             index += 1
             continue
-        if not is_sound(position, found, solution):
+        if not is_sound(position, found):
             return UNSOUND, index
         if not count_length(job, found, rung.technique):
             return OVERFLOW, index
@@ -148,3 +147,4 @@ def climb(job: View, found: View) -> None:
         solved = run_singles(block, _singles_in_lanes(job))
         for lane in range(rows):
             _grade_lane(job, found, block, lane, first + lane, solved >> lane & 1 != 0)
+    found.prunes = False

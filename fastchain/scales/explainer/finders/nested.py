@@ -379,7 +379,8 @@ def nested_chain(position: View, found: View, level: int) -> None:
     scratch = view_as(found.scratch, _SCRATCH)
     frame, graph = scratch.frames[0], graph_of(position, found)
     _begin(frame, graph, position, level, True)
-    if found.prunes and level <= WITH_MULTIPLE:
+    prunes, found.prunes = found.prunes, False  # a working grid need not fit the solution
+    if prunes and level <= WITH_MULTIPLE:
         begin_outlook(scratch.outlook, graph)
         close_outlook(scratch.inner_links, scratch.outlook, graph, position, level)
         search_screened(scratch.outlook, frame.forcing, graph, _propagate, found)
@@ -388,4 +389,5 @@ def nested_chain(position: View, found: View, level: int) -> None:
         while hypothesis >= 0:
             _propagate(found, graph, hypothesis)
             hypothesis = next_hypothesis(frame.forcing, graph, hypothesis)
+    found.prunes = prunes
     report(frame.forcing, graph, found)

@@ -8,12 +8,20 @@ beyond it, and cannot clash either.
 """
 
 from fastchain.machine.jit import inline, kernel
-from fastchain.machine.layout import I64, LANES, U8, U16, Lanes, View, array, record, table
+from fastchain.machine.layout import I64, LANES, U16, Lanes, View, array, record, table
 from fastchain.machine.transposing import SQUARE, transpose
 from fastchain.machine.vectors import count, members
 from fastchain.machine.views import local, view_as
 from fastchain.scales.explainer.finders.graph import BATCHES, GROUPS, lane, neighbour_lanes
-from fastchain.sudoku.geometry import BOXES, CELLS_OF, COLUMNS, HOUSE, HOUSES_OF, NO_LANES, Cells
+from fastchain.sudoku.geometry import (
+    BOX_AT,
+    BOXES,
+    CELLS_OF,
+    COLUMNS,
+    HOUSE,
+    NO_LANES,
+    Cells,
+)
 
 _SETS = array(LANES, BATCHES, 256 * BATCHES)
 _SQUARES = array(SQUARE, BATCHES, BATCHES)
@@ -43,7 +51,6 @@ _MATRICES = table(
         *([_in_house(d, first + i) for i in range(9)] for d in range(9) for first in (0, COLUMNS)),
     ],
 )
-_CROSSED = table(U8, [sorted({HOUSES_OF[cell][2] for cell in line}) for line in CELLS_OF[:BOXES]])
 
 
 @kernel
@@ -140,7 +147,7 @@ def strike_intersections(outlook: View, graph: View, position: View, batch: int)
         places = position.places[digit]
         for line in range(BOXES):
             for third in range(3):
-                in_line, in_box = places & HOUSE[line], places & HOUSE[_CROSSED[line][third]]
+                in_line, in_box = places & HOUSE[line], places & HOUSE[BOX_AT[line][third]]
                 if count(position.spots[digit][line] >> 3 * third & 7) < 2:
                     continue  # a crossing with one place confines the digit to a single
                 lanes = _all_off(off, graph, digit, in_line & ~in_box)
