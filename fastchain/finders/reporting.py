@@ -5,12 +5,13 @@ from collections.abc import Callable
 from fastchain.finders.layouts import FINDER, PARTS, PATTERN
 from fastchain.machine.jit import Entry, entry, inline, kernel
 from fastchain.machine.keywords import keeping_keywords
-from fastchain.machine.layout import View, array
+from fastchain.machine.layout import LANES, View, array
 from fastchain.machine.vectors import members
 from fastchain.machine.views import address_of, clear, copy, view_as
-from fastchain.sudoku.geometry import NO_CELLS, Cells
+from fastchain.sudoku.geometry import NO_LANES, Cells
 
 _LOG = array(PATTERN, 0)
+_EFFECT = array(LANES, 9)  # `remove` and `place`, with which FINDINGS starts, in half the loads
 _HOUSE_WORDS = ("house", "houses", "line", "lines", "box", "base", "cover")
 
 
@@ -41,12 +42,12 @@ def place(position: View, found: View, digit: int, cells: Cells) -> None:
     found.place[digit] |= cells & position.places[digit]
 
 
-@kernel
+@inline
 def has_findings(found: View) -> bool:
-    cells = NO_CELLS
-    for digit in range(9):
-        cells |= found.remove[digit] | found.place[digit]
-    return bool(cells)
+    effect, bits = view_as(found, _EFFECT), NO_LANES
+    for index in range(9):
+        bits |= effect[index]
+    return bool(bits)
 
 
 @kernel

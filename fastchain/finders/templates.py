@@ -11,8 +11,8 @@ a template if they differ in every figure.
 """
 
 from fastchain.machine.jit import inline, kernel
-from fastchain.machine.layout import I64, View, array, record, table
-from fastchain.machine.vectors import bits_at, bits_from, members
+from fastchain.machine.layout import I64, U32, View, array, record, table, vector
+from fastchain.machine.vectors import bits_at, bits_from, members, spread, which
 from fastchain.machine.views import local, view_as
 from fastchain.sudoku.geometry import CELLS, NO_CELLS, Cells, bit_set
 
@@ -30,6 +30,11 @@ _PICKS = table(
         for box in range(3)
     ],
 )
+_ROW = vector(U32, 16)
+_COLUMN_PICKS = table(
+    _ROW, [_PICKS.values[column // 3][1 << column % 3] for column in range(9)] + [0] * 7
+)
+_IN_BOX = table(_ROW, [[0xFFFFFFFF * (c // 3 == box) for c in range(16)] for box in range(3)])
 
 
 @inline
@@ -73,10 +78,10 @@ def in_templates(cells: Cells) -> Cells:
         for way in range(8):
             picks |= second.turned[way] & third.turned[7 - way]
         for row in range(3):
+            allowed = spread(_COLUMN_PICKS, 0)
             for box in range(3):
-                allowed = picks & bands[index].rest[row][box]
-                for column in range(3):
-                    spots |= (allowed & _PICKS[box][1 << column] != 0) << 9 * row + 3 * box + column
+                allowed |= _IN_BOX[box] & spread(allowed, picks & bands[index].rest[row][box])
+            spots |= which(allowed & _COLUMN_PICKS) << 9 * row
         usable |= bits_at(spots, 27 * index)
     return cells & usable
 

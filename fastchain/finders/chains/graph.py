@@ -89,7 +89,16 @@ HALVES = record(
     weak=array(U16, MAX_EDGES, 2),  # the graph's weak links between those
 )
 
-# Plain loops are searched from each candidate taken as false, which shows all three outcomes.
+# The search of `pruned_loops.py`. A hop is a strong link from a true candidate to a `false` one,
+# and on to the true ones of that one's groups. A true candidate is known by its cell.
+RINGS = record(
+    clock=I64,
+    known=I64,  # the most strong links of the loops that have been looked for
+    reach=array(CELLS, 81),  # [true candidate]: those that are off once it is, by one link fewer
+    hops=array(record(groups=array(U16, 4), false=U16, start=U8, ends=array(U8, 4)), GROUP_COUNT),
+)
+
+# Otherwise plain loops are searched from each candidate taken as false, which shows all three outcomes.
 CONTINUOUS, REMOVING, PLACING = range(3)
 LOOPS = record(
     clock=I64,
@@ -112,6 +121,7 @@ GRAPH = record(
     nodes=array(NODE, MAX_NODES),  # filled from the first node of several cells
     search=SEARCH,  # from each candidate taken as true
     halves=HALVES,
+    rings=RINGS,
 )
 
 ALMOST_LOCKED_SET = record(house=U8, spots=U16, digits=U16, nodes=array(I16, 9))  # in ALS_GRAPH

@@ -10,17 +10,14 @@ from fastchain.finders.chains.groups import eliminate_lanes, lane_of
 from fastchain.finders.chains.refuting import note_length, refute, refuted
 from fastchain.finders.reporting import place
 from fastchain.machine.jit import inline, kernel
-from fastchain.machine.layout import LANES, U8, Lanes, View, array, record
-from fastchain.machine.vectors import has, members
-from fastchain.machine.views import copy, local
+from fastchain.machine.layout import U8, U16, Lanes, View, array, record
+from fastchain.machine.vectors import members
+from fastchain.machine.views import clear, copy, local
 from fastchain.sudoku.geometry import CELL, CELLS, GROUP_COUNT
 
-# A strong link from a true candidate to a false one, and the true ones that this then turns off.
-_HOP = record(start=U8, ends=array(U8, 4))
-# A hop's weak link, which removes some `victims` if a chain leads back from its end to its start.
-_GAP = record(victims=LANES, start=U8, end=U8)
-_HOPS, _GAPS = array(_HOP, GROUP_COUNT), array(_GAP, 4 * GROUP_COUNT + 1)
-_BY_CELL = array(CELLS, 81)
+# A hop's weak link, which clears its group if a chain leads back from its end to its start.
+_GAPS = array(record(group=U16, false=U16, start=U8, end=U8), 4 * GROUP_COUNT)
+_FLAGS = array(U8, GROUP_COUNT)
 
 
 @kernel
@@ -34,45 +31,71 @@ def discontinuous(position: View, found: View, groups: View, graph: View, bound:
 
 
 @inline
-def _list_hops(
-    found: View, groups: View, graph: View, doomed: Lanes, hops: View, gaps: View
-) -> int:
-    """Write a hop for each strong link. Returns how many gaps have victims among the doomed."""
-    listed = 0
+def _begin(found: View, groups: View, graph: View, rings: View) -> None:
+    rings.clock, rings.known = found.clock, 0
+    copy(rings.reach, CELL)
     for index in range(graph.strong.count):
-        a, b = graph.strong.ends[index][0], graph.strong.ends[index][1]
-        false = b if found.true_digits[groups.cell[a]] >> groups.digit[a] & 1 else a
-        start = hops[index].start = groups.cell[a + b - false]
-        others = doomed & ~lane_of(false, groups.first)
+        a, b, hop = graph.strong.ends[index][0], graph.strong.ends[index][1], rings.hops[index]
+        false = a + (b - a & -(found.true_digits[groups.cell[a]] >> groups.digit[a] & 1))
+        hop.false, hop.start = false, groups.cell[a + b - false]
         for home in range(4):
             group = groups.homes[false][home if home or graph.recipe & IN_CELLS else 1]
+            hop.groups[home], hop.ends[home] = group, found.true_cells[group]
+
+
+@inline
+def _list_gaps(groups: View, graph: View, hops: View, doomed: Lanes, gaps: View) -> int:
+    """List the weak links of hops that run in the groups of the doomed."""
+    has_doomed, listed = local(_FLAGS), 0
+    clear(has_doomed)
+    for lane in members(doomed):
+        for home in range(4):
+            has_doomed[groups.homes[groups.first + lane][home]] = 1
+    for index in range(graph.strong.count):
+        hop, homes = hops[index], 0
+        for home in range(4):
+            homes |= has_doomed[hop.groups[home]] << home
+        for home in members(homes):
             gap = gaps[listed]
-            gap.end = hops[index].ends[home] = found.true_cells[group]
-            gap.start, gap.victims = start, groups.lanes[group] & others
-            listed += bool(gap.victims)
+            gap.group, gap.end = hop.groups[home], hop.ends[home]
+            gap.start, gap.false = hop.start, hop.false
+            listed += 1
     return listed
+
+
+@inline
+def _hop(graph: View, rings: View) -> None:
+    reach, further = rings.reach, local(CELLS, GROUP_COUNT)
+    for index in range(graph.strong.count):
+        ends = rings.hops[index].ends
+        further[index] = reach[ends[0]] | reach[ends[1]] | reach[ends[2]] | reach[ends[3]]
+    for index in range(graph.strong.count):
+        reach[rings.hops[index].start] |= further[index]
 
 
 @kernel
 def _close(
     position: View, found: View, groups: View, graph: View, doomed: Lanes, most: int
 ) -> None:
-    """Remove those of the doomed that a continuous loop of up to `most` strong links removes."""
-    hops, gaps = local(_HOPS), local(_GAPS)
-    listed = _list_hops(found, groups, graph, doomed, hops, gaps)
-    reach, before = local(_BY_CELL), local(_BY_CELL)  # [cell]: the true ones off, once it is
-    copy(reach, CELL)
-    for links in range(1, min(most, 81) + 1 if listed else 0):
+    """Remove those of the doomed that a continuous loop of up to `most` strong links removes.
+
+    It carries on from a search of the same position for shorter loops, which found none.
+    """
+    rings, gaps = graph.rings, local(_GAPS)
+    if rings.clock != found.clock or groups.count > WIDTH:
+        _begin(found, groups, graph, rings)
+    listed = _list_gaps(groups, graph, rings.hops, doomed, gaps)
+    while rings.known < min(most, 81):
+        if rings.known:
+            _hop(graph, rings)
+        rings.known += 1
         for index in range(listed):
-            if has(reach[gaps[index].end], gaps[index].start):
-                eliminate_lanes(position, found, groups.first, gaps[index].victims)
-                note_length(found, 2 * links)
-        copy(before, reach)
-        for index in range(graph.strong.count if links < most else 0):
-            ends = hops[index].ends
-            reach[hops[index].start] |= (
-                before[ends[0]] | before[ends[1]] | before[ends[2]] | before[ends[3]]
-            )
+            gap = gaps[index]
+            if rings.reach[gap.end] & CELL[gap.start]:
+                victims = groups.lanes[gap.group] & doomed & ~lane_of(gap.false, groups.first)
+                if victims:
+                    eliminate_lanes(position, found, groups.first, victims)
+                    note_length(found, 2 * rings.known)
 
 
 @kernel

@@ -3,9 +3,9 @@
 from fastchain.finders.reporting import conclude, eliminate_digits, finder
 from fastchain.finders.screens import subset_houses
 from fastchain.machine.jit import inline, kernel
-from fastchain.machine.layout import U8, Masks, View, table
-from fastchain.machine.vectors import count, lowest, members, sizes, spread, where, which
-from fastchain.machine.views import view_as
+from fastchain.machine.layout import U8, U16, Masks, View, array, record, table
+from fastchain.machine.vectors import count, highest, lowest, members, spread, where, which
+from fastchain.machine.views import local, view_as
 from fastchain.sudoku.geometry import (
     ALL_DIGITS,
     CELL,
@@ -38,17 +38,23 @@ _HOME = table(U8, [[_home(cell, house) for house in range(27)] for cell in range
 _BEYOND = table(
     HOUSE_MASKS, [[_beyond(cell, house) for house in range(27)] + [0] * 5 for cell in range(81)]
 )
+# Each of 810 pairs of peers comes with seven further digits at most.
+_HOLDINGS = array(record(first=U8, last=U8, digits=U16), 810 * 7 + 1)
 
 
 @inline
-def _confining_houses(position: View, digits: int, beyond: Masks) -> int:
+def _confining_houses(position: View, digits: int, size: int, beyond: Masks) -> int:
     """The houses where, beyond the crossing, k digits have k - 1 places between them."""
     spots = spread(beyond, 0)
-    for digit in members(digits):
+    for index in range(3):  # of two digits, one comes twice
+        digit = highest(digits) if index == 2 else lowest(digits & digits - index)
         in_house = view_as(position.spots[digit], HOUSE_MASKS)
         spots |= in_house
         beyond &= where(in_house)  # a digit without places there is already placed
-    return which(beyond) & ~which(sizes(spots & beyond) ^ spread(beyond, count(digits) - 1))
+    spots &= beyond
+    if size == 3:
+        spots &= spots - spread(spots, 1)
+    return which(where(spots) & ~where(spots & spots - spread(spots, 1)))
 
 
 @inline
@@ -62,6 +68,29 @@ def _mates(position: View, cell: int, cells: Cells) -> Cells:
     return (
         cells & PEERS[cell] & ~(once if count(own) == 3 else twice if count(own) == 2 else NO_CELLS)
     )
+
+
+@inline
+def _list_holdings(position: View, found: View, size: int, holdings: View) -> int:
+    """List each k - 1 cells that see each other, with k digits that cover their candidates."""
+    small, listed = cells_of_size(position, 1) | cells_of_size(position, 2), 0
+    if size == 3:
+        small |= cells_of_size(position, 3)
+    # Cells with fewer than k digits go with any further one. But they are a subset, and so are
+    # their digits on the other side. Something can go only if one of those two removes something.
+    with_further = subset_houses(position, found) != 0
+    for first in members(small):
+        small ^= CELL[first]
+        for last in members(_mates(position, first, small) if size == 3 else CELL[first]):
+            held, holding = position.cells[first] | position.cells[last], holdings[listed]
+            holding.first, holding.last, holding.digits = first, last, held
+            listed += count(held) == size
+            if with_further and count(held) == size - 1:
+                for further in members(ALL_DIGITS & ~held):
+                    holding = holdings[listed]
+                    holding.first, holding.last, holding.digits = first, last, held | 1 << further
+                    listed += 1
+    return listed
 
 
 @kernel
@@ -98,21 +127,9 @@ def almost_locked(position: View, found: View, size: int) -> None:
     Pattern: the `holding` cells have only the k `digits`. They and the `confining` cells each come
     with their house.
     """
-    small = cells_of_size(position, 1) | cells_of_size(position, 2)
-    if size == 3:
-        small |= cells_of_size(position, 3)
-    # Holding cells with fewer than k digits are a subset, and so are those digits on the other
-    # side. Something can then go only if one of those two subsets removes something.
-    fewest = size - 1 if subset_houses(position, found) else size
-    for first in members(small):
-        small ^= CELL[first]
-        for last in members(_mates(position, first, small) if size == 3 else CELL[first]):
-            held = position.cells[first] | position.cells[last]
-            if not fewest <= count(held) <= size:
-                continue
-            beyond = _BEYOND[first] & ~where(_BEYOND[first] ^ _BEYOND[last])
-            # Cells that hold fewer than k digits go with any further one.
-            for further in members(ALL_DIGITS & ~held if count(held) < size else held & -held):
-                digits = held | 1 << further
-                for house in members(_confining_houses(position, digits, beyond)):
-                    _share_out(position, found, digits, CELL[first] | CELL[last], house)
+    holdings = local(_HOLDINGS)
+    for index in range(_list_holdings(position, found, size, holdings)):
+        first, last, digits = holdings[index].first, holdings[index].last, holdings[index].digits
+        beyond = _BEYOND[first] & ~where(_BEYOND[first] ^ _BEYOND[last])
+        for house in members(_confining_houses(position, digits, size, beyond)):
+            _share_out(position, found, digits, CELL[first] | CELL[last], house)

@@ -1,7 +1,7 @@
 """Unique, hidden and avoidable rectangles: four cells in two rows, two columns and two boxes."""
 
 from fastchain.finders.patterns.deadly import avoid_pair
-from fastchain.finders.patterns.house_sets import HOUSES_AT
+from fastchain.finders.patterns.house_sets import HOUSES_AT, IN_HOUSES
 from fastchain.finders.reporting import conclude, eliminate, eliminate_digits, finder
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import View, table
@@ -9,15 +9,12 @@ from fastchain.machine.vectors import count, highest, lowest, members
 from fastchain.sudoku.geometry import (
     CELL,
     CELLS,
-    COLUMNS,
     HOUSE,
     HOUSE_AT,
     NO_CELLS,
     PEERS,
     PEERS_OF,
-    ROWS,
     Cells,
-    bit_list,
     bit_set,
 )
 from fastchain.sudoku.position import cells_of_size, seeing_all
@@ -31,10 +28,6 @@ def _opposites(cell: int) -> int:
 
 # [cell]: the cells that can be its opposite corner in a rectangle of two boxes
 _OPPOSITES = table(CELLS, [_opposites(cell) for cell in range(81)])
-_IN_ROWS, _IN_COLUMNS = (  # [a set of lines]: their cells
-    table(CELLS, [sum(HOUSE.values[first + i] for i in bit_list(lines)) for lines in range(512)])
-    for first in (ROWS, COLUMNS)
-)
 
 
 @inline
@@ -52,8 +45,8 @@ def _rectangles_at(position: View, corner: int) -> Cells:
     """The opposite corners of the rectangles that have a bivalue cell's digits in every cell."""
     a, b = lowest(position.cells[corner]), highest(position.cells[corner])
     row, column = HOUSE_AT[corner][0], HOUSE_AT[corner][1]
-    columns = _IN_COLUMNS[position.spots[a][row] & position.spots[b][row]]
-    rows = _IN_ROWS[position.spots[a][column] & position.spots[b][column]]
+    columns = IN_HOUSES[1][position.spots[a][row] & position.spots[b][row]]
+    rows = IN_HOUSES[0][position.spots[a][column] & position.spots[b][column]]
     return position.places[a] & position.places[b] & _OPPOSITES[corner] & columns & rows
 
 

@@ -1,7 +1,7 @@
 """Wings: a few cells with few candidates, one of which must hold a certain digit."""
 
 from fastchain.finders.patterns.clusters import COLORS, PARTNERS, paint
-from fastchain.finders.patterns.house_sets import PEER_SPOTS, conjugate_houses
+from fastchain.finders.patterns.house_sets import PEER_SPOTS, changed_cells, conjugate_houses
 from fastchain.finders.patterns.locked_sets import MATRICES, cells_by_house, trios_of_four
 from fastchain.finders.reporting import conclude, eliminate, eliminate_digits, finder
 from fastchain.machine.jit import inline, kernel
@@ -19,10 +19,23 @@ from fastchain.sudoku.geometry import (
     PEERS,
     Cells,
 )
-from fastchain.sudoku.position import cells_at, cells_of_size, houses_of_size, seeing_spots
+from fastchain.sudoku.position import (
+    cells_at,
+    cells_of_size,
+    houses_of_size,
+    seeing_any,
+    seeing_spots,
+)
 
 _TRIO = record(house=U8, spots=U16, digits=U16)
 _MOST_TRIOS = 27 * 84 + 1  # each choice of three cells in each house
+
+
+@inline
+def _pivots(found: View, cells: Cells, bivalue: Cells) -> Cells:
+    """Those of some cells that changed, or see a bivalue cell that did."""
+    changed = changed_cells(found)
+    return cells if not cells & ~changed else cells & (changed | seeing_any(changed & bivalue))
 
 
 @finder
@@ -35,7 +48,7 @@ def xy_wing(position: View, found: View, bound: int) -> None:
     Pattern: `digits` is z; the `pivot` and the `pincers`.
     """
     bivalue = cells_of_size(position, 2)
-    for pivot in members(bivalue):
+    for pivot in members(_pivots(found, bivalue, bivalue)):
         xy = position.cells[pivot]
         with_x, with_y = position.places[lowest(xy)], position.places[highest(xy)]
         near = bivalue & PEERS[pivot]
@@ -58,7 +71,7 @@ def xyz_wing(position: View, found: View, bound: int) -> None:
     Pattern: `digits` is z; the `pivot` and the `pincers`.
     """
     bivalue = cells_of_size(position, 2)
-    for pivot in members(cells_of_size(position, 3)):
+    for pivot in members(_pivots(found, cells_of_size(position, 3), bivalue)):
         xyz = position.cells[pivot]
         low, high = position.places[lowest(xyz)], position.places[highest(xyz)]
         middle = position.places[lowest(xyz & xyz - 1)]
@@ -127,7 +140,7 @@ def remote_pair(position: View, found: View, bound: int) -> None:
     """
     partners, colors = local(PARTNERS), local(COLORS)
     bivalue = cells_of_size(position, 2)
-    while bivalue:
+    while bivalue & changed_cells(found):
         xy, twins = position.cells[lowest(bivalue)], _twins(position, bivalue, lowest(bivalue))
         bivalue ^= twins
         if count(twins) < 4:
@@ -165,10 +178,16 @@ def _attach_pincers(position: View, found: View, bivalue: Cells, trio: View) -> 
 
 
 @kernel
-def _list_trios(position: View, trios: View) -> int:
-    """List each three cells of a house with four digits. Those of a crossing go with the box."""
+def _list_trios(position: View, found: View, bivalue: Cells, trios: View) -> int:
+    """List each three cells of a house with four digits. Those of a crossing go with the box.
+
+    In a house that has not changed, they must have the digits of a pincer that has.
+    """
     masks, hits, listed = local(MATRICES), local(I64, 85), 0
-    cells_by_house(position, ALL_HOUSES, masks)
+    pincers, new_digits = bivalue & changed_cells(found), 0
+    for digit in range(9):
+        new_digits |= bool(pincers & position.places[digit]) << digit
+    cells_by_house(position, ALL_HOUSES if pincers else found.changed_houses, masks)
     for index in range(trios_of_four(masks, hits)):
         spots, houses = hits[index] & 0x1FF, hits[index] >> 9
         a, c = lowest(spots), highest(spots)
@@ -176,7 +195,8 @@ def _list_trios(position: View, trios: View) -> int:
         for house in members(houses & BOX_HOUSES if a // 3 == c // 3 else houses):
             trio = trios[listed]
             trio.house, trio.spots, trio.digits = house, spots, element(digits, house)
-            listed += count(trio.digits) == 4
+            is_new = found.changed_houses >> house & 1 | (count(trio.digits & new_digits) > 1)
+            listed += is_new & (count(trio.digits) == 4)
     return listed
 
 
@@ -206,8 +226,10 @@ def wxyz_wing(position: View, found: View, bound: int) -> None:
     Pattern: `digits` is z, `pivot` the three cells, and `pincers` the fourth.
     """
     trios, bivalue = local(_TRIO, _MOST_TRIOS), cells_of_size(position, 2)
-    listed = _list_trios(position, trios)
+    listed = _list_trios(position, found, bivalue, trios)
     if found.log:
         _sort_by_cells(trios, listed)
     for index in range(listed):
-        _attach_pincers(position, found, bivalue, trios[index])
+        is_changed = found.changed_houses >> trios[index].house & 1
+        pincers = bivalue & (changed_cells(found) | spread(bivalue, -is_changed))
+        _attach_pincers(position, found, pincers, trios[index])

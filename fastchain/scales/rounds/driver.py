@@ -50,9 +50,10 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
     plan = view_as(job.plan, PLAN)
     learn_solution(job, found, result.solution)
     changed = local(I64, MAX_RUNGS)  # [rung]: the houses and digits changed since it last ran
-    for index in range(plan.count):
-        changed[index] = EVERYTHING
     index = _singles_in_lanes(job)  # the lanes left none of those
+    for tried in range(index):
+        changed[tried] = EVERYTHING
+    tried = index  # the rungs from here up have yet to run
     found.overflow = False
     found.clock += 1
     clear(found.remove)
@@ -63,10 +64,8 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
         rung = plan.rungs[index]
         if rung.rating > plan.limit:
             return OVER_LIMIT, top
-        found.changed_houses, found.changed_digits = (
-            changed[index] & 0xFFFFFFFF,
-            changed[index] >> 32,
-        )
+        change, tried = changed[index] if index < tried else EVERYTHING, max(tried, index + 1)
+        found.changed_houses, found.changed_digits = change & 0xFFFFFFFF, change >> 32
         found.length = changed[index] = 0
         call(rung.finder, FINDER, (position, found, rung.bound))
         if found.overflow:
@@ -81,7 +80,7 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
         result.effort += rung.weight * count(position.open)
         removed, change = apply(position, found.remove, found.place)
         _credit(result, rung, 1, removed)
-        for other in range(plan.count):
+        for other in range(tried):
             changed[other] |= change
         top, index = max(top, index), 0
         found.clock += 1

@@ -8,13 +8,14 @@ Trying every base in order is slow. So the searches fix all base cells but one, 
 that one would lose a digit, and keep the base that Sudoku Explainer would have met first.
 """
 
+from fastchain.finders.patterns.house_sets import changed_cells
 from fastchain.finders.reporting import conclude, eliminate_digits, finder
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import U16, View, table
 from fastchain.machine.vectors import count, has, highest, lowest, members
 from fastchain.machine.views import clear, local
 from fastchain.scales.explainer.finders.orders import PEER_TURN
-from fastchain.sudoku.geometry import ALL_DIGITS, CELL, CELLS, HOUSE, NO_CELLS, PEERS, Cells
+from fastchain.sudoku.geometry import ALL_DIGITS, CELL, CELLS, NO_CELLS, PEERS, Cells
 from fastchain.sudoku.position import cells_of_size, seeing_all, seeing_any
 
 _NEVER = 1 << 30
@@ -124,16 +125,6 @@ def _losers(position: View, one: int, other: int, excluders: Cells, digit: int) 
     return losers
 
 
-@inline
-def _in_changed_houses(houses: int) -> Cells:
-    """The cells whose row, column and box are all among these."""
-    by_kind = local(CELLS, 3)
-    clear(by_kind)
-    for house in members(houses):
-        by_kind[house // 9] |= HOUSE[house]
-    return by_kind[0] & by_kind[1] & by_kind[2]
-
-
 @finder
 def aligned_triplet(position: View, found: View, bound: int) -> None:
     """The excluders have two or three candidates, and are at least two.
@@ -142,7 +133,7 @@ def aligned_triplet(position: View, found: View, bound: int) -> None:
     """
     small, first = cells_of_size(position, 2) | cells_of_size(position, 3), _NEVER
     # A new hint needs a changed cell: one of the pair, or a small cell that sees one of them.
-    changed = position.open & _in_changed_houses(found.changed_houses)
+    changed = position.open & changed_cells(found)
     ones = position.open & (changed | seeing_any(changed & small))
     masks, later = local(U16, 20), position.open
     for one in members(ones):
