@@ -165,7 +165,7 @@ def run(arguments: argparse.Namespace) -> int:
             name = sys.stdin.fileno() if a.input in (None, "-") else a.input
             source = stack.enter_context(open(name, "rb", buffering=0, closefd=name == a.input))
             batches = _lines(source, a.encoding)
-        engine = Engine(scale, a.threads)
+        engine = Engine(scale, a.threads, counted=False)
         to_file = a.output not in (None, "-")
         output = stack.enter_context(open(a.output, "wb")) if to_file else sys.stdout.buffer
         size = 1 if "e" in parts[1::2] else _BLOCK_LINES  # only a whole block can be timed

@@ -79,7 +79,8 @@ class Search:
         is_graded = not solves_all or any(value is not None for value in filters.values())
         load_kernels(*[ladder] * is_graded, others=[_MAKE, MINIMISE])
         if is_graded:
-            self._target = Target(Engine(ladder, threads), Filter(ladder, threads, **filters))
+            wanted = Filter(ladder, threads, **filters)
+            self._target = Target(Engine(ladder, threads, counted=bool(wanted.used)), wanted)
         self._seen = SeenForms()
         self._elite, self._distances = np.empty((0, 81), np.uint8), np.empty(0, np.int64)
         self.tried = self._fresh = self._fresh_hits = 0

@@ -45,5 +45,5 @@ class Target:
         records = results.records
         distance = np.abs(records["rating"][:, None] - self._ratings).min(axis=1)
         for numbers in self.wanted.used:
-            distance += _CONDITION * ~records["rounds"][:, numbers].any(axis=1)
+            distance += _CONDITION * ~results.counts[:, numbers].any(axis=1)
         return distance + ~self.wanted.keep(results) + 10 * _CONDITION * ~results.solved

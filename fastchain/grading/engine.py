@@ -16,19 +16,27 @@ _OVERTAKING = 150_000  # rows that may wait in memory behind a very hard puzzle
 
 
 class Engine:
-    """A scale made ready, and the further ones whose ratings go into `Results.also`."""
+    """A scale made ready, and the further ones whose ratings go into `Results.also`.
+
+    Say `counted=False` where nobody will read the techniques' counts. Some scales are then faster.
+    """
 
     def __init__(
-        self, scale: Scale, threads: int | None = None, also: Sequence[Scale] = ()
+        self,
+        scale: Scale,
+        threads: int | None = None,
+        also: Sequence[Scale] = (),
+        counted: bool = True,
     ) -> None:
         self.scale, self.threads, self.also = scale, thread_count(threads), also
         load_kernels(scale, *also)
-        self._driver, self._later = Driver(scale), list(map(Driver, also))
+        self._driver, self._later = Driver(scale, counted), [Driver(each, False) for each in also]
+        self.counted = self._driver.counted
         self._few_rows = min(each.few_rows for each in (scale, *also))
 
     def __reduce__(self) -> tuple:
         """Addresses mean nothing in another process, which loads the kernels for itself."""
-        return Engine, (self.scale, self.threads, self.also)
+        return Engine, (self.scale, self.threads, self.also, self.counted)
 
     def job(
         self, puzzles: Puzzles, lengths: bool = False, screen: Screen | None = None

@@ -55,7 +55,7 @@ class Filter:
         records = results.records
         passing = (records["rating"] >= self.least) & np.isin(results.band_numbers, self.bands)
         for numbers in self.used:
-            passing &= records["rounds"][:, numbers].any(axis=1)
+            passing &= results.counts[:, numbers].any(axis=1)
         return passing
 
     def keep(self, results: Results) -> np.ndarray:

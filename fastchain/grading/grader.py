@@ -28,7 +28,7 @@ class Grader:
         also: LadderSources | None = None,
     ) -> None:
         self.ladder = load(ladder).narrowed(only, without, max_links, max_rating)
-        self._engine = Engine(self.ladder, threads, load_beside(self.ladder, also))
+        self._engine = Engine(self.ladder, threads, load_beside(self.ladder, also), counted=False)
 
     @property
     def threads(self) -> int:
@@ -40,7 +40,7 @@ class Grader:
 
     def grade(self, puzzles: Any = None, *, candidates: Any = None) -> Grades:
         """Grade a string, strings, or an array of digits; or else an array of candidate masks."""
-        return Grades(self._engine.grade(as_puzzles(puzzles, candidates)))
+        return Grades(self._engine.grade(as_puzzles(puzzles, candidates)), self.threads)
 
     __call__ = grade
 

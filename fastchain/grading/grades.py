@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from fastchain.grading.engine import Engine
 from fastchain.grading.results import Results
 from fastchain.machine.extras import require
 from fastchain.scales.ladder import BANDS
@@ -21,7 +22,8 @@ class Grades:
     further scale that was asked for, by its name.
     """
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, threads: int | None = None) -> None:
+        self._threads = threads
         self._results, self.ladder, self.also = results, results.scale, results.also
 
     def __len__(self) -> int:
@@ -71,8 +73,14 @@ class Grades:
 
     @cached_property
     def counts(self) -> dict[str, np.ndarray]:
-        """For each technique of the ladder, its rounds (its steps, on `se`)."""
-        rounds = self._results.records["rounds"][:, : len(self.ladder.names)].astype(np.int32)
+        """For each technique of the ladder, its rounds.
+
+        On `se` they are its steps. Rating is faster without those, so the first use grades again.
+        """
+        results = self._results
+        if not results.counted:
+            results = Engine(self.ladder, self._threads).grade(results.puzzles)
+        rounds = results.counts.astype(np.int32)
         return dict(zip(self.ladder.names, rounds.T, strict=True))
 
     @cached_property

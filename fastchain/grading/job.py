@@ -20,10 +20,15 @@ Screen = Callable[[Results], np.ndarray]  # gives a mask of the rows that are st
 
 
 class Driver:
-    """A scale made ready in this process."""
+    """A scale made ready in this process.
 
-    def __init__(self, scale: Scale) -> None:
+    Unless `counted`, it may take shortcuts that keep every score and lose the techniques' counts.
+    If `thorough`, finders do not prune, which changes nothing but the time.
+    """
+
+    def __init__(self, scale: Scale, counted: bool = True, thorough: bool = False) -> None:
         self.scale, self._plan = scale, make_plan(scale)
+        self.counted, self.thorough = counted or not scale.shortcuts, thorough
         self.plan_address, self.climb = address(self._plan), native.function(scale.driver)
 
 
@@ -44,10 +49,10 @@ class Job(Shared):
         if solutions is not None:
             records["solution"] = solutions
         self._driver, self._ends = driver, ends
-        self._results = Results(driver.scale, puzzles, records, ends, tally)
+        self._results = Results(driver.scale, puzzles, records, ends, tally, counted=driver.counted)
         places = map(address, (puzzles.givens, puzzles.marks, records, ends, tally))
-        fields = (0, rows, 0, solutions is not None, 0, driver.plan_address, *places)
-        self._record = np.array(fields, JOB.dtype)
+        modes = (solutions is not None, driver.counted, driver.thorough)
+        self._record = np.array((0, rows, 0, *modes, driver.plan_address, *places), JOB.dtype)
 
     def run(self) -> None:
         self._driver.climb(self._record, workspace.found)

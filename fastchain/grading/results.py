@@ -17,6 +17,7 @@ class Results:
 
     `ends` has the pencil marks at which each unsolved puzzle was left, and `lengths` is the job's
     LENGTHS, if it kept any. `also` has the ratings of further scales, by their names.
+    Unless `counted`, the records' `rounds` and `removed` mean nothing.
     """
 
     scale: Scale
@@ -25,6 +26,7 @@ class Results:
     ends: np.ndarray | None = None
     lengths: np.ndarray | None = None
     also: dict[str, np.ndarray] = field(default_factory=dict)
+    counted: bool = True
 
     def __len__(self) -> int:
         return len(self.records)
@@ -32,7 +34,8 @@ class Results:
     def take(self, rows: np.ndarray) -> "Results":
         """Some of the rows, by their indices, without `ends` and `lengths`."""
         also = {name: ratings[rows] for name, ratings in self.also.items()}
-        return Results(self.scale, self.puzzles.take(rows), self.records[rows], also=also)
+        puzzles, records = self.puzzles.take(rows), self.records[rows]
+        return Results(self.scale, puzzles, records, also=also, counted=self.counted)
 
     @property
     def solved(self) -> np.ndarray:
@@ -61,8 +64,14 @@ class Results:
         rated = self.solved & (self.records["rating"] > 0)
         return np.where(rated, self.records["hardest"].astype(np.intp), -1)
 
+    @property
+    def counts(self) -> np.ndarray:
+        """[row][technique]: its rounds."""
+        assert self.counted, "these were graded without counts"
+        return self.records["rounds"][:, : len(self.scale.names)]
+
     def rounds(self, technique: str) -> np.ndarray:
-        return self.records["rounds"][:, self.scale.names.index(technique)]
+        return self.counts[:, self.scale.names.index(technique)]
 
     def notes(self) -> dict[int, str]:
         """Why each faulty row is, and whatever the scale says of the others."""

@@ -128,7 +128,7 @@ def of_results(results: Results) -> Stats:
     stats = Stats(results.scale.describe(), count_named(records["status"], STATUSES))
     stats.ratings = count_values(results.score("rating")[solved])
     stats.bands = count_named(results.band_numbers[solved], BANDS)
-    rounds, hardest = records["rounds"][:, : len(names)].T.copy(), results.hardest_numbers
+    rounds, hardest = results.counts.T.copy(), results.hardest_numbers
     removed = records["removed"][:, : len(names)].sum(axis=0).tolist()
     for number, name in enumerate(names):
         counts, row = count_technique(rounds[number], hardest == number)

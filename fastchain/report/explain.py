@@ -21,7 +21,7 @@ from fastchain.sudoku.puzzles import as_puzzles
 def solve_path(puzzle: Any, ladder: Scale) -> Path:
     """Grade one puzzle, then climb again with every step recorded."""
     load_kernels(ladder, others=[SOLVE])
-    results = Engine(ladder, threads=1).grade(as_puzzles(puzzle))
+    results = Engine(ladder, threads=1, counted=False).grade(as_puzzles(puzzle))
     if len(results) != 1:
         raise FastchainError(f"a path is that of one puzzle, not of {len(results)}")
     if faults := results.faults():

@@ -43,7 +43,9 @@ class Batch:
         self._writer = make_writer(table, request.format.kind, request.template)
         names = self._writer.names
         with_forms = request.unique or ("canonical" in names and "canonical" not in table.carried)
-        self._work = Work(Engine(ladder, threads, table.further_scales(names)), wanted, with_forms)
+        counted = bool(wanted.used) or not set(names).isdisjoint(ladder.names)
+        engine = Engine(ladder, threads, table.further_scales(names), counted)
+        self._work = Work(engine, wanted, with_forms)
         if with_forms:
             native.load([MINIMISE])  # before the workers of a local cluster each compile it
         is_recorded = request.output is not None and not is_stream(request.output)

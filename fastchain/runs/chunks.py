@@ -91,9 +91,11 @@ def graded(
         return
     from fastchain.runs.cluster import cluster_map
 
-    done = 0
+    done, engine = 0, work.engine
     with closing(cluster_map(cluster, work, pace.cut(blocks), threads)) as outcomes:
         for (records, also, passing, forms), block in outcomes:
-            results = Results(work.engine.scale, block.puzzles, records, also=also)
+            results = Results(
+                engine.scale, block.puzzles, records, also=also, counted=engine.counted
+            )
             pace.hear(done := done + len(block))
             yield Rows(block, results, forms), passing

@@ -4,12 +4,22 @@ from fastchain.machine.layout import F64, I16, I64, U8, U16, Layout, array, reco
 
 MAX_RUNGS, MAX_TECHNIQUES, MAX_LINKS = 256, 80, 255
 
-RUNG = record(finder=I64, bound=I64, rating=I64, technique=I64, weight=F64)
+RUNG = record(
+    finder=I64,
+    bound=I64,
+    rating=I64,
+    technique=I64,
+    weight=F64,
+    # With shortcuts: from what rating of a puzzle all its hints go at once, and it is passed over.
+    at_once=I64,
+    passed_over=I64,
+)
 PLAN = record(
     rungs=array(RUNG, MAX_RUNGS),
     count=I64,
     limit=I64,  # the highest rating allowed, in tenths
     singles=I64,  # how many leading rungs are singles that the driver takes before it solves
+    has_shortcuts=I64,  # 1 if the driver may take those when a job wants no counts
 )
 
 STATUSES = (
@@ -50,6 +60,7 @@ JOB = record(
     count=I64,
     cancelled=I64,
     solved=I64,  # 1 if every row has one solution, and its result holds that already
+    counted=I64,  # 0 if `rounds`, `removed` and `lengths` may be left wrong
     thorough=I64,  # 1 to search without pruning, which tests compare with the usual way
     plan=I64,  # this and the rest are addresses
     givens=I64,  # GRIDS

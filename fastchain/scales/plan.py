@@ -35,5 +35,9 @@ def make_plan(scale: Scale) -> Any:
     for index, rung in enumerate(scale.rungs):
         finder = native.entry_address(rung.technique.finder, FINDER)
         number = numbers[rung.technique]
-        plan["rungs"][index] = (finder, rung.bound, rung.rating, number, rung.weight)
+        plan["rungs"][index] = (finder, rung.bound, rung.rating, number, rung.weight, 0, 0)
+    if shortcuts := scale.shortcuts:
+        plan["has_shortcuts"] = True
+        plan["rungs"]["at_once"][: len(shortcuts)] = [each.at_once for each in shortcuts]
+        plan["rungs"]["passed_over"][: len(shortcuts)] = [each.passed_over for each in shortcuts]
     return plan

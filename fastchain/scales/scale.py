@@ -10,7 +10,7 @@ import numpy as np
 from fastchain.errors import FastchainError
 from fastchain.finders.catalogue import Names
 from fastchain.machine.layout import Layout
-from fastchain.scales.ladder import Ladder, Rung
+from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
 from fastchain.sudoku.notation import Position
 
 if TYPE_CHECKING:
@@ -22,6 +22,13 @@ class Score(NamedTuple):
 
     read: Callable[[np.ndarray], np.ndarray]
     whole: bool = False
+
+
+class Shortcut(NamedTuple):
+    """The ratings of a puzzle from which a rung's hints may go at once, or it need not run."""
+
+    at_once: int = NO_LIMIT
+    passed_over: int = NO_LIMIT
 
 
 def in_tenths(field: str, whole: bool = False) -> Score:
@@ -60,6 +67,11 @@ class Scale(Ladder, ABC):
     def opening(self) -> int:
         """How many leading rungs the driver takes before it settles a puzzle's validity."""
         return 0
+
+    @property
+    def shortcuts(self) -> Sequence[Shortcut]:
+        """One for each rung, if the driver can reach the same scores sooner by dropping counts."""
+        return ()
 
     @property
     def possible_ratings(self) -> set[int]:

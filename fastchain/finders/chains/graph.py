@@ -132,6 +132,7 @@ LINKS = record(
     net=SEARCH,
     spare=SEARCH,
     node_at=array(U16, 243 << 9),  # [key]: a node, if that node's key agrees; never cleared
+    by_digit=record(count=array(U16, 9), nodes=array(U16, 9, MAX_NODES)),  # for one call
     set_clock=I64,
     set_count=I64,
     sets=array(ALMOST_LOCKED_SET, MAX_SETS),

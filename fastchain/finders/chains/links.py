@@ -11,7 +11,7 @@ from fastchain.finders.chains.graph import (
 )
 from fastchain.finders.templates import targets
 from fastchain.machine.jit import inline, kernel
-from fastchain.machine.layout import U8, U16, View, array, record, table
+from fastchain.machine.layout import U8, U16, View, record, table
 from fastchain.machine.vectors import count, highest, lowest, members, which
 from fastchain.machine.views import clear, local, view_as
 from fastchain.sudoku.geometry import ALL_DIGITS, BOXES, CELL_AT, HOUSE_MASKS
@@ -19,7 +19,6 @@ from fastchain.sudoku.position import cells_at, cells_of_size, houses_of_size, s
 
 _RECIPES = table(U8, RECIPES)
 _SPLIT = record(digit=U8, house=U8, side=U16)
-_BY_DIGIT = record(count=array(U16, 9), nodes=array(U16, 9, MAX_NODES))
 
 
 def _splits(spots: int, is_box: bool) -> list[int]:
@@ -125,7 +124,7 @@ def finish_graph(found: View, links: View, graph: View) -> None:
 
     Each of them then sees two places at least.
     """
-    by_digit = view_as(found.scratch, _BY_DIGIT)
+    by_digit = links.by_digit
     clear(by_digit.count)
     for node in range(links.groups.count, graph.node_count):
         digit = graph.nodes[node].digit

@@ -8,14 +8,12 @@ A true candidate cannot turn itself off. Where the solution is known and placeme
 lane takes it as false instead, and a meeting there is a chain from "z off" to "z on".
 """
 
-from fastchain.finders.chains.graph import IN_CELLS, WIDTH
+from fastchain.finders.chains.graph import IN_CELLS, MAX_NODES, WIDTH
 from fastchain.finders.chains.groups import eliminate_lanes, lane_of, use_batch
 from fastchain.machine.jit import inline, kernel
-from fastchain.machine.layout import U8, Lanes, View, array
-from fastchain.machine.views import view_as
+from fastchain.machine.layout import U8, Lanes, View
+from fastchain.machine.views import local
 from fastchain.sudoku.geometry import NO_LANES
-
-_FLAGS = array(U8, 0)
 
 
 @inline
@@ -25,9 +23,8 @@ def _in_cells(graph: View) -> Lanes:
 
 
 @inline
-def _list_nodes(found: View, groups: View, graph: View, halves: View) -> View:
-    """List the nodes of strong links, candidates first. Returns a flag for each node."""
-    is_linked = view_as(found.scratch, _FLAGS)
+def _list_nodes(groups: View, graph: View, halves: View, is_linked: View) -> None:
+    """List the nodes of strong links, candidates first, and set a flag for each."""
     for node in range(graph.node_count):
         is_linked[node] = 0
     for index in range(graph.strong.count):
@@ -42,7 +39,6 @@ def _list_nodes(found: View, groups: View, graph: View, halves: View) -> View:
         halves.on[node] = halves.off[node] = halves.reached[node] = NO_LANES
         listed += is_linked[node]
     halves.node_count = listed
-    return is_linked
 
 
 @kernel
@@ -50,7 +46,8 @@ def _begin(found: View, groups: View, graph: View, halves: View) -> None:
     """Assume the candidates of the batch in use, and follow their weak links."""
     halves.clock, halves.first, halves.known = found.clock, groups.first, 0
     halves.refuted[0] = NO_LANES
-    is_linked, in_cells = _list_nodes(found, groups, graph, halves), _in_cells(graph)
+    is_linked, in_cells = local(U8, MAX_NODES), _in_cells(graph)
+    _list_nodes(groups, graph, halves, is_linked)
     as_false = groups.true_lanes if graph.places else NO_LANES
     as_true = ~groups.true_lanes
     for index in range(halves.candidate_count):

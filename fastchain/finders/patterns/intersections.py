@@ -1,7 +1,7 @@
 """Pointing and claiming: a digit locked in the crossing of a box and a line."""
 
 from fastchain.finders.reporting import conclude, eliminate, finder
-from fastchain.machine.jit import kernel
+from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import U8, View, table
 from fastchain.machine.vectors import members, spread, which
 from fastchain.machine.views import view_as
@@ -13,6 +13,7 @@ from fastchain.sudoku.geometry import (
     HOUSES_OF,
     LINE_HOUSES,
     bit_list,
+    bit_set,
 )
 
 
@@ -25,9 +26,36 @@ def _cover(house: int, spots: int) -> int:
 _COVER = table(U8, [[_cover(house, spots) for spots in range(512)] for house in range(27)])
 
 
+def _is_lopsided(crossings: int) -> int:
+    """Whether, of three lines by three boxes, one has a single crossing and the other has more."""
+    lines, boxes = [0o007, 0o070, 0o700], [0o111, 0o222, 0o444]
+    return any(
+        crossings & a & b
+        and ((crossings & a).bit_count() == 1) != ((crossings & b).bit_count() == 1)
+        for a in lines
+        for b in boxes
+    )
+
+
+_THIRDS = table(U8, [bit_set(spot // 3 for spot in bit_list(spots)) for spots in range(512)])
+_IS_LOPSIDED = table(U8, [_is_lopsided(crossings) for crossings in range(512)])
+
+
+@inline
+def _lopsided_digits(position: View, digits: int) -> int:
+    """A screen. A digit leaves one house of a crossing only if the other has no place outside it."""
+    lopsided = 0
+    for digit in members(digits):
+        spots = position.spots[digit]
+        for line in range(0, 18, 3):
+            chute = _THIRDS[spots[line]] | _THIRDS[spots[line + 1]] << 3
+            lopsided |= _IS_LOPSIDED[chute | _THIRDS[spots[line + 2]] << 6] << digit
+    return lopsided
+
+
 @kernel
 def _locked(position: View, found: View, bases: int) -> None:
-    for digit in members(found.changed_digits):
+    for digit in members(_lopsided_digits(position, found.changed_digits)):
         spots = view_as(position.spots[digit], HOUSE_MASKS)
         # Bit-parallel tests for "within one third" and, for boxes, "within one column".
         thirds = which(spots & spread(spots, 0o770)) & which(spots & spread(spots, 0o707))

@@ -4,7 +4,7 @@ from fastchain.finders.layouts import FINDER, FINDINGS
 from fastchain.finders.reporting import has_findings
 from fastchain.machine.jit import entry, inline, kernel
 from fastchain.machine.layout import I64, View, array, record
-from fastchain.machine.vectors import members
+from fastchain.machine.vectors import element, members
 from fastchain.machine.views import address_of, call, clear, local, view_as
 from fastchain.scales.driving import (
     EVERYTHING,
@@ -15,8 +15,10 @@ from fastchain.scales.driving import (
     marks_of,
     settle_validity,
 )
+from fastchain.scales.explainer.finishing import ATTEMPT, LEAST_RATING, is_final
 from fastchain.scales.explainer.layouts import HINT, RESULTS
 from fastchain.scales.explainer.ratings import RIVAL
+from fastchain.scales.lanes import BLOCK, WIDTH, leave_lane, load_rows, read_solution, run_singles
 from fastchain.scales.layouts import (
     JOB,
     MANY_SOLUTIONS,
@@ -34,10 +36,13 @@ from fastchain.sudoku.layouts import GRIDS, MARK_GRIDS, MARKS, POSITION
 from fastchain.sudoku.position import apply, read_row, seeing_any, set_up, write_marks
 
 _ANY, _PEARLS, _DIAMONDS = range(3)
+_SLOW = 90  # from this rating up, a puzzle takes a millisecond or far more
 
 _CLIMB = record(
     changed=array(I64, MAX_RUNGS),  # [rung]: houses, and digits from bit 32, that may hold a hint
     known=I64,  # whether the solution is
+    hurries=I64,  # whether it takes shortcuts, which leave the counts wrong
+    attempt=ATTEMPT,
 )
 
 
@@ -109,6 +114,11 @@ def _solve(job: View, position: View, found: View, climb: View, result: View, wa
             status = _settle_validity(job, position, found, climb, result)
             if status != SOLVED:
                 return status
+        settled = result.rating if climb.hurries and climb.known and result.pearl else 0
+        if settled >= plan.rungs[index].passed_over > 0:
+            index += 1
+            continue
+        hint.at_once = settled >= plan.rungs[index].at_once > 0
         winner, after = _search(plan, index, position, found, climb.changed)
         if found.overflow:
             result.hardest = plan.rungs[index].technique
@@ -129,32 +139,34 @@ def _solve(job: View, position: View, found: View, climb: View, result: View, wa
         clear(found.remove)
         clear(found.place)
         index, hint.has_graph = 0, False
+        # A step with a length was a static chain. Only then are more of them likely.
+        may_be_final = climb.hurries and found.length and result.rating >= LEAST_RATING
+        if (
+            may_be_final
+            and result.pearl
+            and is_final(position, found, climb.attempt, result.rating)
+        ):
+            break
         if wanted == _DIAMONDS or (wanted == _PEARLS and result.pearl):
             limit = result.rating
     return SOLVED
 
 
 @kernel
-def _grade(job: View, found: View, row: int, wanted: int) -> None:
-    result = view_as(job.results, RESULTS)[row]
-    position, climb, marks = local(POSITION), local(_CLIMB), local(MARKS)
-    given, from_candidates = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), marks)
-    set_up(position, marks, given, given)
-    position.from_candidates, climb.known = from_candidates, False
-    found.prunes = False
-    repeated = NO_CELLS
-    for digit in range(9):
-        repeated |= position.placed[digit] & seeing_any(position.placed[digit])
-    if repeated:
-        result.status = NO_SOLUTION
-        return
-    for index in range(view_as(job.plan, PLAN).count):
+def _finish(job: View, found: View, position: View, row: int, wanted: int, known: bool) -> None:
+    """Climb from a row's position. If its solution is `known`, the result has that."""
+    result, plan, climb = view_as(job.results, RESULTS)[row], view_as(job.plan, PLAN), local(_CLIMB)
+    climb.known, climb.attempt.rating, found.prunes = known, 0, False
+    climb.hurries = plan.has_shortcuts and not job.counted
+    if known:
+        learn_solution(job, found, result.solution)
+    for index in range(plan.count):
         climb.changed[index] = EVERYTHING
     clear(found.remove)
     clear(found.place)
     status = _solve(job, position, found, climb, result, wanted)
     if status == SOLVED:
-        for digit in range(9):
+        for digit in range(0 if climb.known else 9):
             for cell in members(position.placed[digit]):
                 result.solution[cell] = digit + 1
         return
@@ -168,13 +180,63 @@ def _grade(job: View, found: View, row: int, wanted: int) -> None:
 
 
 @kernel
+def _grade(job: View, found: View, row: int, wanted: int) -> None:
+    position, marks = local(POSITION), local(MARKS)
+    given, from_candidates = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), marks)
+    set_up(position, marks, given, given)
+    position.from_candidates, repeated = from_candidates, NO_CELLS
+    for digit in range(9):
+        repeated |= position.placed[digit] & seeing_any(position.placed[digit])
+    if repeated:
+        view_as(job.results, RESULTS)[row].status = NO_SOLUTION
+    else:
+        _finish(job, found, position, row, wanted, False)
+
+
+@kernel
+def _grade_in_lanes(job: View, found: View, first: int, rows: int) -> None:
+    """Open by rounds. Singles of one kind stall at the same position in any order, so the rounds
+    need the same kinds as the steps would, and begin with the same."""
+    plan, block, position = view_as(job.plan, PLAN), local(BLOCK), local(POSITION)
+    load_rows(job, block, first, rows)
+    solved = run_singles(block, plan.singles)
+    for lane in range(rows):
+        result = view_as(job.results, RESULTS)[first + lane]
+        for index in range(plan.singles):
+            rung = plan.rungs[index]
+            if element(block.rounds[index], lane):
+                result.rating, result.hardest = rung.rating, rung.technique
+            if element(block.opening[index], lane):
+                result.pearl = result.diamond = rung.rating
+                result.pearl_technique = result.diamond_technique = rung.technique
+        if solved >> lane & 1:
+            read_solution(block, lane, result.solution)
+            continue
+        status = leave_lane(job, block, lane, first + lane, position, result.solution)
+        if status == SOLVED:
+            _finish(job, found, position, first + lane, _ANY, True)
+        else:
+            clear(result)
+            result.status = status
+
+
+@kernel
 def _climb(job: View, found: View, wanted: int) -> None:
-    found.job, found.log_count = address_of(job), 0
+    plan, results = view_as(job.plan, PLAN), view_as(job.results, RESULTS)
+    has_lanes = plan.has_shortcuts and not job.counted and wanted == _ANY
+    has_lanes = has_lanes and plan.rungs[plan.singles - 1].rating <= plan.limit
+    found.job, found.log_count, width = address_of(job), 0, 1
     while not job.cancelled:
-        row = claim(job, 1)
-        if row >= job.count:
+        first = claim(job, width)
+        rows = min(width, job.count - first)
+        if rows <= 0:
             break
-        _grade(job, found, row, wanted)
+        if rows > 1:
+            _grade_in_lanes(job, found, first, rows)
+        else:
+            _grade(job, found, first, wanted)
+        # Slow puzzles come together, and are claimed one by one so that threads share them evenly.
+        width = WIDTH if has_lanes and results[first + rows - 1].rating < _SLOW else 1
     found.job = found.prunes = 0
 
 
@@ -200,7 +262,7 @@ def climb_diamonds(job: View, found: View) -> None:
 def next_step(plan: View, position: View, found: View) -> int:
     """Log the hint that `climb` would take, and return its rung; -1 if it would stop here."""
     changed = local(I64, MAX_RUNGS)
-    index = found.log_count = 0
+    index = found.log_count = view_as(found.scratch, HINT).at_once = 0
     found.clock += 1
     clear(found.remove)
     clear(found.place)

@@ -7,6 +7,7 @@ from fastchain.finders.catalogue import CATALOGUE, Technique
 from fastchain.scales.explainer import ratings
 from fastchain.scales.explainer.scale import ExplainerScale
 from fastchain.scales.ladder import Rung
+from fastchain.scales.scale import Shortcut
 
 
 def _rung(name: str, finder: str, rating: int, bound: int = 0, own: tuple[str, ...] = ()) -> Rung:
@@ -72,7 +73,20 @@ _RUNGS = (
     _rung("doubly-nested-chain", "nested:nested_chain", 110, 5, _DYNAMIC),
 )
 
-LADDER = ExplainerScale("se", 1, _RUNGS)
+# Up to here, no pattern is spoilt by another's removals: it stays, or falls apart into lower ones.
+# So the rungs that cannot raise a puzzle's rating stall at the same position in any order.
+_LAST_IN_ANY_ORDER = 44
+# Rungs by their ratings, each with a rung that does all that it would, given the singles.
+_COVERED_BY = {10: 15, 12: 15, 17: 26, 19: 28, 20: 34, 25: 40}
+
+
+def _shortcut(rung: Rung) -> Shortcut:
+    if rung.rating in _COVERED_BY:
+        return Shortcut(passed_over=_COVERED_BY[rung.rating])
+    return Shortcut(at_once=rung.rating) if rung.rating <= _LAST_IN_ANY_ORDER else Shortcut()
+
+
+LADDER = ExplainerScale("se", 1, _RUNGS, proven=tuple((rung, _shortcut(rung)) for rung in _RUNGS))
 
 
 def built_in(name: str) -> ExplainerScale:

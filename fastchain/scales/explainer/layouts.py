@@ -27,6 +27,7 @@ OUTLINE = record(
 HINT = record(
     kind=I64,  # which of several rivals won
     extra=I64,  # tenths above the rung's rating
+    at_once=I64,  # set by the driver: whether to report every hint, and not just the first
     has_graph=I64,  # whether the graph that follows is up to date; the driver resets it
     outline=OUTLINE,  # written only when there is a log
     turns=array(I64, MAX_PATTERNS),  # [pattern]: when Sudoku Explainer's scan would meet it

@@ -1,7 +1,7 @@
 """The scale of Sudoku Explainer, for any list of its rungs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
@@ -10,7 +10,7 @@ import numpy as np
 from fastchain.scales.explainer.layouts import RESULT
 from fastchain.scales.explainer.ratings import RIVAL
 from fastchain.scales.ladder import Ladder, Rung
-from fastchain.scales.scale import Scale, Score, in_tenths
+from fastchain.scales.scale import Scale, Score, Shortcut, in_tenths
 from fastchain.sudoku.notation import Position
 
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ class ExplainerScale(Scale):
     """
 
     stop_above: Literal["pearl", "diamond"] | None = None
+    # Shortcuts rest on the rungs around them, so they go with the first rung that is dropped.
+    proven: tuple[tuple[Rung, Shortcut], ...] = field(default=(), compare=False, repr=False)
 
     result = RESULT
     scores: ClassVar[Mapping[str, Score]] = {
@@ -45,6 +47,11 @@ class ExplainerScale(Scale):
     def opening(self) -> int:
         """Singles only place what the givens force, so a grid that they fill is the solution."""
         return len(list(takewhile(lambda rung: rung.technique.family == "singles", self.rungs)))
+
+    @property
+    def shortcuts(self) -> Sequence[Shortcut]:
+        is_whole = self.rungs == tuple(rung for rung, _ in self.proven)
+        return [shortcut for _, shortcut in self.proven] if is_whole else ()
 
     @property
     def possible_ratings(self) -> set[int]:

@@ -4,7 +4,7 @@ from fastchain.finders.layouts import FINDER, FINDINGS
 from fastchain.finders.reporting import has_findings
 from fastchain.machine.jit import entry, kernel
 from fastchain.machine.layout import I64, View
-from fastchain.machine.vectors import count, element, lowest
+from fastchain.machine.vectors import count, element
 from fastchain.machine.views import call, clear, local, view_as
 from fastchain.scales.driving import (
     EVERYTHING,
@@ -12,9 +12,8 @@ from fastchain.scales.driving import (
     count_length,
     is_sound,
     learn_solution,
-    marks_of,
-    settle_validity,
 )
+from fastchain.scales.lanes import BLOCK, WIDTH, leave_lane, load_rows, read_solution, run_singles
 from fastchain.scales.layouts import (
     JOB,
     MAX_RUNGS,
@@ -25,11 +24,9 @@ from fastchain.scales.layouts import (
     STUCK,
     UNSOUND,
 )
-from fastchain.scales.rounds.lanes import BLOCK, WIDTH, load_lane, read_lane, run_singles
 from fastchain.scales.rounds.layouts import RESULTS
-from fastchain.sudoku.geometry import CELL, NO_CELLS
-from fastchain.sudoku.layouts import GRIDS, MARK_GRIDS, MARKS, POSITION
-from fastchain.sudoku.position import apply, read_row, set_up, write_marks
+from fastchain.sudoku.layouts import MARK_GRIDS, POSITION
+from fastchain.sudoku.position import apply, write_marks
 
 
 @kernel
@@ -102,26 +99,15 @@ def _grade_lane(job: View, found: View, block: View, lane: int, row: int, solved
                 element(block.removed[index], lane),
             )
             _credit(result, plan.rungs[index], rounds, removed)
-    marks, digits = local(MARKS), local(MARKS)
-    read_lane(block, lane, marks, digits)
     if solved:
-        for cell in range(81):
-            result.solution[cell] = lowest(digits[cell]) + 1
+        read_solution(block, lane, result.solution)
     else:
-        status = settle_validity(job, marks, result.solution)
+        position = local(POSITION)
+        status = leave_lane(job, block, lane, row, position, result.solution)
         if status != SOLVED:
             clear(result)
             result.status = status
             return
-        placed = NO_CELLS
-        for cell in range(81):
-            placed |= CELL[cell] if digits[cell] else NO_CELLS
-        given, from_candidates = read_row(
-            view_as(job.givens, GRIDS)[row], marks_of(job, row), digits
-        )
-        position = local(POSITION)
-        set_up(position, marks, placed, given)
-        position.from_candidates = from_candidates
         result.status, top = _finish(job, position, found, result, top)
         if result.status != SOLVED:
             write_marks(position, view_as(job.ends, MARK_GRIDS)[row])
@@ -138,11 +124,7 @@ def climb(job: View, found: View) -> None:
         rows = min(WIDTH, job.count - first)
         if rows <= 0:
             break
-        clear(block)
-        for lane in range(rows):
-            load_lane(
-                block, lane, view_as(job.givens, GRIDS)[first + lane], marks_of(job, first + lane)
-            )
+        load_rows(job, block, first, rows)
         solved = run_singles(block, _singles_in_lanes(job))
         for lane in range(rows):
             _grade_lane(job, found, block, lane, first + lane, solved >> lane & 1 != 0)

@@ -13,7 +13,7 @@ from fastchain.sudoku.notation import Position
 if TYPE_CHECKING:
     from fastchain.proofs.step import Step
 
-# What `lanes.py` knows how to do, in its order.
+# What `scales/lanes.py` knows how to do, in its order.
 _SINGLES = (("full-house", 0), ("hidden-single", 1), ("hidden-single", 2), ("naked-single", 0))
 
 

@@ -10,6 +10,7 @@ from fastchain.finders.patterns.intersections import claiming, pointing
 from fastchain.finders.patterns.subsets import basic_fish, hidden_subset, naked_subset
 from fastchain.finders.patterns.wings import xy_wing, xyz_wing
 from fastchain.finders.reporting import conclude, conclude_with, finder, place
+from fastchain.finders.screens import subset_houses
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import Masks, View
 from fastchain.machine.vectors import (
@@ -104,6 +105,8 @@ def _narrow(position: View, found: View, kind: int, size: int) -> bool:
         for digit in range(9):
             found.changed_digits &= ~((count(position.placed[digit]) > 9 - 2 * size) << digit)
         return found.changed_digits != 0
+    if NAKED <= kind <= DIRECT_HIDDEN and not found.changed_houses & subset_houses(position, found):
+        return False
     if kind == NAKED:
         found.changed_houses &= _roomy_houses(position, 2 * size)
     elif kind == HIDDEN or kind == DIRECT_HIDDEN:
@@ -113,14 +116,7 @@ def _narrow(position: View, found: View, kind: int, size: int) -> bool:
 
 
 @kernel
-def list_patterns(position: View, found: View, kind: int, size: int) -> int:
-    """Write the patterns of one kind to the HINT, with their turns, and return how many."""
-    if not _narrow(position, found, kind, size):
-        return 0
-    hint = view_as(found.scratch, HINT)
-    patterns = hint.patterns
-    log, room, logged = found.log, found.log_room, found.log_count
-    found.log, found.log_room, found.log_count = address_of(patterns), MAX_PATTERNS, 0
+def _find(position: View, found: View, kind: int, size: int) -> None:
     if kind == POINTING:
         _pointing(position, found, 0)
     elif kind == CLAIMING:
@@ -135,6 +131,18 @@ def list_patterns(position: View, found: View, kind: int, size: int) -> int:
         _naked_subset(position, found, size)
     else:
         _hidden_subset(position, found, size)
+
+
+@kernel
+def list_patterns(position: View, found: View, kind: int, size: int) -> int:
+    """Write the patterns of one kind to the HINT, with their turns, and return how many."""
+    if not _narrow(position, found, kind, size):
+        return 0
+    hint = view_as(found.scratch, HINT)
+    patterns = hint.patterns
+    log, room, logged = found.log, found.log_room, found.log_count
+    found.log, found.log_room, found.log_count = address_of(patterns), MAX_PATTERNS, 0
+    _find(position, found, kind, size)
     listed = 0
     for index in range(found.log_count):
         # A finder is free to search more than it was asked to.
@@ -164,6 +172,9 @@ def next_pattern(found: View, listed: int) -> View:
 
 @kernel
 def _take_first(position: View, found: View, kind: int, size: int) -> None:
+    if view_as(found.scratch, HINT).at_once:
+        _find(position, found, kind, size)
+        return
     listed = list_patterns(position, found, kind, size)
     if listed:
         first = next_pattern(found, listed)

@@ -1,9 +1,10 @@
 """Nishio, multiple chains and dynamic chains. Their patterns are as `forcing.report` says."""
 
 from fastchain.finders.reporting import finder
+from fastchain.finders.templates import promising_digits, targets
 from fastchain.machine.jit import kernel
 from fastchain.machine.layout import View, record
-from fastchain.machine.vectors import members
+from fastchain.machine.vectors import has, members
 from fastchain.machine.views import view_as
 from fastchain.scales.explainer.finders.forcing import (
     FIRST_HYPOTHESIS,
@@ -37,19 +38,26 @@ _SCRATCH = record(hint=HINT, graph=GRAPH, multiple=MULTIPLE, outlook=OUTLOOK, fo
 
 @finder
 def nishio(position: View, found: View, bound: int) -> None:
-    """A hypothesis clashes within its own digit, as houses run out of places for it."""
+    """A hypothesis clashes within its own digit, as houses run out of places for it.
+
+    No template then agrees with it. So "on" is tried only for a candidate in no template, and
+    "off" only for one whose partner is.
+    """
+    digits, fruitful = promising_digits(position, found), 0
+    if not digits:
+        return
     graph, forcing = graph_of(position, found), view_as(found.scratch, _SCRATCH).forcing
     begin(forcing, graph, True, 0)
-    fruitful = 0
-    for digit in members(found.changed_digits):
+    for digit in members(digits):
+        doomed = targets(position, found, digit)
         for cell in members(position.places[digit]):
-            candidate = graph.number[9 * cell + digit]
-            other = max(
-                partner(graph, candidate, 1),
-                partner(graph, candidate, 2),
-                partner(graph, candidate, 3),
-            )
-            for hypothesis in range(2 * candidate + (other < 0), 2 * candidate + 2):
+            candidate, as_off = graph.number[9 * cell + digit], False
+            for home in range(1, 4):
+                other = partner(graph, candidate, home)
+                as_off |= other >= 0 and has(doomed, graph.homes[other][0])
+            for hypothesis in range(
+                2 * candidate + 1 - as_off, 2 * candidate + 1 + has(doomed, cell)
+            ):
                 proof = forcing.proofs[hypothesis]
                 assume(graph, forcing.work, proof, hypothesis)
                 advance(graph, forcing.work, proof, NISHIO, UNDERIVED)

@@ -1,13 +1,17 @@
 """The first single in scan order. Patterns are as in `finders/patterns/singles.py`."""
 
+from fastchain.finders.patterns import singles as every
 from fastchain.finders.reporting import conclude, finder, place
-from fastchain.machine.jit import inline
+from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import Masks, View
 from fastchain.machine.vectors import lowest, spread, where, which
 from fastchain.machine.views import view_as
 from fastchain.scales.explainer.finders.orders import first_house
+from fastchain.scales.explainer.layouts import HINT
 from fastchain.sudoku.geometry import ALL_HOUSES, BOX_HOUSES, CELL, CELL_AT, HOUSE_MASKS
 from fastchain.sudoku.position import cells_of_size
+
+_hidden_singles = kernel(every.hidden_single.function)
 
 
 @inline
@@ -36,6 +40,9 @@ def full_house(position: View, found: View, bound: int) -> None:
 @finder
 def hidden_single(position: View, found: View, bound: int) -> None:
     """A digit's only place in a house. Bound 1 looks in boxes only; bound 2 in lines too."""
+    if view_as(found.scratch, HINT).at_once:
+        _hidden_singles(position, found, bound)
+        return
     singles = _if_single(position.spots[0])
     for digit in range(1, 9):
         singles |= _if_single(position.spots[digit])
@@ -54,5 +61,8 @@ def hidden_single(position: View, found: View, bound: int) -> None:
 def naked_single(position: View, found: View, bound: int) -> None:
     """A cell's only candidate."""
     cells = cells_of_size(position, 1)
-    if cells:
+    if view_as(found.scratch, HINT).at_once:
+        for digit in range(9):
+            place(position, found, digit, cells)
+    elif cells:
         _put(position, found, lowest(position.cells[lowest(cells)]), lowest(cells), 0)

@@ -13,6 +13,7 @@ A hint is known by its rank, from which it can be traced again:
 """
 
 from fastchain.finders.reporting import conclude, finder
+from fastchain.finders.templates import promising_digits
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import I64, LANES, U8, U16, Lanes, View, array, record, table
 from fastchain.machine.vectors import highest, lowest, members
@@ -308,11 +309,13 @@ def search_static(static: View, graph: View, position: View) -> None:
 
 @kernel
 def _search_best(static: View, graph: View, position: View, found: View, kinds: int) -> None:
-    """Find the best hint of some kinds. X links are searched only in the changed digits."""
+    """Find the best hint of some kinds. X links are searched only in promising digits."""
     _begin(static, graph, kinds, True)
     if kinds & (1 << X_CYCLE | 1 << X_CHAIN):
-        find_x_links(static.links[X], graph, position, found.changed_digits)
-        if not _search_links(static, graph, position, X):
+        digits = promising_digits(position, found)
+        if digits:
+            find_x_links(static.links[X], graph, position, digits)
+        if not digits or not _search_links(static, graph, position, X):
             found.changed_digits = 0
     could_win = kinds & (1 << CYCLE | 1 << CHAIN) != 0 and _rank(CYCLE, 0, MIXED) < static.best
     if could_win and not _search_mixed(static, graph, position) and static.best == NO_HINT:

@@ -3,14 +3,18 @@
     candidates[cell] = | puzzle 0 | puzzle 1 | ... | puzzle 15 |    nine bits of each 16
 
 In a sweep, each lane applies only its cheapest kind of single, so it goes through the very
-rounds that `driver.py` would. A third of random puzzles end here.
+rounds that a climb by rounds would. A third of random puzzles end here.
 """
 
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import U16, Masks, View, array, record, table, vector
-from fastchain.machine.vectors import sizes, spread, where, which
+from fastchain.machine.vectors import lowest, sizes, spread, where, which
 from fastchain.machine.views import clear, local, view_as
-from fastchain.sudoku.geometry import ALL_DIGITS, BOXES, CELL_AT, HOUSE_AT
+from fastchain.scales.driving import marks_of, settle_validity
+from fastchain.scales.layouts import SOLVED
+from fastchain.sudoku.geometry import ALL_DIGITS, BOXES, CELL, CELL_AT, HOUSE_AT, NO_CELLS
+from fastchain.sudoku.layouts import GRIDS, MARKS
+from fastchain.sudoku.position import read_row, set_up
 
 WIDTH = 16
 _MASKS = vector(U16, WIDTH)
@@ -24,6 +28,7 @@ BLOCK = record(
     used=array(_MASKS, 27),  # [house]: its placed digits
     rounds=array(_MASKS, 4),  # [kind of single]
     removed=array(_MASKS, 4),
+    opening=array(_MASKS, 4),  # the lanes whose first round was of this kind
     searched=array(_MASKS, 4),  # the open cells of its rounds, added up
 )
 
@@ -34,8 +39,7 @@ def _if_single(masks: Masks) -> Masks:
 
 
 @kernel
-def load_lane(block: View, lane: int, givens: View, marks: View) -> None:
-    """Put a row of a job into a lane."""
+def _load_lane(block: View, lane: int, givens: View, marks: View) -> None:
     candidates = view_as(block.candidates, _BY_LANE)
     any_marks = 0
     for cell in range(81):
@@ -45,11 +49,36 @@ def load_lane(block: View, lane: int, givens: View, marks: View) -> None:
 
 
 @kernel
-def read_lane(block: View, lane: int, marks: View, placed: View) -> None:
-    """Write out a lane's pencil marks, and apart from them its placed digits."""
+def load_rows(job: View, block: View, first: int, rows: int) -> None:
+    """Put some rows of a job into the lanes of an empty block."""
+    clear(block)
+    for lane in range(rows):
+        _load_lane(
+            block, lane, view_as(job.givens, GRIDS)[first + lane], marks_of(job, first + lane)
+        )
+
+
+@kernel
+def leave_lane(job: View, block: View, lane: int, row: int, position: View, solution: View) -> int:
+    """Set up the position of a lane that stalled, and settle its validity. Returns the status."""
+    marks, digits, placed = local(MARKS), local(MARKS), NO_CELLS
     for cell in range(81):
-        placed[cell] = view_as(block.digits, _BY_LANE)[cell][lane]
-        marks[cell] = view_as(block.candidates, _BY_LANE)[cell][lane] | placed[cell]
+        digit = view_as(block.digits, _BY_LANE)[cell][lane]
+        marks[cell] = view_as(block.candidates, _BY_LANE)[cell][lane] | digit
+        placed |= CELL[cell] & spread(placed, -(digit != 0))
+    status = settle_validity(job, marks, solution)
+    if status == SOLVED:
+        given, from_marks = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), digits)
+        set_up(position, marks, placed, given)
+        position.from_candidates = from_marks
+    return status
+
+
+@kernel
+def read_solution(block: View, lane: int, solution: View) -> None:
+    """Write out a solved lane, as digits from 1."""
+    for cell in range(81):
+        solution[cell] = lowest(view_as(block.digits, _BY_LANE)[cell][lane]) + 1
 
 
 @kernel
@@ -125,6 +154,7 @@ def run_singles(block: View, singles: int) -> int:
         enabled[kind] = ~_NONE if kind < singles else _NONE
     filled, left = _place(block, chosen, ~_NONE)  # the givens
     vacant = spread(_NONE, 81) - filled
+    started = _NONE
     while True:
         _choose(block, enabled, chosen, kinds)
         before = left
@@ -136,5 +166,7 @@ def run_singles(block: View, singles: int) -> int:
             block.rounds[kind] -= lanes
             block.removed[kind] += lanes & (before - left - filled)
             block.searched[kind] += lanes & vacant
+            block.opening[kind] |= lanes & ~started
+        started = ~_NONE
         vacant -= filled
     return _solved(block)
