@@ -11,16 +11,43 @@ that one would lose a digit, and keep the base that Sudoku Explainer would have 
 from fastchain.finders.patterns.house_sets import changed_cells
 from fastchain.finders.reporting import conclude, eliminate_digits, finder
 from fastchain.machine.jit import inline, kernel
-from fastchain.machine.layout import U16, View, table
-from fastchain.machine.vectors import count, has, highest, lowest, members
+from fastchain.machine.layout import U16, View, table, vector
+from fastchain.machine.vectors import bits_from, count, has, highest, lowest, members, spread, where
 from fastchain.machine.views import clear, local
 from fastchain.scales.explainer.finders.orders import PEER_TURN
-from fastchain.sudoku.geometry import ALL_DIGITS, CELL, CELLS, NO_CELLS, PEERS, Cells
+from fastchain.sudoku.geometry import (
+    ALL_DIGITS,
+    CELL,
+    CELLS,
+    NO_CELLS,
+    PEERS,
+    Cells,
+    bit_list,
+    bit_set,
+)
 from fastchain.sudoku.position import cells_of_size, seeing_all, seeing_any
 
 _NEVER = 1 << 30
 # [what a choice leaves of an excluder]: the digits with which the last base cell would use it up
 _FATAL = table(U16, [ALL_DIGITS, *(m if m.bit_count() == 1 else 0 for m in range(1, 512))])
+_AS_FIRST, _AS_SECOND = (  # [a cell's candidates]: the first four, in each of 4 by 4 choices
+    table(
+        vector(U16, 16),
+        [
+            [1 << (bit_list(m or 1) * 4)[choice >> shift & 3] for choice in range(16)]
+            for m in range(512)
+        ],
+    )
+    for shift in (0, 2)
+)
+# [cell]: those of its band and stack. Two other cells have no third that sees two of their peers.
+_CHUTES = table(
+    CELLS,
+    [
+        bit_set(o for o in range(81) if o // 27 == c // 27 or o % 9 // 3 == c % 9 // 3)
+        for c in range(81)
+    ],
+)
 
 
 @kernel
@@ -94,18 +121,22 @@ def _triplet_turn(base: Cells, small: Cells) -> int:
 
 
 @inline
-def _endangered(position: View, one: int, other: int, masks: View, excluders: int) -> int:
-    """The digits that a third cell would lose if it saw this pair and all of its excluders."""
-    digits, peers = ALL_DIGITS, has(PEERS[one], other)
-    for x in members(position.cells[one]):
-        for y in members(position.cells[other] & ~(peers << x)):
-            fatal = chosen = 1 << x | 1 << y
-            for index in range(excluders):
-                fatal |= _FATAL[masks[index] & ~chosen]
-            digits &= fatal
-            if not digits:
-                return 0
-    return digits
+def _endangered(position: View, one: int, other: int, excluders: Cells) -> int:
+    """A screen: the digits that a third cell might lose, if it saw this pair and its excluders.
+
+    It tries sixteen of the pair's choices at once. A digit must be impossible with each of them.
+    """
+    x, y = _AS_FIRST[position.cells[one]], _AS_SECOND[position.cells[other]]
+    chosen, ones = x | y, spread(x, 1)
+    fatal = chosen | where(x & y) & spread(x, -has(PEERS[one], other))
+    for cell in members(excluders):
+        left = spread(x, position.cells[cell]) & ~chosen
+        fatal |= left & ~where(left & left - ones) | ~where(left)
+    digits = (
+        bits_from(fatal, 0) & bits_from(fatal, 64) & bits_from(fatal, 128) & bits_from(fatal, 192)
+    )
+    digits &= digits >> 32
+    return digits & digits >> 16 & ALL_DIGITS
 
 
 @kernel
@@ -135,19 +166,16 @@ def aligned_triplet(position: View, found: View, bound: int) -> None:
     # A new hint needs a changed cell: one of the pair, or a small cell that sees one of them.
     changed = position.open & changed_cells(found)
     ones = position.open & (changed | seeing_any(changed & small))
-    masks, later = local(U16, 20), position.open
+    later = position.open
     for one in members(ones):
         later ^= CELL[one]
         once = twice = NO_CELLS
         for cell in members(small & PEERS[one]):
             twice |= once & PEERS[cell]
             once |= PEERS[cell]
-        for other in members(later & twice):
-            excluders, listed = small & PEERS[one] & PEERS[other], 0
-            for cell in members(excluders):
-                masks[listed] = position.cells[cell]
-                listed += 1
-            for digit in members(_endangered(position, one, other, masks, listed)):
+        for other in members(later & twice & _CHUTES[one]):
+            excluders = small & PEERS[one] & PEERS[other]
+            for digit in members(_endangered(position, one, other, excluders)):
                 for third in members(_losers(position, one, other, excluders, digit)):
                     first = min(first, _triplet_turn(CELL[one] | CELL[other] | CELL[third], small))
     if first != _NEVER:

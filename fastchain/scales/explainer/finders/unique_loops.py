@@ -11,7 +11,7 @@ from fastchain.finders.reporting import conclude, eliminate_digits, finder
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import I64, U8, U16, U32, View, array, record, table
 from fastchain.machine.vectors import count, has, highest, lowest, members, spread, where, which
-from fastchain.machine.views import local, view_as
+from fastchain.machine.views import copy, local, view_as
 from fastchain.scales.explainer.finders.orders import HOMES, next_subset
 from fastchain.scales.explainer.layouts import HINT
 from fastchain.scales.explainer.ratings import LOOP, LOOP_RATINGS, RECTANGLE, UNIQUE_RATINGS
@@ -213,8 +213,11 @@ def _enter(turn: View, cell: int, came_by: int, seen: int) -> None:
 
 
 @kernel
-def _walk_loops(position: View, search: View, usable: Cells, kinds: int) -> None:
-    """Try every loop from the start, depth first, in the order that decides which are found."""
+def _walk_loops(position: View, search: View, usable: Cells, kinds: int, exact: bool) -> None:
+    """Try every loop from the start, depth first.
+
+    If `exact`, it misses those that Sudoku Explainer does, which depends on the order.
+    """
     pair, start = search.pair, search.start
     holders = position.places[lowest(pair)] & position.places[highest(pair)]
     search.loop, search.roof = CELL[start], NO_CELLS
@@ -245,13 +248,14 @@ def _walk_loops(position: View, search: View, usable: Cells, kinds: int) -> None
             continue
         # A cell's extras count as seen from here on, whether or not it joins.
         extras = position.cells[cell] & ~pair
-        turn.seen |= extras
+        seen = turn.seen | extras
+        turn.seen = seen if exact else turn.seen
         if not has(turn.free[~depth & 1], cell):
             continue
-        if not extras or count(search.roof) < 2 or count(turn.seen) == 1:
+        if not extras or count(search.roof) < 2 or count(seen) == 1:
             depth += 1
             following = search.path[depth]
-            _enter(following, cell, turn.home, turn.seen)
+            _enter(following, cell, turn.home, seen)
             search.loop |= CELL[cell]
             search.roof |= CELL[cell] if extras else NO_CELLS
             touched[depth & 1] |= _HOUSES[cell]
@@ -259,6 +263,23 @@ def _walk_loops(position: View, search: View, usable: Cells, kinds: int) -> None
             following.free[depth & 1] &= ~PEERS[cell]
             if not _can_close(search, following, touched):
                 following.home = 2  # as if its last house had been tried
+
+
+@inline
+def _may_improve(position: View, search: View, usable: Cells, kinds: int) -> bool:
+    """A screen: whether any loop of the pair has a hint that could be the best so far.
+
+    It misses no loop, and walks each from one start where the exact search does from all of them.
+    """
+    best = local(_SEARCH)
+    copy(best, search)
+    for start in members(search.floor & usable):
+        best.start = start
+        _walk_loops(position, best, usable, kinds, False)
+        if best.rank < search.rank:
+            return True
+        usable ^= CELL[start]
+    return False
 
 
 @finder
@@ -281,9 +302,11 @@ def unique_loop(position: View, found: View, kinds: int) -> None:
         starts ^= alike
         search.floor, search.trivalue, search.tried_count = alike, trivalue, 0
         usable = _loop_cells(position, pair, alike, trivalue)
+        if found.prunes and count(alike & usable) > 1:
+            usable = usable if _may_improve(position, search, usable, kinds) else NO_CELLS
         for start in members(alike & usable):
             search.start = start
-            _walk_loops(position, search, usable, kinds)
+            _walk_loops(position, search, usable, kinds, True)
     if search.rank == _NO_HINT:
         return
     hint = view_as(found.scratch, HINT)
