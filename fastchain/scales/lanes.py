@@ -12,15 +12,14 @@ from fastchain.machine.vectors import lowest, sizes, spread, where, which
 from fastchain.machine.views import clear, local, view_as
 from fastchain.scales.driving import marks_of, settle_validity
 from fastchain.scales.layouts import SOLVED
-from fastchain.sudoku.geometry import ALL_DIGITS, BOXES, CELL, CELL_AT, HOUSE_AT, NO_CELLS
+from fastchain.sudoku.geometry import ALL_DIGITS, BOXES, CELL, CELL_AT, COLUMNS, NO_CELLS
 from fastchain.sudoku.layouts import GRIDS, MARKS
-from fastchain.sudoku.position import read_row, set_up
+from fastchain.sudoku.position import MARKS_OF, read_row, set_up
 
 WIDTH = 16
 _MASKS = vector(U16, WIDTH)
 _NONE, _ONE = table(_MASKS, [0] * WIDTH), table(_MASKS, [1] * WIDTH)
 _BY_LANE = array(U16, 81, WIDTH)
-_MARKS_OF = table(U16, [ALL_DIGITS, *(1 << digit for digit in range(9))])
 
 BLOCK = record(
     candidates=array(_MASKS, 81),  # of open cells
@@ -45,7 +44,7 @@ def _load_lane(block: View, lane: int, givens: View, marks: View) -> None:
     for cell in range(81):
         any_marks |= marks[cell]
     for cell in range(81):
-        candidates[cell][lane] = marks[cell] if any_marks else _MARKS_OF[givens[cell]]
+        candidates[cell][lane] = marks[cell] if any_marks else MARKS_OF[givens[cell]]
 
 
 @kernel
@@ -88,27 +87,38 @@ def _place(block: View, chosen: View, naked: Masks) -> tuple[Masks, Masks]:
     Returns how many cells that filled and how many candidates are left.
     """
     filled = left = _NONE
-    for cell in range(81):
-        houses = HOUSE_AT[cell]
-        candidates = block.candidates[cell]
-        digit = candidates & (chosen[houses[0]] | chosen[houses[1]] | chosen[houses[2]])
-        digit |= naked & _if_single(candidates)
-        block.digits[cell] |= digit
-        block.candidates[cell] = candidates & ~where(digit)
-        filled -= where(digit)
-        for kind in range(3):
-            block.used[houses[kind]] |= digit
-    for cell in range(81):
-        houses = HOUSE_AT[cell]
-        used = block.used[houses[0]] | block.used[houses[1]] | block.used[houses[2]]
-        block.candidates[cell] &= ~used
-        left += sizes(block.candidates[cell])
+    for row in range(9):
+        in_row = block.used[row]  # adding to it in memory, cell by cell, took a third longer
+        for third in range(3):
+            box = BOXES + row // 3 * 3 + third
+            in_box, wanted = block.used[box], chosen[row] | chosen[box]
+            for offset in range(3):
+                column = 3 * third + offset
+                candidates = block.candidates[9 * row + column]
+                digit = candidates & (wanted | chosen[COLUMNS + column])
+                digit |= naked & _if_single(candidates)
+                block.digits[9 * row + column] |= digit
+                block.candidates[9 * row + column] = candidates & ~where(digit)
+                block.used[COLUMNS + column] |= digit
+                filled -= where(digit)
+                in_box |= digit
+                in_row |= digit
+            block.used[box] = in_box
+        block.used[row] = in_row
+    for row in range(9):
+        for column in range(9):
+            used = block.used[row] | block.used[BOXES + row // 3 * 3 + column // 3]
+            block.candidates[9 * row + column] &= ~(used | block.used[COLUMNS + column])
+            left += sizes(block.candidates[9 * row + column])
     return filled, left
 
 
 @kernel
-def _choose(block: View, enabled: View, chosen: View, kinds: View) -> None:
-    """Find each lane's cheapest kind of single, and the digits that it places in each house."""
+def _choose(block: View, enabled: View, chosen: View, kinds: View, at_once: bool) -> None:
+    """Find each lane's cheapest kind of single, and the digits that it places in each house.
+
+    With `at_once`, the hidden singles that a lane has already needed count as the cheapest kind.
+    """
     last = local(_MASKS, 27)
     any_last = any_box = any_line = _NONE
     for house in range(27):
@@ -123,12 +133,14 @@ def _choose(block: View, enabled: View, chosen: View, kinds: View) -> None:
             any_line |= chosen[house]
         else:
             any_box |= chosen[house]
-    kinds[0] = enabled[0] & where(any_last)
+    free_lines = where(block.rounds[2]) if at_once else _NONE
+    free_boxes = where(block.rounds[1] | free_lines) if at_once else _NONE
+    kinds[0] = enabled[0] & where(any_last | any_box & free_boxes | any_line & free_lines)
     kinds[1] = enabled[1] & where(any_box) & ~kinds[0]
     kinds[2] = enabled[2] & where(any_line) & ~(kinds[0] | kinds[1])
     kinds[3] = enabled[3] & ~(kinds[0] | kinds[1] | kinds[2])
     for house in range(27):
-        hidden = kinds[2] if house < BOXES else kinds[1]
+        hidden = kinds[2] | free_lines if house < BOXES else kinds[1] | free_boxes
         chosen[house] = last[house] & kinds[0] | chosen[house] & hidden
 
 
@@ -143,10 +155,11 @@ def _solved(block: View) -> int:
 
 
 @kernel
-def run_singles(block: View, singles: int) -> int:
+def run_singles(block: View, singles: int, at_once: bool) -> int:
     """Climb the first so many kinds of single to a standstill, and return the set of solved lanes.
 
     A puzzle that is solved here has one solution. Any other may still be invalid.
+    `at_once` takes a third of the rounds, and keeps only which kinds were needed and came first.
     """
     chosen, kinds, enabled = local(_MASKS, 27), local(_MASKS, 4), local(_MASKS, 4)
     clear(chosen)
@@ -156,7 +169,7 @@ def run_singles(block: View, singles: int) -> int:
     vacant = spread(_NONE, 81) - filled
     started = _NONE
     while True:
-        _choose(block, enabled, chosen, kinds)
+        _choose(block, enabled, chosen, kinds, at_once)
         before = left
         filled, left = _place(block, chosen, kinds[3])
         if not filled:

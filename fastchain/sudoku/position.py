@@ -23,6 +23,7 @@ from fastchain.sudoku.geometry import (
 )
 
 _BAND, _BANDS = vector(U16, 27), array(U16, 3, 27)
+MARKS_OF = table(U16, [ALL_DIGITS, *(1 << digit for digit in range(9))])  # [a digit from 1, or 0]
 
 
 @inline
@@ -65,14 +66,12 @@ def read_row(givens: View, marks: View, out: View) -> tuple[Cells, bool]:
     any_marks = 0
     for cell in range(81):
         any_marks |= marks[cell]
-    given = NO_CELLS
     for cell in range(81):
-        if any_marks:
-            out[cell] = marks[cell]
-        else:
-            out[cell] = 1 << (givens[cell] - 1) if givens[cell] else ALL_DIGITS
-        if count(out[cell]) == 1:
-            given |= CELL[cell]
+        out[cell] = marks[cell] if any_marks else MARKS_OF[givens[cell]]
+    given = NO_CELLS
+    for band in range(3):
+        masks = view_as(view_as(out, _BANDS)[band], _BAND)
+        given |= bits_at(which(masks) & ~which(masks & masks - spread(masks, 1)), 27 * band)
     return given, any_marks != 0
 
 

@@ -8,7 +8,7 @@ from itertools import permutations
 
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import I64, U8, U16, U32, View, array, record, table, vector
-from fastchain.machine.vectors import bits_from, count, lowest, members, which
+from fastchain.machine.vectors import bits_from, lowest, members, which
 from fastchain.machine.views import clear, copy, local, view_as
 from fastchain.sudoku.geometry import Cells
 from fastchain.sudoku.position import band_with
@@ -109,9 +109,13 @@ def load_state(state: View, marks: View) -> None:
         state[_UNSOLVED + band] = _BAND
         for digit in range(9):
             state[3 * digit + band] = band_with(marks, band, digit)
-    for cell in range(81):
-        if count(marks[cell]) == 1:
-            state[3 * lowest(marks[cell]) + cell // 27] &= ~_BAND_PEERS[cell % 27]
+    for band in range(3):
+        one = two = 0
+        for digit in range(9):
+            two |= one & state[3 * digit + band]
+            one |= state[3 * digit + band]
+        for cell in members(one & ~two):
+            state[3 * lowest(marks[27 * band + cell]) + band] &= ~_BAND_PEERS[cell]
 
 
 @kernel

@@ -9,12 +9,13 @@ from fastchain.finders.chains.graph import (
     NICE_GRAPH,
     RECIPES,
 )
+from fastchain.finders.patterns.house_sets import HOUSES_AT
 from fastchain.finders.templates import targets
 from fastchain.machine.jit import inline, kernel
-from fastchain.machine.layout import U8, U16, View, record, table
-from fastchain.machine.vectors import count, highest, lowest, members, which
+from fastchain.machine.layout import U8, U16, Masks, View, record, table
+from fastchain.machine.vectors import count, highest, lowest, members, spread, which
 from fastchain.machine.views import clear, local, view_as
-from fastchain.sudoku.geometry import ALL_DIGITS, BOXES, CELL_AT, HOUSE_MASKS
+from fastchain.sudoku.geometry import ALL_DIGITS, BOXES, CELL_AT, HOUSE_MASKS, LINE_HOUSES
 from fastchain.sudoku.position import cells_at, cells_of_size, houses_of_size, seeing_spots
 
 _RECIPES = table(U8, RECIPES)
@@ -65,9 +66,13 @@ def node_for(position: View, links: View, graph: View, digit: int, house: int, s
 
 @inline
 def _link_conjugates(position: View, groups: View, graph: View, digit: int) -> None:
-    for house in members(houses_of_size(position.spots[digit], 2)):
+    """A pair in a crossing is left to its box, if that has no other place."""
+    houses = houses_of_size(position.spots[digit], 2)
+    for house in members(houses):
         spots, number, cells = position.spots[digit][house], groups.number[digit], CELL_AT[house]
-        add_edge(graph.strong, number[cells[lowest(spots)]], number[cells[highest(spots)]])
+        a, b = cells[lowest(spots)], cells[highest(spots)]
+        add_edge(graph.strong, number[a], number[b])
+        graph.strong.count -= (houses & HOUSES_AT[a] & HOUSES_AT[b]) >> house > 1
 
 
 @inline
@@ -79,12 +84,22 @@ def _link_bivalues(position: View, groups: View, graph: View) -> None:
         )
 
 
+@inline
+def _may_split(spots: Masks) -> int:
+    """The houses with three places or more, less the lines that have one in each crossing."""
+    everywhere = which(spots & spread(spots, 0o007)) & which(spots & spread(spots, 0o070))
+    everywhere &= which(spots & spread(spots, 0o700)) & LINE_HOUSES
+    for _ in range(2):
+        spots &= spots - spread(spots, 1)
+    return which(spots) & ~everywhere
+
+
 @kernel
 def _link_crossings(position: View, links: View, graph: View, digits: int) -> None:
-    # Few houses split. Listing those first, with no branch, saves a third of the time.
+    # Listing the splits first, with no branch, saves a sixth of the time.
     splits, listed = local(_SPLIT, 3 * 243 + 3), 0
     for digit in members(digits):
-        for house in members(which(view_as(position.spots[digit], HOUSE_MASKS))):
+        for house in members(_may_split(view_as(position.spots[digit], HOUSE_MASKS))):
             sides = _SPLITS[int(house >= BOXES)][position.spots[digit][house]]
             for index in range(3):
                 split = splits[listed]

@@ -199,7 +199,7 @@ def _grade_in_lanes(job: View, found: View, first: int, rows: int) -> None:
     need the same kinds as the steps would, and begin with the same."""
     plan, block, position = view_as(job.plan, PLAN), local(BLOCK), local(POSITION)
     load_rows(job, block, first, rows)
-    solved = run_singles(block, plan.singles)
+    solved = run_singles(block, plan.singles, True)
     for lane in range(rows):
         result = view_as(job.results, RESULTS)[first + lane]
         for index in range(plan.singles):

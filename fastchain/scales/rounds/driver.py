@@ -125,7 +125,7 @@ def climb(job: View, found: View) -> None:
         if rows <= 0:
             break
         load_rows(job, block, first, rows)
-        solved = run_singles(block, _singles_in_lanes(job))
+        solved = run_singles(block, _singles_in_lanes(job), False)
         for lane in range(rows):
             _grade_lane(job, found, block, lane, first + lane, solved >> lane & 1 != 0)
     found.prunes = False
