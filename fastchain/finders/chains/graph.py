@@ -31,6 +31,7 @@ GROUPS = record(
     # These are filled in for one batch of 256 candidates at a time.
     first=I64,
     true_lanes=LANES,  # none, unless `found.prunes`
+    other_lanes=LANES,
     lanes=array(LANES, GROUP_COUNT),  # [group]: its members
     # These are filled in only on request.
     is_listed=I64,

@@ -80,14 +80,16 @@ def use_batch(found: View, groups: View, first: int) -> None:
     if groups.first == first:
         return
     clear(groups.lanes)
-    true_lanes = NO_LANES
+    lanes = true_lanes = NO_LANES
     for candidate in range(first, min(first + WIDTH, groups.count)):
         own = LANE[candidate - first]
         for home in range(4):
             groups.lanes[groups.homes[candidate][home]] |= own
         is_true = found.true_digits[groups.cell[candidate]] >> groups.digit[candidate] & 1
+        lanes |= own
         true_lanes |= own & spread(own, -is_true)
     groups.first, groups.true_lanes = first, true_lanes if found.prunes else NO_LANES
+    groups.other_lanes = lanes & ~groups.true_lanes
 
 
 @kernel

@@ -105,6 +105,6 @@ def continuous(position: View, found: View, groups: View, graph: View, bound: in
     Whatever one removes sees both ends of a chain, and so is refuted by as many strong links.
     """
     for first in range(0, groups.count, WIDTH):
-        doomed = refuted(found, groups, graph, first, bound // 2) & ~groups.true_lanes
+        doomed = refuted(found, groups, graph, first, bound // 2) & groups.other_lanes
         if doomed:
             _close(position, found, groups, graph, doomed, bound // 2)

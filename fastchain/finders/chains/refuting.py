@@ -49,7 +49,7 @@ def _begin(found: View, groups: View, graph: View, halves: View) -> None:
     is_linked, in_cells = local(U8, MAX_NODES), _in_cells(graph)
     _list_nodes(groups, graph, halves, is_linked)
     as_false = groups.true_lanes if graph.places else NO_LANES
-    as_true = ~groups.true_lanes
+    as_true = groups.other_lanes
     for index in range(halves.candidate_count):
         node = halves.nodes[index]
         homes, own = groups.homes[node], lane_of(node, groups.first)
@@ -63,9 +63,7 @@ def _begin(found: View, groups: View, graph: View, halves: View) -> None:
     kept = 0
     for index in range(graph.weak.count):
         several, other = graph.weak.ends[index][0], graph.weak.ends[index][1]
-        halves.off[several] |= (
-            lane_of(other if other < groups.count else -1, groups.first) & as_true
-        )
+        halves.off[several] |= lane_of(other, groups.first) & as_true
         halves.weak[kept] = graph.weak.ends[index]
         kept += is_linked[several] & is_linked[other]
     halves.weak_count = kept
@@ -135,7 +133,7 @@ def note_length(found: View, length: int) -> None:
 def refute(position: View, found: View, groups: View, graph: View, bound: int) -> None:
     """Remove each candidate that turns itself off within `bound` inferences."""
     for first in range(0, groups.count, WIDTH):
-        lanes = refuted(found, groups, graph, first, (bound - 1) // 2) & ~groups.true_lanes
+        lanes = refuted(found, groups, graph, first, (bound - 1) // 2) & groups.other_lanes
         if lanes:
             eliminate_lanes(position, found, first, lanes)
             shortest = 1
