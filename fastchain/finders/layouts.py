@@ -39,6 +39,7 @@ FINDINGS = record(
     log_room=I64,
     log_count=I64,  # may pass log_room; the caller then asks again with more room
     templates=array(CELLS, 64),  # kept between calls by finders/templates.py
+    outlook=on_cache_line(array(CELLS, 5 << 10)),  # and by the explainer's outlook_memory.py
     # These two hold 256-bit vectors. 16 bytes out of line, hard puzzles take 13% longer.
     links=on_cache_line(array(CELLS, 4 << 20)),  # kept between calls; see chains/graph.py
     scratch=on_cache_line(array(CELLS, 4 << 20)),  # 64 MB for any finder or driver, for one call

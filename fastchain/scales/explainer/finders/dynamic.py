@@ -103,7 +103,7 @@ def dynamic_chain(position: View, found: View, bound: int) -> None:
         begin_outlook(scratch.outlook, graph)
         for batch in range(graph.batches):
             close_singles(scratch.outlook, graph, batch)
-        turn_over(graph, scratch.outlook.off, scratch.outlook.struck)
+        turn_over(graph.batches, scratch.outlook.off, scratch.outlook.struck)
         search_screened(scratch.outlook, scratch.forcing, graph, _propagate, found)
     else:
         search_unhelped(scratch.forcing, graph, True)

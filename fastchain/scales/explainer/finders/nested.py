@@ -382,7 +382,7 @@ def nested_chain(position: View, found: View, level: int) -> None:
     prunes, found.prunes = found.prunes, False  # a working grid need not fit the solution
     if prunes and level <= WITH_MULTIPLE:
         begin_outlook(scratch.outlook, graph)
-        close_outlook(scratch.inner_links, scratch.outlook, graph, position, level)
+        close_outlook(found, scratch.inner_links, scratch.outlook, graph, position, level)
         search_screened(scratch.outlook, frame.forcing, graph, _propagate, found)
     else:
         hypothesis = FIRST_HYPOTHESIS

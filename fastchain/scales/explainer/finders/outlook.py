@@ -23,14 +23,14 @@ from fastchain.sudoku.geometry import (
     Cells,
 )
 
-_SETS = array(LANES, BATCHES, 256 * BATCHES)
+SETS = array(LANES, BATCHES, 256 * BATCHES)
 _SQUARES = array(SQUARE, BATCHES, BATCHES)
 
 OUTLOOK = record(
-    off=_SETS,  # [batch of hypotheses][candidate]: the lanes that turn it off
-    on=_SETS,
-    struck=_SETS,  # `off` transposed: [batch of candidates][hypothesis]
-    seen=_SETS,  # [batch of candidates][candidate]: its neighbours
+    off=SETS,  # [batch of hypotheses][candidate]: the lanes that turn it off
+    on=SETS,
+    struck=SETS,  # `off` transposed: [batch of candidates][hypothesis]
+    seen=SETS,  # [batch of candidates][candidate]: its neighbours
     clashing=array(LANES, BATCHES),
     paired=array(LANES, GROUPS),  # of the batch in hand: the lanes that leave a group two members
     filled=array(I64, 10),  # [size]: how many groups
@@ -73,10 +73,10 @@ def begin_outlook(outlook: View, graph: View) -> None:
 
 
 @kernel
-def turn_over(graph: View, source: View, target: View) -> None:
+def turn_over(batches: int, source: View, target: View) -> None:
     """Bring `struck` up to date from `off`, or `off` from `struck`."""
-    for row in range(graph.batches):
-        for column in range(graph.batches):
+    for row in range(batches):
+        for column in range(batches):
             transpose(
                 view_as(source, _SQUARES)[row][column], view_as(target, _SQUARES)[column][row]
             )

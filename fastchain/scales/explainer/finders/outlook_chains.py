@@ -8,7 +8,7 @@ multiple chain removes is turned off from every member of a group. Those two rul
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import I64, LANES, U8, U16, Lanes, View, array, record
 from fastchain.machine.vectors import has, members
-from fastchain.machine.views import clear
+from fastchain.machine.views import clear, local
 from fastchain.scales.explainer.finders.forcing import NESTED, WITH_MULTIPLE
 from fastchain.scales.explainer.finders.graph import BATCHES, GROUPS, ROOM, lane
 from fastchain.scales.explainer.finders.outlook import (
@@ -18,6 +18,7 @@ from fastchain.scales.explainer.finders.outlook import (
     strike_pairs,
     turn_over,
 )
+from fastchain.scales.explainer.finders.outlook_memory import recall, remember
 from fastchain.sudoku.geometry import NO_LANES
 
 INNER_LINKS = record(
@@ -141,20 +142,28 @@ def _close_basics(outlook: View, graph: View, position: View, batch: int, level:
 
 
 @kernel
-def close_outlook(inner: View, outlook: View, graph: View, position: View, level: int) -> None:
+def close_outlook(
+    found: View, inner: View, outlook: View, graph: View, position: View, level: int
+) -> None:
     """Close every lane that does not clash, and leave the result in `struck`."""
-    clear(inner.unsettled)
+    every = local(LANES, BATCHES)
+    clear(every)
     for candidate in range(graph.size):
-        inner.unsettled[candidate >> 8] |= lane(candidate & 255, 0)
-    while True:
+        every[candidate >> 8] |= lane(candidate & 255, 0)
+    inner.unsettled = every
+    if level >= NESTED:
+        recall(found, outlook, graph, inner.unsettled)
+    if level != NESTED:
+        inner.unsettled = every
+    unsettled = ~NO_LANES
+    while unsettled:
         for batch in range(graph.batches):
-            if inner.unsettled[batch]:
-                _close_basics(outlook, graph, position, batch, level)
-        turn_over(graph, outlook.off, outlook.struck)
+            _close_basics(outlook, graph, position, batch, level)
+        turn_over(graph.batches, outlook.off, outlook.struck)
         unsettled = NO_LANES
         for batch in range(graph.batches if level >= NESTED else 0):
             _strike_chains(inner, outlook, graph, batch, level)
             unsettled |= inner.unsettled[batch]
-        if not unsettled:
-            return
-        turn_over(graph, outlook.struck, outlook.off)
+        turn_over(graph.batches if unsettled else 0, outlook.struck, outlook.off)
+    if level == NESTED:
+        remember(found, outlook, graph)
