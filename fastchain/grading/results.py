@@ -17,7 +17,7 @@ class Results:
 
     `ends` has the pencil marks at which each unsolved puzzle was left, and `lengths` is the job's
     LENGTHS, if it kept any. `also` has the ratings of further scales, by their names.
-    Unless `counted`, the records' `rounds` and `removed` mean nothing.
+    Unless `counted`, the records' `rounds` and `removed` are left at 0.
     """
 
     scale: Scale

@@ -1,7 +1,7 @@
 """A numba pipeline that stops at LLVM's code, which `compiler.py` then links and optimises.
 
 Left to itself, numba links every callee into every kernel and turns each into machine code, which
-here would never run. That was two fifths of the time of compiling.
+here would never run. That was a quarter of the time of compiling.
 """
 
 from collections.abc import Iterable
@@ -18,7 +18,8 @@ class Draft(CodeLibrary):
 
     def __init__(self, codegen: Any, name: str) -> None:
         super().__init__(codegen, name)
-        self.module, self.callees = llvm.parse_assembly(""), {}
+        self.module = llvm.parse_assembly("")
+        self.callees: dict[CodeLibrary, None] = {}
 
     def add_ir_module(self, ir_module: Any) -> None:
         self.module.link_in(llvm.parse_assembly(normalize_ir_text(str(ir_module))))
@@ -57,8 +58,10 @@ def linked(drafts: Iterable[Draft]) -> Any:
             libraries += [callee for callee in library.callees if callee not in libraries]
     whole = llvm.parse_assembly("")
     for library in libraries:
-        part = library.module if isinstance(library, Draft) else library._get_module_for_linking()
-        whole.link_in(part, preserve=True)
+        if isinstance(library, Draft):
+            whole.link_in(library.module, preserve=True)
+        else:
+            whole.link_in(library._get_module_for_linking(), preserve=True)  # noqa: SLF001
     return whole
 
 

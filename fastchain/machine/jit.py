@@ -62,7 +62,7 @@ class Entry:
         signature = result(*map(numba_type, self.arguments))
         options = _options(self.function)
         compiled = numba.cfunc(signature, pipeline_class=Drafting, **options)(self.function)
-        return compiled._library, compiled.native_name
+        return compiled._library, compiled.native_name  # noqa: SLF001
 
 
 def entry(*arguments: Layout, result: Layout | None = None) -> Callable[[Any], Entry]:

@@ -3,6 +3,7 @@
 from fastchain.machine.jit import entry, kernel
 from fastchain.machine.keywords import keeping_keywords
 from fastchain.machine.layout import BITS_128, I64, LANES, U8, U16, U32, array, table, vector
+from fastchain.machine.transposing import SQUARE, transpose
 from fastchain.machine.vectors import (
     bits_at,
     bits_from,
@@ -42,7 +43,7 @@ set_64, set_128, set_256 = map(_set_probe, (I64, BITS_128, LANES))
 
 
 def _vector_probe(layout):
-    pair, several = array(layout, 2), array(layout, 14)
+    pair, several = array(layout, 2), array(layout, 16)
 
     @entry(BYTES, I64, I64, BYTES, WORDS)
     def probe(raw, index, number, raw_out, out):
@@ -57,6 +58,7 @@ def _vector_probe(layout):
         made[11] ^= b
         made[12] += b
         made[13] -= b
+        made[14], made[15] = a << spread(a, index & 7), a >> spread(a, index & 7)
         out[0], out[1], out[2], out[3] = bool(a), not a, a == b, a != b
         out[4], out[5] = which(a), element(a, index)
 
@@ -70,6 +72,11 @@ globals().update({name: _vector_probe(layout) for name, layout in VECTORS.items(
 def shifts(wide, down, word, up, out):
     out[0] = bits_at(word, up)
     return bits_from(wide[0], down)
+
+
+@entry(SQUARE, SQUARE)
+def turn_over(source, target):
+    transpose(source, target)
 
 
 @entry(MIXED, I64, WORDS)

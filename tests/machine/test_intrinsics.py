@@ -62,7 +62,7 @@ def test_vectors(name):
         a = [0] * length if turn % 10 == 0 else a
         b = [*a[:-1], b[-1]] if turn % 3 == 0 else b
         index, number = turn % length, signed(chance.getrandbits(64))
-        pair, made = np.array([a, b], f"u{width // 8}"), np.zeros((14, length), f"u{width // 8}")
+        pair, made = np.array([a, b], f"u{width // 8}"), np.zeros((16, length), f"u{width // 8}")
         out = np.zeros(6, np.int64)
         probe(name)(pair.ravel().view(np.uint8), index, number, made.ravel().view(np.uint8), out)
         both = (operator.and_, operator.or_, operator.xor, operator.add, operator.sub)
@@ -75,6 +75,8 @@ def test_vectors(name):
             [x.bit_count() for x in a],
             [number & full] * length,
             *binary,
+            [x << (index & 7) & full for x in a],
+            [x >> (index & 7) for x in a],
         ]
         nonzero = sum(1 << place for place, x in enumerate(a) if x)
         assert out.tolist() == [any(a), not any(a), a == b, a != b, nonzero, signed(a[index])]
@@ -86,6 +88,13 @@ def test_shifts():
         wide, word = wides[shift % len(wides)], words[shift % len(words)]
         down = probe("shifts")(pack(wide, LANES)[None], shift, signed(word), shift // 2, out)
         assert (down, unpack(out)) == (signed(wide >> shift), (word << shift // 2) % (1 << 128))
+
+
+def test_a_square_of_bits_is_transposed():
+    rows, turned = numbers(256, 252), np.zeros((256, 4), np.int64)
+    probe("turn_over")(np.array([pack(row, LANES) for row in rows]), turned)
+    columns = [sum((row >> bit & 1) << at for at, row in enumerate(rows)) for bit in range(256)]
+    assert list(map(unpack, turned)) == columns
 
 
 def test_fields_are_cut_when_stored_and_widened_when_read():

@@ -99,7 +99,8 @@ RINGS = record(
     hops=array(record(groups=array(U16, 4), false=U16, start=U8, ends=array(U8, 4)), GROUP_COUNT),
 )
 
-# Otherwise plain loops are searched from each candidate taken as false, which shows all three outcomes.
+# Where the solution is unknown, plain loops are searched from each candidate taken as false, which
+# shows all three outcomes.
 CONTINUOUS, REMOVING, PLACING = range(3)
 LOOPS = record(
     clock=I64,

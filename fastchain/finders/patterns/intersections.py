@@ -43,7 +43,7 @@ _IS_LOPSIDED = table(U8, [_is_lopsided(crossings) for crossings in range(512)])
 
 @inline
 def _lopsided_digits(position: View, digits: int) -> int:
-    """A screen. A digit leaves one house of a crossing only if the other has no place outside it."""
+    """A screen. A digit leaves a house of a crossing only if the other has no place outside it."""
     lopsided = 0
     for digit in members(digits):
         spots = position.spots[digit]

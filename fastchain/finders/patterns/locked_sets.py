@@ -74,7 +74,7 @@ def _search(usable: View, size: int, hits: View) -> int:
 
 @kernel
 def trios_of_four(masks: View, hits: View) -> int:
-    """List the choices of three masks, none empty, with four bits or fewer, as `lanes << 9 | items`."""
+    """List each three masks, none empty, with four bits or fewer, as `lanes << 9 | items`."""
     usable, listed = local(MATRICES), 0
     for item in range(9):
         usable[item] = masks[item] | ~where(masks[item])

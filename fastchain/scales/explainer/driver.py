@@ -41,7 +41,7 @@ _SLOW = 90  # from this rating up, a puzzle takes a millisecond or far more
 _CLIMB = record(
     changed=array(I64, MAX_RUNGS),  # [rung]: houses, and digits from bit 32, that may hold a hint
     known=I64,  # whether the solution is
-    hurries=I64,  # whether it takes shortcuts, which leave the counts wrong
+    hurries=I64,  # whether it takes shortcuts, and keeps no counts
     attempt=ATTEMPT,
 )
 
@@ -89,8 +89,9 @@ def _take(job: View, position: View, found: View, climb: View, result: View, run
     found.clock += 1
     for index in range(view_as(job.plan, PLAN).count):
         climb.changed[index] |= change
-    result.rounds[rung.technique] += 1
-    result.removed[rung.technique] += removed
+    if not climb.hurries:
+        result.rounds[rung.technique] += 1
+        result.removed[rung.technique] += removed
     if rating > result.rating:
         result.rating, result.hardest = rating, rung.technique
     if not result.diamond:

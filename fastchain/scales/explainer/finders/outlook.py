@@ -173,7 +173,7 @@ def _member(graph: View, group: int, columns: int, column: int) -> int:
 
 @kernel
 def strike_pairs(outlook: View, graph: View, position: View, batch: int) -> Lanes:
-    """Naked pairs, hidden pairs and X-Wings, once over. Returns the lanes in which anything went."""
+    """Naked pairs, hidden pairs and X-Wings, once over. Returns the lanes that lost anything."""
     note_pairs(outlook, graph, batch)
     off, moved = outlook.off[batch], NO_LANES
     columns, both = local(I64, 9), local(LANES, 9)
