@@ -64,6 +64,9 @@ def serve() -> None:
     This process also fills the cache: the one that asked may have read a source before an edit.
     """
     gc.disable()  # numba makes millions of objects, and searching them took a tenth of the time
+    # Loops here are short. Unrolling those of unknown length slows compiling, and gains nothing.
+    for option in ("-unroll-runtime=false", "-unroll-allow-partial=false"):
+        llvm.set_option("", option)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a module prints stays out of the answers
     for line in sys.stdin.buffer:

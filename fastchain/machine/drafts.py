@@ -8,9 +8,23 @@ from collections.abc import Iterable
 from typing import Any
 
 import llvmlite.binding as llvm
+from numba.core import typed_passes, untyped_passes
 from numba.core.cgutils import normalize_ir_text
 from numba.core.codegen import CodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_machinery import PassManager
+
+_NEEDED_PASSES = (
+    untyped_passes.TranslateByteCode,
+    untyped_passes.FixupArgs,
+    untyped_passes.IRProcessing,
+    untyped_passes.ReconstructSSA,
+    typed_passes.NopythonTypeInference,
+    typed_passes.PreLowerStripPhis,
+    typed_passes.IRLegalization,
+    typed_passes.NativeLowering,
+    typed_passes.NoPythonBackend,
+)
 
 
 class Draft(CodeLibrary):
@@ -66,7 +80,17 @@ def linked(drafts: Iterable[Draft]) -> Any:
 
 
 class Drafting(Compiler):
-    """numba's usual passes, with a Draft for their output."""
+    """numba's passes, with a Draft for their output."""
+
+    def define_pipelines(self) -> list[PassManager]:
+        """A user's kernel gets them all. Ours need few, and the rest take a third of the time."""
+        if not self.state.func_id.modname.startswith("fastchain."):
+            return super().define_pipelines()
+        passes = PassManager("kernel")
+        for needed in _NEEDED_PASSES:
+            passes.add_pass(needed)
+        passes.finalize()
+        return [passes]
 
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx

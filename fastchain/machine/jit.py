@@ -28,14 +28,9 @@ class _Kernel(numba.core.registry.CPUDispatcher):
         self.overloads[tuple(compiled.signature.args)] = compiled
 
 
-def _options(function: Callable[..., Any]) -> dict[str, Any]:
-    """numba's rewrites take a tenth of its time. Only a user's kernel could have need of them."""
-    return _OPTIONS | {"no_rewrites": function.__module__.startswith("fastchain.")}
-
-
 def _compile(function: Function, forceinline: bool) -> Function:
     options = {"nopython": True, "no_cfunc_wrapper": True, "forceinline": forceinline}
-    return _Kernel(function, targetoptions=options | _options(function), pipeline_class=Drafting)
+    return _Kernel(function, targetoptions=options | _OPTIONS, pipeline_class=Drafting)
 
 
 def kernel(function: Function) -> Function:
@@ -60,8 +55,7 @@ class Entry:
         """Its code, and the name that the function has there."""
         result = numba_type(self.result) if self.result else numba.types.void
         signature = result(*map(numba_type, self.arguments))
-        options = _options(self.function)
-        compiled = numba.cfunc(signature, pipeline_class=Drafting, **options)(self.function)
+        compiled = numba.cfunc(signature, pipeline_class=Drafting, **_OPTIONS)(self.function)
         return compiled._library, compiled.native_name  # noqa: SLF001
 
 
