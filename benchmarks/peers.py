@@ -31,12 +31,16 @@ def collections(files: list[Path]) -> Iterator[tuple[str, list[str]]]:
             yield f"{file.name}, ER up to {EASY}", easy
 
 
+def skfr_rate(puzzles: list[str], folder: Path) -> float:
+    (folder / "peer.txt").write_text("\n".join(puzzles) + "\n")
+    rate = len(puzzles) / timed("skfr", "-ipeer", cwd=folder).cpu
+    assert len((folder / "peer_rat.txt").read_text().splitlines()) == len(puzzles)
+    return rate
+
+
 def peer_rates(puzzles: list[str], folder: Path) -> dict[str, float]:
     (folder / "peer.txt").write_text("\n".join(puzzles) + "\n")
-    rates = {}
-    if shutil.which("skfr"):
-        rates["skfr"] = len(puzzles) / timed("skfr", "-ipeer", cwd=folder).cpu
-        assert len((folder / "peer_rat.txt").read_text().splitlines()) == len(puzzles)
+    rates = {"skfr": skfr_rate(puzzles, folder)} if shutil.which("skfr") else {}
     if shutil.which("qqwing"):
         with open(folder / "peer.txt") as file:
             rates["qqwing"] = len(puzzles) / timed("qqwing", "--solve", "--stats", stdin=file).cpu

@@ -1,34 +1,52 @@
-"""Times this checkout beside a released commit, which it takes from git.
+"""Times this checkout beside a released commit, which it takes from git, and beside skfr.
 
-    python -m benchmarks.release [FILE ...] [--commit COMMIT] [--pairs N]
+    python -m benchmarks.release [FILE ...] [--only PATTERN] [--commit COMMIT] [--pairs N]
 
 A figure is this checkout's speed as a multiple of the release's: the median over pairs of runs.
 For CPU time, the two runs of a pair share one core at once, so that whatever slows the machine
-slows both. For time by the clock they take turns, in more pairs. It needs Linux, and exits with 1
-if a figure is lower than noise explains.
+slows both. For time by the clock they take turns. A file is graded as it is, and repeated until
+start-up counts for little. If skfr is on PATH, it rates every fifth puzzle.
+
+It needs Linux, and exits with 1 if a figure misses its target by more than noise explains.
 """
 
 import argparse
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from math import ceil
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import fastchain
+from benchmarks.peers import EASY, collections, skfr_rate
 from benchmarks.timing import FASTCHAIN, Usage, timed
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "ab7b9aa"
 LADDERS = ("core", "standard", "full", "se")
-SECONDS = 2  # that a file is repeated to last
+SECONDS = 3  # that a file is repeated to last
 CPU_NOISE, CLOCK_NOISE = 0.02, 0.05
+# Against RELEASE. Anything else need only be no slower.
+TARGETS = {
+    "random.tsv, standard, repeated": 1.3,
+    "top1465.tsv, standard, repeated": 1.25,
+    "random.tsv, se, repeated": 1.55,
+    "top1465.tsv, se, repeated": 1.35,
+    f"random.tsv, ER up to {EASY}, se, repeated": 4,
+    "extreme.tsv, se": 3,
+    "first run, standard": 1 / 0.8,
+    "first run, se": 1 / 0.8,
+}
 SINGLE_CALLS = """
 import sys, fastchain
 grader, puzzles = fastchain.Grader(), list(fastchain.read(sys.argv[1]))[:2000]
@@ -49,9 +67,10 @@ class Version:
     tree: Path
     folder: Path
 
-    def run(self, words: tuple) -> Usage:
+    def run(self, words: tuple, cold: bool = False) -> Usage:
         self.folder.mkdir(exist_ok=True)
-        names = {"PYTHONPATH": str(self.tree), "FASTCHAIN_CACHE_DIR": str(self.folder / "cache")}
+        cache = tempfile.mkdtemp(dir=self.folder) if cold else str(self.folder / "cache")
+        names = {"PYTHONPATH": str(self.tree), "FASTCHAIN_CACHE_DIR": cache}
         environment = os.environ | names
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         return timed(*words, cwd=self.folder, env=environment)
@@ -61,6 +80,9 @@ class Case(NamedTuple):
     title: str
     words: tuple
     by_clock: bool = False
+    cold: bool = False  # with nothing compiled yet
+    puzzles: tuple[str, ...] = ()  # and how often the run grades them
+    times: int = 1
 
 
 def exported(commit: str, folder: Path) -> Path:
@@ -70,48 +92,70 @@ def exported(commit: str, folder: Path) -> Path:
     return folder
 
 
-def write_lasting(puzzles: list[str], ladder: str, file: Path) -> None:
-    """Write the puzzles as often as one thread grades them in SECONDS, or at least once."""
+def times_to_last(puzzles: list[str], ladder: str) -> int:
+    """How often one thread grades the puzzles in SECONDS, or at least once."""
     grader = fastchain.Grader(ladder, threads=1)
-    started = os.times().user
+    started = time.process_time()
     grader(puzzles)
-    times = ceil(SECONDS / max(os.times().user - started, 0.01))
-    file.write_text("\n".join(puzzles * times))
+    return ceil(SECONDS / (time.process_time() - started))
 
 
 def cases(files: list[Path], many: Path) -> Iterator[Case]:
     """Each case is timed before the next is made, so all can read the file `many`."""
     grade = (*FASTCHAIN, "grade", many, "-o", "out.csv")
-    for file in files:
+    for name, puzzles in collections(files):
         for ladder in LADDERS:
-            write_lasting(list(fastchain.read(file)), ladder, many)
-            yield Case(f"{file.name}, {ladder}", (*grade, "--ladder", ladder, "--threads", 1))
+            for times in sorted({1, times_to_last(puzzles, ladder)}):
+                many.write_text("\n".join(puzzles * times))
+                title = f"{name}, {ladder}{', repeated' * (times > 1)}"
+                words = (*grade, "--ladder", ladder, "--threads", 1)
+                yield Case(title, words, puzzles=tuple(puzzles), times=times)
     puzzles = list(fastchain.read(files[0]))
-    write_lasting(puzzles * 2, "standard", many)
+    many.write_text("\n".join(puzzles * times_to_last(puzzles, "standard")))
     yield Case("two threads", (*grade, "--threads", 2), by_clock=True)
+    many.write_text("\n".join(puzzles))
+    yield Case("se with counts", (*grade, "--ladder", "se", "--counts", "--threads", 1))
     grades = fastchain.grade(puzzles)
-    write_lasting(grades.puzzle[grades.band == "easy"].tolist(), "standard", many)
-    yield Case("easy puzzles, where reading and writing count", (*grade, "--threads", 1))
-    yield Case("single calls on those", (sys.executable, "-c", SINGLE_CALLS, many))
+    many.write_text("\n".join(grades.puzzle[grades.band == "easy"]))
+    yield Case("single calls on easy puzzles", (sys.executable, "-c", SINGLE_CALLS, many))
     yield Case("start-up", (*FASTCHAIN, "grade", puzzles[0]), by_clock=True)
     many.write_text("\n".join(puzzles[:2000]))
+    for ladder in ("standard", "se"):
+        yield Case(f"first run, {ladder}", (*grade, "--ladder", ladder), by_clock=True, cold=True)
     yield Case("coverage", (*FASTCHAIN, "coverage", many, "--threads", 1))
     yield Case("solve paths with their proofs", (sys.executable, "-c", PATHS, many))
     yield Case("generate", (*FASTCHAIN, "generate", "-n", 10_000, "--seed", 1, "--threads", 1))
 
 
-def speeds(case: Case, old: Version, new: Version, pairs: int) -> Iterator[float]:
-    old.run(case.words), new.run(case.words)  # compiles
+def seconds(case: Case, old: Version, new: Version, pairs: int) -> Iterator[tuple[float, float]]:
+    """For each pair of runs, the release's time and this checkout's."""
+    if not case.cold:
+        old.run(case.words), new.run(case.words)  # compiles
     core = {max(os.sched_getaffinity(0))}
     with ThreadPoolExecutor(2, initializer=os.sched_setaffinity, initargs=(0, core)) as pinned:
-        for pair in range(pairs * (4 if case.by_clock else 1)):
+        for pair in range(pairs * (4 if case.by_clock and not case.cold else 1)):
             order = ((old, new), (new, old))[pair % 2]
             if case.by_clock:
-                seconds = {version: version.run(case.words).wall for version in order}
+                taken = {version: version.run(case.words, case.cold).wall for version in order}
             else:
                 runs = {version: pinned.submit(version.run, case.words) for version in order}
-                seconds = {version: run.result().cpu for version, run in runs.items()}
-            yield seconds[old] / seconds[new]
+                taken = {version: run.result().cpu for version, run in runs.items()}
+            yield taken[old], taken[new]
+
+
+@cache
+def _skfr_rate(puzzles: tuple[str, ...], folder: Path) -> float:
+    return skfr_rate(list(puzzles[::5]), folder)
+
+
+def rate_in_words(case: Case, taken: float, folder: Path) -> str:
+    if not case.puzzles:
+        return f"{taken:>11.2f} s"
+    rate = len(case.puzzles) * case.times / taken
+    beside = (
+        f"{rate / _skfr_rate(case.puzzles, folder):>7.1f} x skfr" if shutil.which("skfr") else ""
+    )
+    return f"{rate:>11,.0f}/s{beside}"
 
 
 def main() -> int:
@@ -119,6 +163,7 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("files", nargs="*", type=Path, default=[ROOT / "corpora" / "random.txt"])
+    parser.add_argument("--only", default="", metavar="PATTERN", help="cases whose titles match")
     parser.add_argument("--commit", default=RELEASE)
     parser.add_argument("--pairs", type=int, default=6)
     arguments = parser.parse_args()
@@ -128,11 +173,17 @@ def main() -> int:
         old = Version(exported(arguments.commit, folder / "release"), folder / "old")
         new = Version(ROOT, folder / "new")
         for case in cases(arguments.files, folder / "many.txt"):
-            ratios = list(speeds(case, old, new, arguments.pairs))
-            is_slower = median(ratios) < 1 - (CLOCK_NOISE if case.by_clock else CPU_NOISE)
-            spread = f"({min(ratios):.2f} to {max(ratios):.2f}){'  SLOWER' * is_slower}"
-            print(f"{case.title:<48}{median(ratios):>6.3f}  {spread}", flush=True)
-            missed |= is_slower
+            if not re.search(arguments.only, case.title):
+                continue
+            pairs = list(seconds(case, old, new, arguments.pairs))
+            ratios = [before / after for before, after in pairs]
+            target = TARGETS.get(case.title, 1) if arguments.commit == RELEASE else 1
+            noise = CLOCK_NOISE if case.by_clock else CPU_NOISE
+            misses = median(ratios) < target * (1 - noise)
+            figures = f"{median(ratios):>6.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+            rate = rate_in_words(case, median(after for _, after in pairs), folder)
+            print(f"{case.title:<46}{figures}{rate}{f'  MISSED {target}' * misses}", flush=True)
+            missed |= misses
     return int(missed)
 
 
