@@ -10,13 +10,34 @@ batch       256 candidates, which as a set fill one vector of lanes
 """
 
 from fastchain.machine.jit import inline, kernel
-from fastchain.machine.layout import I64, LANES, U16, U32, Lanes, View, array, record, table
+from fastchain.machine.layout import (
+    I64,
+    LANES,
+    U8,
+    U16,
+    U32,
+    Lanes,
+    View,
+    array,
+    record,
+    table,
+    vector,
+)
 from fastchain.machine.vectors import count, members
-from fastchain.machine.views import clear, view_as
+from fastchain.machine.views import address_of, clear, store, view_as
 from fastchain.scales.explainer.finders.orders import HOMES
 from fastchain.scales.explainer.layouts import HINT
 from fastchain.scales.explainer.ratings import LENGTH_STEPS
-from fastchain.sudoku.geometry import CELL, CELLS_OF, NO_CELLS, NO_LANES, Cells, bit_set
+from fastchain.sudoku.geometry import (
+    BOXES,
+    CELL,
+    CELLS_OF,
+    HOUSES_OF,
+    NO_CELLS,
+    NO_LANES,
+    Cells,
+    bit_set,
+)
 
 ROOM, GROUPS, BATCHES = 752, 324, 3  # ROOM: 729 candidates, in whole vectors, and some to spare
 NO_HINT = (1 << 63) - 1  # ranks after every hint
@@ -42,15 +63,17 @@ GRAPH = record(
 _SCRATCH = record(hint=HINT, graph=GRAPH)
 
 
-def _around(cell: int) -> list[int]:
-    """The cells of a cell's box, row and column, in Sudoku Explainer's order, with repeats."""
-    return [other for house in HOMES.values[cell] for other in CELLS_OF[house]]
+def _run(cell: int, house: int) -> tuple[int, int]:
+    """The spots of a house that come earlier among a cell's peers, and all spots before those."""
+    earlier = {cell} if house >= BOXES else CELLS_OF[HOUSES_OF[cell][2]]
+    run = bit_set(spot for spot, other in enumerate(CELLS_OF[house]) if other in earlier)
+    return run, (run & -run) - 1
 
 
-_AROUND = table(U16, [[9 * other for other in _around(cell)] for cell in range(81)])
-_PEER_BITS = table(  # [cell]: where each of its peers first comes in `_around`
-    U32, [bit_set(map(_around(cell).index, set(_around(cell)) - {cell})) for cell in range(81)]
-)
+_RUNS = table(U16, [[_run(cell, house) for house in HOMES.values[cell]] for cell in range(81)])
+_EIGHT, _NEIGHBOURS = vector(U16, 8), array(U16, 8)
+_FROM = table(_EIGHT, [[0xFFFF * (index >= first) for index in range(8)] for first in range(9)])
+HOME_OF = table(U8, [0] * 81 + [(2, 3, 1)[house // 9] for house in range(27)] * 9)  # [group]
 _LANE = table(LANES, [*(1 << index for index in range(256)), 0])
 _LENGTH_STEPS = table(U32, LENGTH_STEPS)
 
@@ -87,6 +110,19 @@ def partner(graph: View, candidate: int, home: int) -> int:
     return other if 0 <= other < MEMBER else -1
 
 
+@inline
+def _add_others(graph: View, end: int, group: int, first: int, skipped: int) -> int:
+    """Append a group's members to the neighbours, but for a run of them. Returns the new end.
+
+    Eight are always written. A loop over just the right ones made `build` take a third longer.
+    """
+    members_at = address_of(graph.members[group])
+    before, after = view_as(members_at, _EIGHT), view_as(members_at + 2 * skipped, _EIGHT)
+    place = view_as(address_of(graph.neighbours) + 2 * end, _NEIGHBOURS)
+    store(place, before & ~_FROM[first] | after & _FROM[first])
+    return end + graph.sizes[group] - skipped
+
+
 @kernel
 def build(graph: View, position: View) -> None:
     """Number a position's candidates, and list their groups and neighbours."""
@@ -114,16 +150,14 @@ def build(graph: View, position: View) -> None:
     end = 0
     for candidate in range(size):
         graph.start[candidate] = end
-        cell = graph.homes[candidate][0]
-        digit, first = graph.code[candidate] - 9 * cell, graph.members[cell][0]
-        for index in range(8):  # always eight, since a loop of fixed length does not branch
-            graph.neighbours[end + index] = first + index + (first + index >= candidate)
-        end += graph.sizes[cell] - 1
-        spots, homes = position.spots[digit], HOMES[cell]
-        around = spots[homes[0]] | spots[homes[1]] << 9 | spots[homes[2]] << 18
-        for index in members(around & _PEER_BITS[cell]):
-            graph.neighbours[end] = graph.number[_AROUND[cell][index] + digit]
-            end += 1
+        homes = graph.homes[candidate]
+        cell, digit = homes[0], graph.code[candidate] - 9 * homes[0]
+        end = _add_others(graph, end, cell, candidate - graph.members[cell][0], 1)
+        for home in range(3):
+            spots, run = position.spots[digit][HOMES[cell][home]], _RUNS[cell][home]
+            end = _add_others(
+                graph, end, homes[home + 1], count(spots & run[1]), count(spots & run[0])
+            )
     graph.start[size] = end
 
 

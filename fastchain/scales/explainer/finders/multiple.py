@@ -10,7 +10,14 @@ from fastchain.machine.layout import I64, LANES, U8, U16, View, array, record
 from fastchain.machine.vectors import has, members
 from fastchain.machine.views import clear
 from fastchain.scales.explainer.finders.forcing import FIXED, begin, offer_group
-from fastchain.scales.explainer.finders.graph import GROUPS, ROOM, cell_size, lane, neighbour_lanes
+from fastchain.scales.explainer.finders.graph import (
+    GROUPS,
+    HOME_OF,
+    ROOM,
+    cell_size,
+    lane,
+    neighbour_lanes,
+)
 from fastchain.scales.explainer.finders.links import (
     LINKS,
     WAVE,
@@ -30,7 +37,7 @@ MULTIPLE = record(
     wave=WAVE,
     history=array(LANES, _MOST_SWEEPS, ROOM),  # `wave.off` after each sweep
     source_count=I64,
-    sources=array(_SOURCE, GROUPS),
+    sources=array(_SOURCE, GROUPS + 1),
     conclusion_count=I64,
     conclusions=array(_CONCLUSION, GROUPS * ROOM),
     lightest=array(U16, ROOM),  # [candidate]: the least weight that removes it
@@ -43,11 +50,16 @@ MULTIPLE = record(
 def _list_sources(multiple: View, graph: View, least_size: int) -> None:
     """Sudoku Explainer tries a group only if the cell of its first member has three candidates."""
     listed = 0
-    for first in range(graph.size):
-        for home in range(4 if cell_size(graph, first) >= 3 else 0):
-            source, group = multiple.sources[listed], graph.homes[first][home]
-            source.first, source.home, source.group, source.is_needed = first, home, group, False
-            listed += (graph.members[group][0] == first) & (graph.sizes[group] >= least_size)
+    for group in range(GROUPS):
+        source, size = multiple.sources[listed], graph.sizes[group]
+        first = graph.members[group][0] if size else 0
+        source.first, source.home, source.group, source.is_needed = (
+            first,
+            HOME_OF[group],
+            group,
+            False,
+        )
+        listed += (size >= least_size) & (cell_size(graph, first) >= 3)
     multiple.source_count = listed
 
 

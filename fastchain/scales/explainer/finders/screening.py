@@ -19,7 +19,7 @@ from fastchain.scales.explainer.finders.forcing import (
     offer_double,
     offer_group,
 )
-from fastchain.scales.explainer.finders.graph import GROUPS, ROOM, cell_size, lane
+from fastchain.scales.explainer.finders.graph import GROUPS, HOME_OF, ROOM, cell_size, lane
 from fastchain.sudoku.geometry import NO_LANES
 
 _FLAGS = array(U8, ROOM)
@@ -82,10 +82,7 @@ def search_screened(outlook: View, forcing: View, graph: View, propagate: Any, f
             if not is_propagated[candidate]:
                 is_propagated[candidate] = True
                 propagate(found, graph, 2 * candidate + 1)
-        first, home = graph.members[group][0], 0
-        while graph.homes[first][home] != group:
-            home += 1
-        offer_group(forcing, graph, first, home)
+        offer_group(forcing, graph, graph.members[group][0], HOME_OF[group])
     for candidate in range(graph.size):
         if can_act(forcing, graph, candidate) and _off_may_matter(
             outlook, graph, candidate, clashes
