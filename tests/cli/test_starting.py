@@ -5,6 +5,7 @@ import os
 import pty
 import subprocess
 import sys
+import termios
 
 import pytest
 
@@ -44,6 +45,49 @@ def test_a_terminal_gets_a_progress_bar():
     os.close(terminal)
     assert b"tried" in os.read(screen, 1 << 16)
     os.close(screen)
+
+
+def test_a_terminal_gets_a_progress_bar_while_kernels_compile(tmp_path):
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    script = "from fastchain.machine import native; from fastchain.sudoku.layouts import SOLVE\n"
+    script += "native.load([SOLVE, 'fastchain.finders.patterns.singles:full_house'])"
+    cold = os.environ | {"FASTCHAIN_CACHE_DIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", script], stderr=terminal, cwd=ROOT, env=cold, check=True)
+    os.close(terminal)
+    shown = os.read(screen, 1 << 16)
+    os.close(screen)
+    assert shown.count(b"compiling") == 1 and b"1 of 2 modules" in shown
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "grade corpora/hard.txt --limit 1 --also se --unique --paths {out}",
+        "stats corpora/techniques.csv",
+        "coverage {easy} --ladder core",
+        "explain {easy} --ladder se",
+        "find singles {easy}",
+        "plot {easy} --after basics",
+        "generate -n 1 --band easy",
+        "serate {easy}",
+    ],
+)
+def test_a_first_run_would_compile_in_one_wait(command, tmp_path):
+    script = f"""
+import sys
+from fastchain.cli.main import main
+from fastchain.machine import native
+usual, waits = native.load, []
+def load(entries):
+    before = len(native._loaded)
+    usual(entries)
+    waits.append(len(native._loaded) > before)
+native.load = load
+assert main({command.format(easy=EASY, out=tmp_path / "paths.jsonl").split()!r}) == 0
+print(sum(waits), file=sys.stderr)
+"""
+    assert python(script).stderr.split()[-1] == "1"
 
 
 def test_a_misspelt_command_or_a_missing_file_cannot_run():

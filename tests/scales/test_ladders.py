@@ -95,6 +95,33 @@ def test_an_unsound_finder_is_reported_with_its_position(ladder_file, tmp_path):
         fastchain.grade(puzzles(), ladder_file(OWN))
 
 
+def test_a_finder_of_ones_own_has_all_of_numba(ladder_file, tmp_path):
+    """The package's kernels get fewer of numba's passes. A user's may need closures or `njit`."""
+    (tmp_path / "mine.py").write_text("""
+import numba
+from fastchain.kernels import CELL, cells_of_size, finder, kernel, lowest, members, place
+
+@numba.njit
+def fill(position, found, cell):
+    place(position, found, lowest(position.cells[cell]), CELL[cell])
+
+@kernel
+def mixed(cell):
+    return cell, 1.5
+
+@finder
+def mine(position, found, bound):
+    def same(cell):
+        return cell + bound
+    for cell in members(cells_of_size(position, 1)):
+        fill(position, found, same(mixed(cell)[0]))
+""")
+    grades = fastchain.grade(puzzles(), ladder_file(OWN.replace("2.4", "2.2")))
+    assert (
+        grades.counts["mine"] == fastchain.grade(puzzles(), "core").counts["naked-single"]
+    ).all()
+
+
 def test_a_finder_that_cannot_compile_is_refused(ladder_file, tmp_path):
     (tmp_path / "mine.py").write_text(FINDER % "raise ValueError")
     result = run("grade", EXPERT, "--ladder", ladder_file(OWN))
