@@ -107,7 +107,7 @@ _TECHNIQUES = [
         ("xyz-wing", "patterns.wings:xyz_wing", "wings:pivot_wing"),
         ("w-wing", "patterns.wings:w_wing", "wings:w_wing"),
         ("remote-pair", "patterns.wings:remote_pair", "colors:remote_pair"),
-        ("wxyz-wing", "patterns.wings:wxyz_wing", "wings:pivot_wing"),
+        ("wxyz-wing", "patterns.wxyz:wxyz_wing", "wings:pivot_wing"),
     ),
     *_family(
         "uniqueness",

@@ -6,11 +6,10 @@ import subprocess
 import sys
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import cycle
-
-from tqdm import tqdm
 
 from fastchain.errors import FastchainError
 from fastchain.machine.cache import ROOT, Compiled, is_own, source_file
@@ -69,6 +68,17 @@ def _compile_all(modules: list[str], keep: Callable[[str, Compiled], None]) -> N
         pool.shutdown()
 
 
+@contextmanager
+def _progress(modules: int) -> Iterator[Callable[[], object]]:
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=modules, bar_format=_BAR, leave=False, mininterval=0) as bar:
+        yield bar.update
+
+
 def compile_modules(modules: list[str]) -> dict[str, Compiled]:
     """Says so on stderr, with a progress bar if that is a terminal."""
     what = "kernels for this machine, once; this can take a minute"
@@ -77,11 +87,11 @@ def compile_modules(modules: list[str]) -> dict[str, Compiled]:
     print(f"fastchain: compiling {what} ...", file=sys.stderr, flush=True)
     started = time.perf_counter()
     built: dict[str, Compiled] = {}
-    with tqdm(total=len(modules), bar_format=_BAR, leave=False, disable=None, mininterval=0) as bar:
+    with _progress(len(modules)) as advance:
 
         def keep(module: str, compiled: Compiled) -> None:
             built[module] = compiled
-            bar.update()
+            advance()
 
         _compile_all(modules, keep)
     print(f"fastchain: compiled in {time.perf_counter() - started:.0f} s", file=sys.stderr)

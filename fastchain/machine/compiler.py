@@ -63,7 +63,7 @@ def serve() -> None:
 
     This process also fills the cache: the one that asked may have read a source before an edit.
     """
-    gc.disable()  # numba makes millions of objects, and searching them took a tenth of the time
+    gc.disable()  # numba makes millions of objects, and this process is short-lived
     # Loops here are short. Unrolling those of unknown length slows compiling, and gains nothing.
     for option in ("-unroll-runtime=false", "-unroll-allow-partial=false"):
         llvm.set_option("", option)

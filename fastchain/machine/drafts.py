@@ -1,7 +1,8 @@
 """A numba pipeline that stops at LLVM's code, which `compiler.py` then links and optimises.
 
 Left to itself, numba links every callee into every kernel and turns each into machine code, which
-here would never run. That was a quarter of the time of compiling.
+here would never run. Without that and the passes that we do not need, a first run takes a quarter
+less time.
 """
 
 from collections.abc import Iterable
@@ -83,7 +84,7 @@ class Drafting(Compiler):
     """numba's passes, with a Draft for their output."""
 
     def define_pipelines(self) -> list[PassManager]:
-        """A user's kernel gets them all. Ours need few, and the rest take a third of the time."""
+        """A user's kernel gets them all. Ours need few."""
         if not self.state.func_id.modname.startswith("fastchain."):
             return super().define_pipelines()
         passes = PassManager("kernel")

@@ -159,7 +159,7 @@ def run_singles(block: View, singles: int, at_once: bool) -> int:
     """Climb the first so many kinds of single to a standstill, and return the set of solved lanes.
 
     A puzzle that is solved here has one solution. Any other may still be invalid.
-    `at_once` takes a third of the rounds, and keeps only which kinds were needed and came first.
+    `at_once` takes far fewer rounds, and keeps only which kinds were needed and came first.
     """
     chosen, kinds, enabled = local(_MASKS, 27), local(_MASKS, 4), local(_MASKS, 4)
     clear(chosen)

@@ -32,8 +32,7 @@ from fastchain.machine.views import address_of, local, store, view_as
 from fastchain.sudoku.geometry import BOXES, CELL, CELL_AT, NO_CELLS, NO_LANES
 from fastchain.sudoku.position import seeing_spots
 
-_EIGHT = vector(U32, 8)
-_PAIRS = array(U32, 8)
+_EIGHT, _PAIRS = vector(U32, 8), array(U32, 8)  # edges, each with its two ends in one word
 _SLOT = table(_EIGHT, [[0xFFFFFFFF * (slot == size) for slot in range(8)] for size in range(9)])
 
 
@@ -65,29 +64,32 @@ def _add_negations(groups: View, graph: View) -> None:
         graph.node_count += 1
 
 
+@inline
+def _node_of(
+    position: View, links: View, graph: View, entry: View, digit: int, negations: int
+) -> int:
+    """The node for a digit's places in a set, or -1. `negations` is the first such node, or -1."""
+    house, number = entry.house, links.groups.number[digit]
+    spots = entry.spots & position.spots[digit][house]
+    seen = seeing_spots(house, spots) & position.places[digit]
+    node = (
+        negations + number[lowest(seen | CELL[80])] if (count(seen) == 1) & (negations >= 0) else -1
+    )
+    node = number[CELL_AT[house][lowest(spots)]] if count(spots) == 1 else node
+    if (node < 0) & bool(seen):
+        node = node_for(position, links, graph, digit, house, spots)
+    return node
+
+
 @kernel
 def _link_set(position: View, links: View, graph: View, entry: View, negations: int) -> None:
-    """Link a set's digits, each to each. `negations` is the first such node, or -1."""
-    house, strong = entry.house, graph.strong
-    earlier, size = spread(view_as(strong.ends, _EIGHT), 0), 0
+    """Link a set's digits, each to each. A node's links to all earlier ones go in one store."""
+    strong, earlier, size = graph.strong, spread(_SLOT[0], 0), 0
     for digit in members(entry.digits):
-        spots, number = entry.spots & position.spots[digit][house], links.groups.number[digit]
-        seen = seeing_spots(house, spots) & position.places[digit]
-        is_single, is_negation = count(spots) == 1, (count(seen) == 1) & (negations >= 0)
-        node = number[CELL_AT[house][lowest(spots)]]
-        node = (
-            node
-            if is_single
-            else negations + number[lowest(seen | CELL[80])]
-            if is_negation
-            else -1
-        )
-        if (node < 0) & bool(seen):
-            node = node_for(position, links, graph, digit, house, spots)
+        node = _node_of(position, links, graph, entry, digit, negations)
         entry.nodes[digit] = node if graph.recipe == ALMOST_LOCKED else entry.nodes[digit]
-        store(
-            view_as(address_of(strong.ends[strong.count]), _PAIRS), earlier | spread(earlier, node)
-        )
+        edges = view_as(address_of(strong.ends[strong.count]), _PAIRS)
+        store(edges, earlier | spread(earlier, node))
         strong.count = min(strong.count + (size if node >= 0 else 0), MAX_EDGES - 1)
         earlier = earlier & ~_SLOT[size] | spread(earlier, node << 16) & _SLOT[size]
         size += node >= 0

@@ -1,9 +1,8 @@
 """The records behind loops, chains and nets. This module does not import numba.
 
-A position's live candidates are numbered from 0. A *group* is the candidates of one cell, or of
-one digit in one house: exactly one is true, so any two are weakly linked. A *node* is a
-candidate or, numbered after them, several places of a digit in a house, which is true when one
-of them is. A *strong link* joins two nodes that cannot both be false.
+A position's live candidates are numbered from 0. Exactly one member of a group is true, so any two
+are weakly linked. A *node* is a candidate or, numbered after them, several places of a digit in a
+house, which is true when one of them is. A *strong link* joins two nodes that cannot both be false.
 
 A search gives each node two sets of lanes, with one lane for each starting hypothesis:
 
@@ -111,7 +110,7 @@ LOOPS = record(
     search=SEARCH,
 )
 
-EDGES = record(count=I64, ends=array(U16, MAX_EDGES + 8, 2))
+EDGES = record(count=I64, ends=array(U16, MAX_EDGES + 8, 2))  # written up to 8 at once
 NODE = record(cells=CELLS, seen=CELLS, digit=I64, key=I64)
 GRAPH = record(
     clock=I64,

@@ -3,7 +3,6 @@
 candidate   a number from 0, by cell and then by digit
 code        9 * cell + digit, which stays the same from one graph to another
 literal     2 * candidate, plus 1 if it is on
-group       the candidates of a cell (0-80), or of a digit in a house (81 + 27 * digit + house)
 home        which of its four groups, to a candidate: 0 cell, 1 box, 2 row, 3 column
 neighbour   another candidate in one of its groups
 batch       256 candidates, which as a set fill one vector of lanes
@@ -32,6 +31,7 @@ from fastchain.sudoku.geometry import (
     BOXES,
     CELL,
     CELLS_OF,
+    GROUP_COUNT,
     HOUSES_OF,
     NO_CELLS,
     NO_LANES,
@@ -39,7 +39,7 @@ from fastchain.sudoku.geometry import (
     bit_set,
 )
 
-ROOM, GROUPS, BATCHES = 752, 324, 3  # ROOM: 729 candidates, in whole vectors, and some to spare
+ROOM, GROUPS, BATCHES = 752, GROUP_COUNT, 3  # ROOM: 729 candidates in whole vectors, and to spare
 NO_HINT = (1 << 63) - 1  # ranks after every hint
 
 # A group's tally is the sum of MEMBER + candidate over its members. When one member is left, the

@@ -1,7 +1,7 @@
 """Carries the outlook of static inner chains over from one step to the next.
 
 A step only removes candidates, so each lane still turns off all that it did, and one that had
-already turned those off is closed as it stands. Starting from there takes a third of the time.
+already turned those off is closed as it stands. That saves a seventh of an extreme puzzle's time.
 An outlook that started with too much would only bound less, so no result rests on this.
 """
 
