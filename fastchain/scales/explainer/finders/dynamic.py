@@ -2,7 +2,7 @@
 
 from fastchain.finders.reporting import finder
 from fastchain.finders.templates import promising_digits, targets
-from fastchain.machine.jit import kernel
+from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import View, record
 from fastchain.machine.vectors import has, members
 from fastchain.machine.views import view_as
@@ -32,17 +32,28 @@ from fastchain.scales.explainer.finders.propagation import (
 )
 from fastchain.scales.explainer.finders.screening import search_screened
 from fastchain.scales.explainer.layouts import HINT
+from fastchain.sudoku.geometry import Cells
 
 _SCRATCH = record(hint=HINT, graph=GRAPH, multiple=MULTIPLE, outlook=OUTLOOK, forcing=FORCING)
 
 
+@inline
+def _may_clash(graph: View, candidate: int, doomed: Cells) -> tuple[bool, bool]:
+    """A screen: whether a candidate may clash within its digit as off, and as on.
+
+    No template agrees with a hypothesis that does. So "on" needs a candidate that is in no
+    template, one of the `doomed`, and "off" a partner that is.
+    """
+    as_off = False
+    for home in range(1, 4):
+        other = partner(graph, candidate, home)
+        as_off |= other >= 0 and has(doomed, graph.homes[other][0])
+    return as_off, has(doomed, graph.homes[candidate][0])
+
+
 @finder
 def nishio(position: View, found: View, bound: int) -> None:
-    """A hypothesis clashes within its own digit, as houses run out of places for it.
-
-    No template then agrees with it. So "on" is tried only for a candidate in no template, and
-    "off" only for one whose partner is.
-    """
+    """A hypothesis clashes within its own digit, as houses run out of places for it."""
     digits, fruitful = promising_digits(position, found), 0
     if not digits:
         return
@@ -51,13 +62,9 @@ def nishio(position: View, found: View, bound: int) -> None:
     for digit in members(digits):
         doomed = targets(position, found, digit)
         for cell in members(position.places[digit]):
-            candidate, as_off = graph.number[9 * cell + digit], False
-            for home in range(1, 4):
-                other = partner(graph, candidate, home)
-                as_off |= other >= 0 and has(doomed, graph.homes[other][0])
-            for hypothesis in range(
-                2 * candidate + 1 - as_off, 2 * candidate + 1 + has(doomed, cell)
-            ):
+            candidate = graph.number[9 * cell + digit]
+            as_off, as_on = _may_clash(graph, candidate, doomed)
+            for hypothesis in range(2 * candidate + 1 - as_off, 2 * candidate + 1 + as_on):
                 proof = forcing.proofs[hypothesis]
                 assume(graph, forcing.work, proof, hypothesis)
                 advance(graph, forcing.work, proof, NISHIO, UNDERIVED)
