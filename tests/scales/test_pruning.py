@@ -10,10 +10,11 @@ import pytest
 import fastchain
 from fastchain.grading.engine import Engine
 from fastchain.grading.job import Driver, Job
+from fastchain.proofs.board import Board
 from fastchain.scales.loading import load
-from fastchain.sudoku.notation import marks_text
+from fastchain.sudoku.notation import marks_text, parse_position
 from fastchain.sudoku.puzzles import as_puzzles
-from tests.support import EASY, Morph, corpus, run
+from tests.support import EASY, HARD, Morph, corpus, run
 
 
 def graded(scale, puzzles, **modes):
@@ -128,3 +129,10 @@ def test_whatever_reads_counts_on_the_command_line_gets_them():
     grade = ("grade", EASY, "--ladder", "se", "--format")
     assert steps and run(*grade, "{hidden-single}").stdout == f"{steps}\n"
     assert run(*grade, "{puzzle}", "--uses", "hidden-single").stdout == f"{EASY}\n"
+
+
+def test_a_hurried_job_leaves_the_finders_taking_one_hint():
+    scale = load("se")
+    assert graded(scale, [EASY] * 3 + [HARD], counted=False).solved.all()
+    hidden_single = scale.rungs[2]
+    assert len(Board(parse_position(EASY)).patterns(hidden_single.technique, 2)) == 1

@@ -238,7 +238,7 @@ def _climb(job: View, found: View, wanted: int) -> None:
             _grade(job, found, first, wanted)
         # Slow puzzles come together, and are claimed one by one so that threads share them evenly.
         width = WIDTH if has_lanes and results[first + rows - 1].rating < _SLOW else 1
-    found.job = found.prunes = 0
+    found.job = found.prunes = view_as(found.scratch, HINT).at_once = 0
 
 
 @entry(JOB, FINDINGS)
