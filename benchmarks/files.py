@@ -25,7 +25,8 @@ from fastchain.formats.write.table import ResultTable, Rows
 from fastchain.grading.canonical import canonical_forms
 from fastchain.grading.engine import Engine
 from fastchain.scales.loading import load
-from fastchain.sudoku.puzzles import Puzzles, as_puzzles
+from fastchain.sudoku.arrays import as_puzzles
+from fastchain.sudoku.puzzles import Puzzles
 
 ROOT = Path(__file__).parents[1]
 MILLION = 1_000_000

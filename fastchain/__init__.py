@@ -11,13 +11,13 @@ if TYPE_CHECKING:
     from fastchain.generating.generator import generate
     from fastchain.grading.canonical import canonical_form
     from fastchain.grading.coverage import Coverage, coverage
-    from fastchain.grading.find import find
     from fastchain.grading.grader import Grader, grade
     from fastchain.grading.grades import Grades
     from fastchain.grading.stats import Stats, stats
     from fastchain.grading.techniques import techniques
     from fastchain.proofs.step import Step
     from fastchain.report.explain import explain
+    from fastchain.report.find import find
     from fastchain.report.plot import plot
 
 # Loaded on first use, so that `fastchain --help` imports nothing heavy.
@@ -34,7 +34,7 @@ _HOMES = {
     "Step": "proofs.step",
     "canonical_form": "grading.canonical",
     "explain": "report.explain",
-    "find": "grading.find",
+    "find": "report.find",
     "grade": "grading.grader",
     "plot": "report.plot",
     "read": "formats.read.puzzle_file",

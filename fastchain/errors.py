@@ -3,9 +3,25 @@
 import difflib
 from collections.abc import Iterable
 
+# Control characters, and those that turn the direction of text round.
+_CONTROLS = [*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)]
+_ESCAPES = {code: ascii(chr(code))[1:-1] for code in _CONTROLS}
+
+
+def escaped(text: str, keep: str = "") -> str:
+    """A text that a terminal shows and does not obey. The characters in `keep` stay."""
+    return text.translate(_ESCAPES | {ord(kept): kept for kept in keep} if keep else _ESCAPES)
+
 
 class FastchainError(ValueError):
     """A request that cannot be carried out. The message is meant for the user."""
+
+    def __init__(self, *lines: object) -> None:
+        """Each argument is one line, whatever the names in it hold."""
+        super().__init__(*(escaped(str(line)) for line in lines))
+
+    def __str__(self) -> str:
+        return "\n".join(self.args)
 
 
 class UnsoundStepError(RuntimeError):

@@ -2,13 +2,14 @@
 
 import argparse
 import json
-import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from fastchain.cli import options, surveying
 from fastchain.cli.progress import progress_bar
+from fastchain.formats.write.extensions import check_extension
+from fastchain.machine.saying import say
 
 if TYPE_CHECKING:
     from fastchain.grading.coverage import Coverage, Surveyor
@@ -57,21 +58,24 @@ def _survey(
 
 def run(arguments: argparse.Namespace) -> int:
     from fastchain.cli.output import opened
+    from fastchain.formats.write.sinks import one_of_several
     from fastchain.grading.coverage import Surveyor
     from fastchain.report import tables
     from fastchain.scales.loading import load
 
     a = arguments
+    check_extension(a.stuck, options.LIST_EXTENSIONS, "--stuck writes one position a line")
     reader = surveying.Reader(a)
     surveyor = Surveyor(load(a.ladder), options.ladder(a), a.base, 1 if a.cluster else a.threads)
-    with opened(a.stuck, a.inputs) if a.stuck else nullcontext(lambda text: None) as write_stuck:
+    stuck = opened(a.stuck, a.inputs) if a.stuck else nullcontext(lambda text: None)
+    with one_of_several() if a.output else nullcontext(), stuck as write_stuck:
         parts = [(given, _survey(given, surveyor, a, reader, write_stuck)) for given in a.inputs]
     total = surveyor.empty()
     for _, part in parts:
         total += part
     if a.stuck and total.statuses["solved"] == total.valid:
         hint = "the ladder solved every puzzle; narrow it with --only or --without"
-        print(f"fastchain: {a.stuck} is empty, as {hint}", file=sys.stderr)
+        say(f"{a.stuck} is empty, as {hint}")
     if a.html:
         from fastchain.report.pages import coverage_page
 

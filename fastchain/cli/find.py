@@ -2,10 +2,10 @@
 
 import argparse
 import json
-import sys
 
 from fastchain.cli import one_position, options
 from fastchain.errors import FastchainError
+from fastchain.machine.saying import say
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from fastchain.grading.find import find
+    from fastchain.grading.find import steps_at
     from fastchain.report.as_json import steps_record
     from fastchain.report.describing import joined
     from fastchain.report.paths import steps_text
@@ -33,14 +33,14 @@ def run(arguments: argparse.Namespace) -> int:
 
     a = arguments
     position = parse_position(one_position.read(a), as_drawn=True)
-    steps = find(position, a.technique, a.max_links)
+    steps = steps_at(position, a.technique, a.max_links)
     if a.step is not None:
         listed = joined(steps)
         if not 1 <= a.step <= len(listed):
             raise FastchainError(f"there is no step {a.step}: {a.technique} has {len(listed)} here")
         steps = [listed[a.step - 1]]
     if not steps:
-        print(f"fastchain: {a.technique} finds nothing here", file=sys.stderr)
+        say(f"{a.technique} finds nothing here")
     if a.json:
         text = json.dumps(steps_record(position, steps, a.notation))
     else:

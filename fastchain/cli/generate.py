@@ -2,12 +2,12 @@
 
 import argparse
 import os
-import sys
 from pathlib import Path
 
 from fastchain.cli import options
 from fastchain.cli.progress import progress_bar
 from fastchain.machine.decoding import decode
+from fastchain.machine.saying import say
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a fixed layout of 81 cells: . or 0 is empty, and a digit or letter is a clue",
     )
     options.add_encoding(group)
-    options.add_output(parser)
+    options.add_output(parser, options.LIST_EXTENSIONS)
     options.add_ladder(parser)
     options.add_filters(parser)
     options.add_threads(parser)
@@ -58,5 +58,5 @@ def run(arguments: argparse.Namespace) -> int:
             made += len(some)
     if made < a.n:
         outcome = f"{made:,} of {a.n:,} puzzles, from {search.tried:,} tried"
-        print(f"fastchain: the time ran out with {outcome}", file=sys.stderr)
+        say(f"the time ran out with {outcome}")
     return 0

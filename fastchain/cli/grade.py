@@ -1,12 +1,12 @@
 """`fastchain grade`: one row out for each row in."""
 
 import argparse
-import sys
 import time
 from typing import TYPE_CHECKING
 
 from fastchain.cli import inputs, options
 from fastchain.cli.progress import progress_bar
+from fastchain.machine.saying import say
 from fastchain.scales.registry import BUILT_IN
 
 if TYPE_CHECKING:
@@ -78,12 +78,7 @@ def _request(a: argparse.Namespace) -> "Request":
     )
 
 
-def _say(message: str) -> None:
-    erase_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
-    print(f"{erase_bar}fastchain: {message}", file=sys.stderr, flush=True)
-
-
-def _summary(request: "Request", progress: "Progress", seconds: float) -> str:
+def _summary(request: "Request", progress: "Progress", seconds: float) -> list[str]:
     from fastchain.scales.ladder import BANDS, ladder_title
     from fastchain.scales.layouts import STATUSES
 
@@ -97,7 +92,7 @@ def _summary(request: "Request", progress: "Progress", seconds: float) -> str:
     if progress.written != progress.read:
         morphs = f", {progress.morphs:,} dropped as morphs" if request.unique else ""
         lines.append(f"{progress.written:,} written{morphs}")
-    return "\n  ".join(filter(None, lines))
+    return list(filter(None, lines))
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -105,14 +100,14 @@ def run(arguments: argparse.Namespace) -> int:
     from fastchain.scales.layouts import MALFORMED, STATUSES
 
     request = _request(arguments)
-    batch = Batch(request, _say)
+    batch = Batch(request, say)
     started = time.perf_counter()
     try:
         with progress_bar() as report:
             progress = batch.run(report)
     except (KeyboardInterrupt, OSError):
         if batch.can_resume:
-            _say(f"{request.output} is unfinished; the same command with --resume carries on")
+            say(f"{request.output} is unfinished; the same command with --resume carries on")
         raise
-    _say(_summary(request, progress, time.perf_counter() - started))
+    say(*_summary(request, progress, time.perf_counter() - started))
     return int(any(status in progress.statuses for status in STATUSES[MALFORMED:]))

@@ -7,8 +7,12 @@ import importlib
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
-from fastchain.errors import FastchainError, UnsoundStepError, unknown
+from fastchain.cli.options import follow_extension
+from fastchain.errors import FastchainError, UnsoundStepError, escaped, unknown
+from fastchain.formats.write.sinks import ReaderLeft
+from fastchain.machine.saying import say
 from fastchain.version import VERSION
 
 # Each is a module of this package with `configure(parser)` and `run(arguments) -> exit status`.
@@ -27,9 +31,14 @@ _EXIT = "Exit status: 0 all rows fine, 1 finished with faulty rows, 2 could not 
 INTERRUPTED = 130
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(escaped(message))
+
+
 def _overview() -> argparse.ArgumentParser:
     listing = "\n".join(f"  {name:<12}{summary}" for name, summary in COMMANDS.items())
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="fastchain",
         usage="fastchain COMMAND [options]",
         description=f"Grades Sudoku puzzles by solving them as people do.\n\ncommands:\n{listing}",
@@ -48,16 +57,16 @@ def _run(words: list[str]) -> int:
     if words[0] not in COMMANDS:
         raise FastchainError(unknown("command", words[0], COMMANDS))
     summary = COMMANDS[words[0]]
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog=f"fastchain {words[0]}",
         description=f"{summary[0].upper()}{summary[1:]}.",
         allow_abbrev=False,  # or a later option could change what an abbreviation means
     )
     command = importlib.import_module(f"fastchain.cli.{words[0]}")
     command.configure(parser)
-    status = command.run(parser.parse_intermixed_args(words[1:]))
-    sys.stdout.flush()
-    return status
+    arguments = parser.parse_intermixed_args(words[1:])
+    follow_extension(arguments)
+    return command.run(arguments)
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -67,17 +76,16 @@ def main(words: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)
     try:
         return _run(list(sys.argv[1:] if words is None else words))
-    except BrokenPipeError:  # the reader has all that it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except ReaderLeft:
         return 0
     except KeyboardInterrupt:
-        print("fastchain: interrupted", file=sys.stderr)
+        say("interrupted")
         return INTERRUPTED
     except UnsoundStepError as error:
-        print(f"fastchain: unsound step: {error}", file=sys.stderr)
+        say(f"unsound step: {error}")
     except FastchainError as error:
-        print(f"fastchain: {error}", file=sys.stderr)
+        say(*error.args)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        print(f"fastchain: {place}{error.strerror or error}", file=sys.stderr)
+        say(f"{place}{error.strerror or error}")
     return 2

@@ -1,15 +1,16 @@
 """What `explain`, `find` and `plot` share: they work on one puzzle or position."""
 
 import argparse
-import sys
 
-from fastchain.cli.options import POSITION_HELP, add_encoding
-from fastchain.machine.decoding import decode
+from fastchain.cli.options import add_encoding
 
 
 def add_position(parser: argparse.ArgumentParser, name: str = "POSITION") -> None:
     parser.add_argument(
-        "position", metavar=name, help=f"{POSITION_HELP}; - reads it from standard input"
+        "position",
+        metavar=name,
+        help="one puzzle or grid of pencil marks in any form that grade reads, or GRID:STRUCK;"
+        " the name of a file that has one; or - for standard input",
     )
     add_encoding(parser)
 
@@ -24,5 +25,8 @@ def add_notation(parser: argparse.ArgumentParser) -> None:
 
 
 def read(arguments: argparse.Namespace) -> str:
-    given = arguments.position
-    return decode(sys.stdin.buffer.read(), arguments.encoding) if given == "-" else given
+    from fastchain.cli.output import check_not_input
+    from fastchain.formats.read.positions import from_argument
+
+    check_not_input(arguments.output, [arguments.position])
+    return from_argument(arguments.position, arguments.encoding)

@@ -1,15 +1,18 @@
 """Options that mean the same in every command."""
 
 import argparse
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from fastchain.formats.write.extensions import check_extension, extension
 from fastchain.scales.registry import BUILT_IN
 
 if TYPE_CHECKING:
     from fastchain.scales.scale import Scale
 
 FILTERS = ("min_rating", "band", "uses", "needs")
-POSITION_HELP = "a puzzle of 81 characters, 729 characters of candidates, or a HoDoKu library line"
+LIST_EXTENSIONS = (".txt", ".csv", ".tsv")  # what one puzzle a line fits
+_FORMS = {".json": "json", ".html": "html", ".htm": "html", ".svg": "svg", ".md": "markdown"}
 
 
 def add_max_links(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
@@ -74,13 +77,30 @@ def add_filters(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     return group
 
 
-def add_output(parser: argparse.ArgumentParser, **forms: str) -> None:
-    """`-o FILE`, and a flag for each other form of output, given as name=help."""
+def add_output(parser: argparse.ArgumentParser, usual: Sequence[str] = (), **forms: str) -> None:
+    """`-o FILE`, and a flag for each other form of output, given as name=help.
+
+    `usual` has the extensions of formats that the output fits without a flag.
+    """
     group = parser.add_argument_group("output")
     choice = group.add_mutually_exclusive_group() if forms else group
     for name, text in forms.items():
         choice.add_argument(f"--{name}", action="store_true", help=text)
-    group.add_argument("-o", "--output", metavar="FILE", help="write to FILE, not standard output")
+    text = "write to FILE, not standard output" + "; its extension chooses the form" * bool(forms)
+    group.add_argument("-o", "--output", metavar="FILE", help=text)
+    parser.set_defaults(forms=tuple(forms), usual_extensions=tuple(usual))
+
+
+def follow_extension(a: argparse.Namespace) -> None:
+    """Unless a flag says otherwise, take the form that the output's name promises, or refuse."""
+    if "forms" not in a or any(getattr(a, form) for form in a.forms):
+        return
+    written = {suffix: form for suffix, form in _FORMS.items() if form in a.forms}
+    if form := written.get(extension(a.output)):
+        setattr(a, form, True)
+    else:
+        known = ", ".join([*(a.usual_extensions or [".txt"]), *written])
+        check_extension(a.output, a.usual_extensions, f"this command writes {known}")
 
 
 def write_output(arguments: argparse.Namespace, text: str) -> None:

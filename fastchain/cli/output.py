@@ -1,31 +1,44 @@
 """Text output for the commands that do not write a table of grades."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from fastchain.errors import FastchainError
-from fastchain.formats.write.sinks import Sink, same_file
+from fastchain.formats.write.extensions import is_gzip
+from fastchain.formats.write.sinks import Sink, check_outside, same_file
 
 
-def check_not_input(path: str | None, inputs: Iterable[str]) -> None:
-    for given in inputs if path and os.path.isfile(path) else ():
-        if same_file(0 if given == "-" else given, str(path)):
+def check_not_input(path: str | None, inputs: Sequence[str]) -> None:
+    if not path or path == "-":
+        return
+    check_outside(path, inputs)
+    for given in inputs if os.path.isfile(path) else ():
+        if same_file(0 if given == "-" else given, path):
             raise FastchainError(f"{path} is the input, and writing would destroy it")
 
 
 @contextmanager
-def opened(path: str | None, inputs: Iterable[str] = ()) -> Iterator[Callable[[str], None]]:
+def opened(path: str | None, inputs: Sequence[str] = ()) -> Iterator[Callable[[str], None]]:
     """Yields `write(text)`, to a file that takes its name once complete, or to standard output."""
     check_not_input(path, inputs)
-    with closing(Sink(None if path == "-" else path, (path or "").endswith(".gz"))) as sink:
-        try:
-            sink.rewind(sink.mark)
-            yield lambda text: sink.write(text.encode(errors="replace"))
-            sink.finish()
-            if sink.partial:
-                sink.publish(sink.partial)
-        except BaseException:
-            if sink.partial:
-                sink.partial.unlink(missing_ok=True)
-            raise
+    sink = Sink(None if path == "-" else path, is_gzip(path))
+    try:
+        sink.rewind(sink.mark)
+        yield lambda text: sink.write(text.encode(errors="replace"))
+        sink.finish()
+        if sink.partial:
+            sink.publish(sink.partial)
+    finally:
+        sink.close(discard=True)
+
+
+@contextmanager
+def in_place(path: str | None) -> Iterator[Callable[[bytes], None]]:
+    """Like `opened`, but the file grows under its own name, for a script that watches it."""
+    sink = Sink(None if path == "-" else path, is_gzip(path), in_place=True)
+    try:
+        yield sink.write
+        sink.finish()
+    finally:
+        sink.close()

@@ -3,6 +3,7 @@
 import argparse
 
 from fastchain.cli import one_position, options
+from fastchain.formats.write.extensions import extension
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,12 +15,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAMES",
         help="first apply the singles and these techniques, such as basics, as far as they go",
     )
-    options.add_output(parser)
+    options.add_output(parser, (".svg", ".xml", ".html"))
 
 
 def run(arguments: argparse.Namespace) -> int:
     from fastchain.report.plot import plot
 
-    position = one_position.read(arguments)
-    options.write_output(arguments, plot(position, arguments.digits, arguments.after))
+    text = plot(one_position.read(arguments), arguments.digits, arguments.after)
+    if extension(arguments.output) == ".html":
+        head = '<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>Plot</title>'
+        text = f"{head}\n{text}</html>"
+    options.write_output(arguments, text)
     return 0

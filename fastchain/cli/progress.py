@@ -1,14 +1,15 @@
 """A progress bar on stderr, shown only on a terminal and only once a run has taken a while."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+from fastchain.machine.saying import is_terminal
 
 
 @contextmanager
 def progress_bar(total: int | None = None) -> Iterator[Callable[..., None]]:
     """Yields `report(done, total=None, note=None)`; the total may be an estimate that changes."""
-    if not sys.stderr.isatty():
+    if not is_terminal():
         yield lambda done, total=None, note=None: None
         return
     from tqdm import tqdm

@@ -1,23 +1,24 @@
 """`fastchain serate`: the flags and output of Sudoku Explainer's rater, for existing scripts."""
 
 import argparse
+import os
 import re
-import sys
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fastchain.cli import options
-from fastchain.cli.output import check_not_input
+from fastchain.cli.output import check_not_input, in_place
 from fastchain.errors import FastchainError
-from fastchain.formats.read.streams import Stream
-from fastchain.machine.decoding import Decoder, check_encoding
+from fastchain.formats.write.extensions import ANY_TEXT, check_extension
+from fastchain.machine.decoding import check_encoding
+from fastchain.machine.saying import say
 
 if TYPE_CHECKING:
     from fastchain.grading.engine import Engine
     from fastchain.grading.results import Results
+    from fastchain.sudoku.puzzles import Puzzles
 
 _LETTERS = {
     "r": "the rating",
@@ -35,22 +36,24 @@ _LETTERS = {
     "%": "a percent sign",
 }
 _CONVERSION = re.compile(r"%(.?)", re.DOTALL)
-_NOT_A_GIVEN = re.compile(r"[^1-9]")
+_USUAL_FORMAT = "%r/%p/%d"
 _UNRATED = 200  # Sudoku Explainer's rating for a puzzle that it leaves unsolved
-_READ_BYTES, _BLOCK_LINES = 1 << 16, 256
+_BLOCK_LINES = 256
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     letters = "; ".join(f"%{letter} {meaning}" for letter, meaning in _LETTERS.items())
     parser.add_argument(
-        "puzzles", nargs="*", metavar="PUZZLE", help="81 characters; without any, read stdin"
+        "puzzles", nargs="*", metavar="PUZZLE", help="in any form; without any, read stdin"
     )
-    parser.add_argument("-i", "--input", metavar="FILE", help="read puzzles from FILE, one a line")
+    parser.add_argument(
+        "-i", "--input", metavar="FILE", help="read puzzles from FILE, as grade does"
+    )
     parser.add_argument("-o", "--output", metavar="FILE", help="write to FILE instead of stdout")
     parser.add_argument(
         "-f",
         "--format",
-        default="%r/%p/%d",
+        default=_USUAL_FORMAT,
         help=f"a line for each puzzle (default %r/%p/%d): {letters}".replace("%", "%%"),
     )
     parser.add_argument(
@@ -63,23 +66,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_threads(parser)
 
 
-def _lines(file: Any, encoding: str | None) -> Iterator[list[str]]:
-    """Whole lines in batches, as soon as they arrive. `%g` gives back bytes that are not UTF-8."""
-    stream, rest = Stream(file), ""
-    decoder = Decoder(stream.peek(4), encoding, exact=True)
-    while chunk := stream.read(_READ_BYTES):
-        *lines, rest = (rest + decoder.decode(chunk)).replace("\r", "\n").split("\n")
-        yield lines
-    yield [rest + decoder.decode(b"", final=True)]
-
-
 class _Block:
     """Some lines and their job, which it times."""
 
-    def __init__(self, engine: "Engine", lines: list[str]) -> None:
-        from fastchain.sudoku.puzzles import from_texts
-
-        puzzles = from_texts([_NOT_A_GIVEN.sub(".", line[:81]) for line in lines])
+    def __init__(self, engine: "Engine", lines: list[str], puzzles: "Puzzles") -> None:
         self.lines, self.job = lines, engine.job(puzzles)
         self.times: list[float] = []  # for each thread that joined in
 
@@ -97,14 +87,6 @@ class _Block:
     @property
     def claimed(self) -> int:
         return self.job.claimed
-
-
-def _blocks(engine: "Engine", batches: Iterable[list[str]], size: int) -> Iterator[_Block]:
-    """As in Sudoku Explainer, a short line is skipped, and anything but 1-9 is an empty cell."""
-    for batch in batches:
-        lines = [line for line in batch if len(line) >= 81]
-        for start in range(0, len(lines), size):
-            yield _Block(engine, lines[start : start + size])
 
 
 def _ratings(results: "Results") -> dict[str, list[str]]:
@@ -143,14 +125,14 @@ def _check(a: argparse.Namespace, parts: list[str]) -> None:
             raise FastchainError(f"--format: %{letter} is not supported; these are: {known}")
     if a.input is not None and a.puzzles:
         raise FastchainError("give puzzles as operands or with --input, not both")
-    for puzzle in a.puzzles:
-        if len(puzzle) < 81:
-            raise FastchainError(f"'{puzzle}' is not a puzzle of 81 cells; for a file, use --input")
+    fitting = options.LIST_EXTENSIONS if a.format == _USUAL_FORMAT else ANY_TEXT
+    check_extension(a.output, fitting, "serate writes lines of text")
     if not a.puzzles and a.output != "-":
         check_not_input(a.output, [a.input or "-"])
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from fastchain.cli.serate_input import cut, from_file, from_operands
     from fastchain.grading.engine import Engine
     from fastchain.grading.pool import run_in_order
     from fastchain.scales.explainer.ladder import LADDER
@@ -158,25 +140,19 @@ def run(arguments: argparse.Namespace) -> int:
     a, parts = arguments, _CONVERSION.split(arguments.format)
     _check(a, parts)
     scale = replace(LADDER, stop_above="diamond" if a.diamond else "pearl" if a.pearl else None)
-    with ExitStack() as stack:
-        batches: Iterable[list[str]] = [a.puzzles]
-        if not a.puzzles:
-            # Unbuffered: a thread that waits on a buffered pipe would stop the interpreter's exit.
-            name = sys.stdin.fileno() if a.input in (None, "-") else a.input
-            source = stack.enter_context(open(name, "rb", buffering=0, closefd=name == a.input))
-            batches = _lines(source, a.encoding)
-        engine = Engine(scale, a.threads, counted=False)
-        to_file = a.output not in (None, "-")
-        output = stack.enter_context(open(a.output, "wb")) if to_file else sys.stdout.buffer
-        size = 1 if "e" in parts[1::2] else _BLOCK_LINES  # only a whole block can be timed
-        blocks = _blocks(engine, batches, size)
-        first, status = 1, 0
-        for block in stack.enter_context(closing(run_in_order(blocks, engine.threads))):
+    batches = from_operands(a.puzzles) if a.puzzles else from_file(a.input or "-", a.encoding)
+    if a.input not in (None, "-"):
+        os.stat(a.input)  # a missing file is named before the output is touched
+    engine = Engine(scale, a.threads, counted=False)
+    size = 1 if "e" in parts[1::2] else _BLOCK_LINES  # only a whole block can be timed
+    blocks = (_Block(engine, lines, puzzles) for lines, puzzles in cut(batches, size))
+    first, status = 1, 0
+    with in_place(a.output) as write, closing(run_in_order(blocks, engine.threads)) as finished:
+        for block in finished:
             results = block.job.results()
-            output.write(_render(parts, block, results, first).encode(errors="surrogateescape"))
-            output.flush()
+            write(_render(parts, block, results, first).encode(errors="surrogateescape"))
             for row, note in results.notes().items():
-                print(f"fastchain: puzzle {first + row}: {note}", file=sys.stderr)
+                say(f"puzzle {first + row}: {note}")
                 status = 1
             first += len(block.lines)
     return status

@@ -1,11 +1,11 @@
 """What `stats` and `coverage` share: they read every row, and name the faulty ones."""
 
 import argparse
-import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from fastchain.cli import inputs, options
+from fastchain.machine.saying import say
 
 if TYPE_CHECKING:
     from fastchain.formats.blocks import Block
@@ -57,11 +57,11 @@ class Reader:
         for row, note in faults.items():
             self.faults += 1
             if self.faults <= _MOST_FAULTS:
-                print(f"fastchain: {block.file}, line {block.lines[row]}: {note}", file=sys.stderr)
+                say(f"{block.file}, line {block.lines[row]}: {note}")
 
     def finish(self) -> int:
         """The exit status."""
         if self.faults > _MOST_FAULTS:
             more = self.faults - _MOST_FAULTS
-            print(f"fastchain: and {more:,} more faulty rows; grade lists all", file=sys.stderr)
+            say(f"and {more:,} more faulty rows; grade lists all")
         return int(self.faults > 0)

@@ -8,6 +8,7 @@ import numpy as np
 
 from fastchain.errors import FastchainError
 from fastchain.finders.layouts import FINDINGS
+from fastchain.machine.interrupting import checkpoint
 
 
 class _Workspace(threading.local):
@@ -19,6 +20,12 @@ class _Workspace(threading.local):
 
 
 workspace = _Workspace()
+
+
+def before_search(found: Any) -> None:
+    """Let Ctrl-C end a search that Python starts. The long ones give up after an overflow."""
+    found["overflow"] = 0
+    checkpoint(lambda: found["overflow"].fill(1))
 
 
 def overflow_error(technique: str, puzzle: str) -> FastchainError:

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from fastchain.machine import native
+from fastchain.sudoku.arrays import as_puzzles
 from fastchain.sudoku.layouts import MORPH
-from fastchain.sudoku.puzzles import Puzzles, as_puzzles, breaks_no_rule, grid_texts
+from fastchain.sudoku.puzzles import Puzzles, breaks_no_rule, grid_texts
 
 MINIMISE = "fastchain.sudoku.minlex:minimise"
 _ARRANGEMENTS = 2 * 6**8  # of rows and columns, with transposition

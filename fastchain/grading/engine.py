@@ -7,12 +7,23 @@ from typing import TypeVar
 from fastchain.grading.job import Driver, Job, Relay, Screen
 from fastchain.grading.pool import run_in_order, thread_count
 from fastchain.grading.results import Results
+from fastchain.machine.interrupting import checkpoint, interruptible
+from fastchain.scales.layouts import STUCK
 from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.puzzles import Puzzles
 
 Tag = TypeVar("Tag")
 _OVERTAKING = 150_000  # rows that may wait in memory behind a very hard puzzle
+
+
+@interruptible
+def _run_alone(job: Job | Relay) -> None:
+    checkpoint(job.cancel)
+    job.run()
+    while job.advance():
+        job.run()
+    checkpoint(job.cancel)
 
 
 class Engine:
@@ -33,6 +44,9 @@ class Engine:
         self._driver, self._later = Driver(scale, counted), [Driver(each, False) for each in also]
         self.counted = self._driver.counted
         self._few_rows = min(each.few_rows for each in (scale, *also))
+        quick = 0 if also else scale.quick_rungs
+        self._quick = self._driver.cut(quick) if quick > scale.opening else None
+        self._is_all_quick = quick == len(scale.rungs)
 
     def __reduce__(self) -> tuple:
         """Addresses mean nothing in another process, which loads the kernels for itself."""
@@ -52,6 +66,13 @@ class Engine:
     def grade(
         self, puzzles: Puzzles, lengths: bool = False, screen: Screen | None = None
     ) -> Results:
+        # Handing one puzzle to another thread would double the time of the call.
+        if self._quick and len(puzzles) <= self._few_rows and puzzles.marks is None:
+            job = Job(self._quick, puzzles, lengths)
+            job.run()
+            results = job.results()
+            if self._is_all_quick or STUCK not in results.records["status"].tobytes():
+                return results
         return self._finish(self.job(puzzles, lengths, screen), len(puzzles))
 
     def grade_again(self, valid: Results) -> Results:
@@ -60,10 +81,8 @@ class Engine:
     def _finish(self, job: Job | Relay, rows: int) -> Results:
         if rows > self._few_rows:
             list(run_in_order([job], self.threads))
-            return job.results()
-        job.run()
-        while job.advance():
-            job.run()
+        else:
+            _run_alone(job)
         return job.results()
 
     def stream(

@@ -1,25 +1,28 @@
-"""`find`: every step of a technique at one position."""
+"""Every step of some techniques at one position."""
 
-from fastchain.finders.catalogue import Names, select
+from collections.abc import Sequence
+
+from fastchain.finders.catalogue import Names, Technique, select
 from fastchain.machine import native
+from fastchain.machine.interrupting import interruptible
 from fastchain.proofs.board import Board, solve
 from fastchain.proofs.proving import prove
 from fastchain.proofs.step import Step
 from fastchain.scales.ladder import check_links
 from fastchain.sudoku.layouts import SOLVE
-from fastchain.sudoku.notation import parse_position
+from fastchain.sudoku.notation import Position
 
 
-def find(position: str, technique: Names, max_links: int | None = None) -> list[Step]:
-    """Every step of a technique, or of a family, at a position.
-
-    The position is a puzzle, 729 characters or a HoDoKu library line. Uniqueness techniques
-    find nothing unless it has exactly one solution.
-    """
-    start, techniques = parse_position(position, as_drawn=True), select(technique)
+def steps_at(start: Position, names: Names, max_links: int | None = None) -> list[Step]:
+    techniques = select(names)
     if max_links is not None:
         check_links(max_links)
     native.load([SOLVE, *(chosen.finder for chosen in techniques)])
+    return _steps(start, techniques, max_links)
+
+
+@interruptible
+def _steps(start: Position, techniques: Sequence[Technique], max_links: int | None) -> list[Step]:
     board, steps = Board(start), []
     for chosen in techniques:
         if chosen.family != "uniqueness" or solve(start)[0] == 1:

@@ -7,7 +7,7 @@ from fastchain.grading.engine import Engine
 from fastchain.grading.grades import Grades
 from fastchain.grading.pool import thread_count
 from fastchain.scales.loading import LadderSource, LadderSources, load, load_beside
-from fastchain.sudoku.puzzles import as_puzzles
+from fastchain.sudoku.arrays import as_puzzles
 
 
 class Grader:
@@ -40,7 +40,8 @@ class Grader:
 
     def grade(self, puzzles: Any = None, *, candidates: Any = None) -> Grades:
         """Grade a string, strings, or an array of digits; or else an array of candidate masks."""
-        return Grades(self._engine.grade(as_puzzles(puzzles, candidates)), self.threads)
+        block = as_puzzles(puzzles, candidates)
+        return Grades(self._engine.grade(block), self.threads, block.labels)
 
     __call__ = grade
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from fastchain.errors import escaped
 from fastchain.grading.engine import Engine
 from fastchain.grading.results import Results
 from fastchain.machine.extras import require
@@ -22,8 +23,8 @@ class Grades:
     further scale that was asked for, by its name.
     """
 
-    def __init__(self, results: Results, threads: int | None = None) -> None:
-        self._threads = threads
+    def __init__(self, results: Results, threads: int | None = None, index: Any = None) -> None:
+        self._threads, self._index = threads, index
         self._results, self.ladder, self.also = results, results.scale, results.also
 
     def __len__(self) -> int:
@@ -31,7 +32,7 @@ class Grades:
 
     def __repr__(self) -> str:
         solved = self._results.solved.sum()
-        return f"<Grades of {len(self)} puzzles on {self.ladder.name}: {solved} solved>"
+        return f"<Grades of {len(self)} puzzles on {escaped(self.ladder.name)}: {solved} solved>"
 
     @cached_property
     def puzzle(self) -> np.ndarray:
@@ -98,10 +99,11 @@ class Grades:
         return notes.astype(str)
 
     def to_pandas(self, counts: bool = False, solution: bool = False) -> Any:
-        """A DataFrame with the columns of `fastchain grade`."""
+        """A DataFrame with the columns of `fastchain grade`, and the index of a pandas input."""
         pandas = require("pandas", "to_pandas", "pandas")
         names = ("puzzle", "clues", "status", "rating", "band", "hardest")
         columns = {name: getattr(self, name) for name in names}
         columns |= {name: self._results.score(name) for name in self.ladder.scores}
         columns |= self.also | {"note": self.note} | (self.counts if counts else {})
-        return pandas.DataFrame(columns | ({"solution": self.solution} if solution else {}))
+        columns |= {"solution": self.solution} if solution else {}
+        return pandas.DataFrame(columns, self._index)

@@ -1,5 +1,6 @@
 """A block of puzzles on its way through one driver, or through several in turn."""
 
+import copy
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -30,6 +31,13 @@ class Driver:
         self.scale, self._plan = scale, make_plan(scale)
         self.counted, self.thorough = counted or not scale.shortcuts, thorough
         self.plan_address, self.climb = address(self._plan), native.function(scale.driver)
+
+    def cut(self, rungs: int) -> "Driver":
+        """A copy that is stuck where it would need more than so many leading rungs."""
+        other = copy.copy(self)
+        plan = other._plan = self._plan.copy()  # noqa: SLF001
+        plan["count"], other.plan_address = rungs, address(plan)
+        return other
 
 
 class Job(Shared):

@@ -11,10 +11,10 @@ from typing import Protocol, TypeVar
 
 from fastchain.errors import FastchainError
 from fastchain.grading.window import Window
+from fastchain.machine.interrupting import TICK
 from fastchain.machine.target import cores
 
 _WINDOW = 6  # jobs in flight, which bounds memory
-_TICK = 0.1  # seconds between reports of progress
 
 
 class Shared(Protocol):
@@ -128,7 +128,7 @@ def run_in_order(
     try:
         with window:
             for job, task in window:
-                while not task.done.wait(_TICK):
+                while not task.done.wait(TICK):
                     is_stalled = True
                     window.wake()
                     if progress:

@@ -14,7 +14,8 @@ from fastchain.grading.results import Results
 from fastchain.scales.ladder import BANDS, Ladder
 from fastchain.scales.layouts import MALFORMED, STATUSES
 from fastchain.scales.loading import LadderSource, load
-from fastchain.sudoku.puzzles import Puzzles, as_puzzles
+from fastchain.sudoku.arrays import as_puzzles
+from fastchain.sudoku.puzzles import Puzzles
 
 FORMAT = 1
 _BLOCK = 1 << 14

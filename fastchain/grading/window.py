@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, Self, TypeVar
 
+from fastchain.machine.interrupting import next_in
+
 Item = TypeVar("Item")
 Ticket = TypeVar("Ticket")
 
@@ -50,7 +52,7 @@ class Window(Generic[Item, Ticket]):
             self._started.put(error)
 
     def __iter__(self) -> Iterator[tuple[Item, Ticket]]:
-        while started := self._started.get():
+        while started := next_in(self._started):
             if isinstance(started, BaseException):
                 raise started
             yield started

@@ -7,12 +7,14 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import cycle
 
 from fastchain.errors import FastchainError
 from fastchain.machine.cache import ROOT, Compiled, is_own, source_file
+from fastchain.machine.interrupting import TICK
+from fastchain.machine.saying import is_terminal, say
 from fastchain.machine.target import cores
 
 _MOST_COMPILERS = 4
@@ -27,8 +29,10 @@ def _start_compiler() -> subprocess.Popen:
         [sys.executable, "-c", script],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        stderr=None if sys.__stderr__ else subprocess.DEVNULL,
         env=os.environ | settings,
-        start_new_session=True,
+        start_new_session=True,  # this and the next keep Ctrl-C from it
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
 
 
@@ -47,10 +51,10 @@ def _compile_some(
                 process.stdin.write(os.fsencode(module) + b"\n")
                 process.stdin.flush()
                 answer = pickle.load(process.stdout)
-            except (EOFError, BrokenPipeError):
+            except (EOFError, OSError):
                 answer = "the compiler process ended without an answer"
             if isinstance(answer, str):
-                raise FastchainError(f"cannot compile {source_file(module)}:\n{answer}")
+                raise FastchainError(f"cannot compile {source_file(module)}:", *answer.splitlines())
             keep(module, answer)
 
 
@@ -61,6 +65,8 @@ def _compile_all(modules: list[str], keep: Callable[[str, Compiled], None]) -> N
     ends = cycle([queue.popleft, queue.pop])
     try:
         for task in [pool.submit(_compile_some, each, next(ends), keep) for each in processes]:
+            while not wait([task], TICK).done:
+                continue
             task.result()
     finally:
         for process in processes:  # after Ctrl-C or an error, they would still be at work
@@ -70,7 +76,7 @@ def _compile_all(modules: list[str], keep: Callable[[str, Compiled], None]) -> N
 
 @contextmanager
 def _progress(modules: int) -> Iterator[Callable[[], object]]:
-    if not sys.stderr.isatty():
+    if not is_terminal():
         yield lambda: None
         return
     from tqdm import tqdm
@@ -84,7 +90,7 @@ def compile_modules(modules: list[str]) -> dict[str, Compiled]:
     what = "kernels for this machine, once; this can take a minute"
     if all(map(is_own, modules)):
         what = ", ".join(source_file(module).name for module in modules)
-    print(f"fastchain: compiling {what} ...", file=sys.stderr, flush=True)
+    say(f"compiling {what} ...")
     started = time.perf_counter()
     built: dict[str, Compiled] = {}
     with _progress(len(modules)) as advance:
@@ -94,5 +100,5 @@ def compile_modules(modules: list[str]) -> dict[str, Compiled]:
             advance()
 
         _compile_all(modules, keep)
-    print(f"fastchain: compiled in {time.perf_counter() - started:.0f} s", file=sys.stderr)
+    say(f"compiled in {time.perf_counter() - started:.0f} s")
     return built

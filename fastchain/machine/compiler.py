@@ -8,6 +8,7 @@ import gc
 import importlib
 import os
 import pickle
+import re
 import runpy
 import sys
 import traceback
@@ -19,6 +20,9 @@ from fastchain.machine.cache import Compiled, Signature, is_own, source_file
 from fastchain.machine.drafts import linked
 from fastchain.machine.jit import Entry
 from fastchain.machine.target import checks_bounds, symbol, target_machine
+
+# What needs no run time of numba's: LLVM's own, and what it calls on macOS to fill memory.
+_GIVEN = re.compile(r"llvm\.|(memcpy|memmove|memset|bzero|memset_pattern16)$")
 
 
 def build(module: str) -> Compiled:
@@ -45,7 +49,7 @@ def build(module: str) -> Compiled:
             value.linkage = "internal"
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     passes.getModulePassManager().run(whole, passes)
-    needed = [f.name for f in whole.functions if f.is_declaration and f.name[:5] != "llvm."]
+    needed = [f.name for f in whole.functions if f.is_declaration and not _GIVEN.match(f.name)]
     if needed and not checks_bounds():
         raise TypeError(
             "a kernel may not raise, print or allocate, nor use a range whose step varies;"

@@ -2,10 +2,28 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+PATIENCE = 3.0  # seconds
+
+
+def patiently(change: Callable[[], object]) -> None:
+    """Rename or remove a file. Windows refuses while a program, such as a scanner, has it open."""
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(0.05)
+    change()
+
+
+def remove(path: Path) -> None:
+    patiently(lambda: path.unlink(missing_ok=True))
 
 
 @contextmanager
@@ -25,10 +43,14 @@ def publish(draft: Path, target: Path) -> None:
     """Give a finished file its name, and the permissions of any that it replaces."""
     with suppress(FileNotFoundError):
         shutil.copymode(target, draft)
-    draft.replace(target)
+    patiently(lambda: draft.replace(target))
 
 
 def replace_content(target: Path, content: bytes, draft: Path) -> None:
     with drafting(draft) as file:
         file.write(content)
-    publish(draft, target)
+    try:
+        publish(draft, target)
+    except OSError:
+        draft.unlink(missing_ok=True)
+        raise

@@ -6,7 +6,7 @@ import numpy as np
 
 from fastchain.finders.catalogue import Technique
 from fastchain.finders.layouts import PATTERN
-from fastchain.finders.workspace import overflow_error, workspace
+from fastchain.finders.workspace import before_search, overflow_error, workspace
 from fastchain.machine import native
 from fastchain.machine.layout import allocate, keywords_in, pack, unpack
 from fastchain.proofs.candidates import from_planes, triples
@@ -51,7 +51,8 @@ class Board:
             log = np.zeros(room + 1, PATTERN.dtype)
             found["changed_digits"], found["changed_houses"] = ALL_DIGITS, ALL_HOUSES
             found["remove"] = found["place"] = 0
-            found["log_count"] = found["length"] = found["overflow"] = 0
+            found["log_count"] = found["length"] = 0
+            before_search(found)
             found["clock"] += 1
             found["log"], found["log_room"] = native.address(log), room
             try:

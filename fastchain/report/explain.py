@@ -5,30 +5,32 @@ from typing import Any
 
 from fastchain.errors import FastchainError
 from fastchain.finders.catalogue import Names
+from fastchain.formats.read.positions import from_text
 from fastchain.grading.engine import Engine
 from fastchain.grading.grades import Grades
+from fastchain.machine.interrupting import interruptible
 from fastchain.proofs.step import Step
 from fastchain.report.as_json import path_record
 from fastchain.scales.loading import LadderSource, load
 from fastchain.scales.path import Path
 from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Scale
+from fastchain.sudoku.arrays import as_puzzles
 from fastchain.sudoku.layouts import SOLVE
 from fastchain.sudoku.notation import parse_position
-from fastchain.sudoku.puzzles import as_puzzles
 
 
 def solve_path(puzzle: Any, ladder: Scale) -> Path:
     """Grade one puzzle, then climb again with every step recorded."""
     load_kernels(ladder, others=[SOLVE])
-    results = Engine(ladder, threads=1, counted=False).grade(as_puzzles(puzzle))
+    results = Engine(ladder, threads=1, counted=False).grade(as_puzzles(from_text(puzzle)))
     if len(results) != 1:
         raise FastchainError(f"a path is that of one puzzle, not of {len(results)}")
     if faults := results.faults():
         raise FastchainError(faults[0])
     grades = Grades(results)
     status, text, rating = str(grades.status[0]), str(grades.puzzle[0]), float(grades.rating[0])
-    steps = ladder.path(parse_position(text))
+    steps = interruptible(ladder.path)(parse_position(text))
     band, hardest = str(grades.band[0]) or None, str(grades.hardest[0]) or None
     return Path(text, ladder, status, None if math.isnan(rating) else rating, band, hardest, steps)
 

@@ -1,5 +1,6 @@
 """Paths and lists of steps as plain text."""
 
+from fastchain.errors import escaped
 from fastchain.proofs.step import Step
 from fastchain.report.describing import joined, paragraph
 from fastchain.scales.path import Path
@@ -24,7 +25,7 @@ def _lines(steps: list[Step], notation: str) -> list[str]:
 
 
 def path_text(path: Path, notation: str) -> str:
-    lines = [path.puzzle, f"Ladder {path.ladder.name}, version {path.ladder.version}", ""]
+    lines = [path.puzzle, escaped(f"Ladder {path.ladder.name}, version {path.ladder.version}"), ""]
     for steps in path.rounds:
         lines.append(f"{steps[0].round}. {steps[0].technique} ({steps[0].rating:.1f})")
         lines += _lines(steps, notation)

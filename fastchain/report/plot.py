@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from fastchain.errors import FastchainError
 from fastchain.finders.catalogue import Names
+from fastchain.formats.read.positions import from_text
+from fastchain.machine.interrupting import interruptible
 from fastchain.proofs.board import solve
 from fastchain.report.bb_plot import bb_plot
 from fastchain.scales.loading import load
@@ -21,15 +23,15 @@ def plot(
     `digits` keeps only their lines. `after` names techniques to apply first, together with the
     singles, until they find nothing more; that needs a position with exactly one solution.
     """
-    start = parse_position(position)
+    start = parse_position(from_text(position))
     wanted = {str(digit) for digit in (range(1, 10) if digits is None else digits)} - set(", ")
     if not wanted or not wanted <= set("123456789"):
         raise FastchainError(f"digits must be some of 1 to 9, not {digits!r}")
     if after is not None:
         ladder = load("full").narrowed(only=after)
         load_kernels(ladder, others=[SOLVE])
-        if (solutions := solve(start)[0]) != 1:
+        if (solutions := interruptible(solve)(start)[0]) != 1:
             count = "several solutions" if solutions else "no solution"
             raise FastchainError(f"no technique can be applied first: the position has {count}")
-        start = position_after(start, ladder)
+        start = interruptible(position_after)(start, ladder)
     return bb_plot(start, sorted(int(digit) - 1 for digit in wanted))

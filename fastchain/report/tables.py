@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from fastchain.errors import escaped
 from fastchain.finders.catalogue import CATALOGUE
 from fastchain.scales.ladder import BANDS, ladder_title
 from fastchain.scales.layouts import STATUSES
@@ -50,7 +51,7 @@ def _histogram(title: str, counted: str, counts: dict[str, int]) -> str:
 def stats_text(stats: "Stats") -> str:
     rows = [
         (
-            name,
+            escaped(name),
             f"{counts.puzzles:,}",
             _percent(counts.puzzles, stats.valid),
             f"{counts.hardest:,}",
@@ -111,9 +112,9 @@ def techniques_markdown(ladder: str, techniques: list["TechniqueInfo"]) -> str:
     ordered = sorted(techniques, key=lambda technique: order.get(technique.name, len(order)))
     parts = [
         "# Techniques",
-        f"Made by `fastchain techniques --ladder {ladder} --markdown`. A family's name selects all"
-        " its members, and `basics` selects singles, intersections and subsets. A number in"
-        " brackets is a rung's bound.",
+        f"Made by `fastchain techniques --ladder {escaped(ladder)} --markdown`. A family's name"
+        " selects all its members, and `basics` selects singles, intersections and subsets. A"
+        " number in brackets is a rung's bound.",
     ]
     for family in dict.fromkeys(technique.family for technique in ordered):
         parts.append(f"## {family}")

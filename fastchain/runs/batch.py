@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.inputs import Inputs
 from fastchain.formats.read.splitting import SPLIT
 from fastchain.formats.write.choosing import make_writer
+from fastchain.formats.write.extensions import is_gzip
 from fastchain.formats.write.rendering import PRINT_ROWS
-from fastchain.formats.write.sinks import Sink, is_stream
+from fastchain.formats.write.sinks import Sink, is_stream, one_of_several
 from fastchain.formats.write.table import ResultTable, Rows
 from fastchain.grading.canonical import MINIMISE
 from fastchain.grading.engine import Engine
@@ -60,13 +61,15 @@ class Batch:
         with ExitStack() as stack:
             sinks = []
             targets = [(request.output, request.format.gzip)]
-            targets += [(request.paths, request.paths.endswith(".gz"))] if request.paths else []
+            targets += [(request.paths, is_gzip(request.paths))] if request.paths else []
             for path, gzip in targets:
                 sinks.append(Sink(path, gzip))
-                stack.callback(sinks[-1].close)
+                stack.callback(sinks[-1].close, discard=not sinks[0].path)
             journal = None
             if sinks[0].path:
                 journal = Journal(sinks, request.decisive(self._inputs.inputs, self._writer.names))
+            if len(sinks) > 1:
+                stack.enter_context(one_of_several())
             blocks = self._begin(sinks, journal)
             if journal:
                 stack.callback(journal.suspend)
@@ -143,8 +146,11 @@ class Batch:
             sink.finish()
         finished = [sinks[0].partial and self._writer.pack(sinks[0].partial)]
         finished += [sink.partial for sink in sinks[1:]]
+        if journal:
+            journal.suspend()  # its thread must not sync a file that is being closed
         for sink, file in reversed(list(zip(sinks, finished, strict=True))):
             if file:
                 sink.publish(file)
         if journal:
-            journal.forget()
+            with suppress(PermissionError):  # a record without a partial file counts for nothing
+                journal.forget()

@@ -9,12 +9,14 @@ import uuid
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from fastchain.errors import FastchainError
 from fastchain.grading.pool import thread_count
 from fastchain.grading.window import Window
 from fastchain.machine.extras import require
+from fastchain.machine.saying import say
 from fastchain.version import VERSION
 
 Argument = TypeVar("Argument")
@@ -27,27 +29,29 @@ _RECOUNT_SECONDS = 5  # how often the window grows for workers that have joined
 _loading = threading.Lock()
 
 
-def _parcel(distributed: Any, function: Callable) -> Any:
-    """A plugin that carries the function to every worker, those that join later included."""
+class _Task:
+    """Unpickling it calls `_call`. A scheduler then passes on plain bytes, and needs no fastchain.
 
-    class Parcel(distributed.WorkerPlugin):
-        def __init__(self) -> None:
-            self.version, self.pickled, self.function = VERSION, pickle.dumps(function), None
+    Each task carries the function, so nothing stays behind on a cluster whose client is killed.
+    """
 
-    return Parcel()
+    def __init__(self, function: bytes, argument: Any) -> None:
+        self._parts = (VERSION, function, pickle.dumps(argument))
+
+    def __reduce__(self) -> tuple:
+        return _call, self._parts
 
 
-def _call(name: str, argument: Any) -> Any:
+_unpickled = lru_cache(4)(pickle.loads)
+
+
+def _call(version: str, function: bytes, argument: bytes) -> Any:
     """One task. The first on a worker unpickles the function, which loads or compiles kernels."""
-    from distributed import get_worker
-
-    parcel: Any = get_worker().plugins[name]
-    if parcel.version != VERSION:
-        raise FastchainError(f"a worker has fastchain {VERSION}, and this is {parcel.version}")
+    if version != VERSION:
+        raise FastchainError(f"a worker has fastchain {VERSION}, and this is {version}")
     with _loading:
-        if parcel.function is None:
-            parcel.function = pickle.loads(parcel.pickled)
-    return parcel.function(argument)
+        ready = _unpickled(function)
+    return ready(pickle.loads(argument))
 
 
 @contextmanager
@@ -88,16 +92,16 @@ def _connect(distributed: Any, address: str, threads: int | None) -> Iterator[An
             raise FastchainError(f"no Dask scheduler answers at {address}: {error}") from None
         stack.callback(client.close)
         if not client.nthreads():
-            logging.getLogger("fastchain").warning("waiting for a worker to join %s", address)
+            say(f"waiting for a worker to join {address}")
         yield client
 
 
-def _in_order(client: Any, name: str, items: Iterable[tuple[Any, Any]]) -> Generator:
-    numbers, size, recount = itertools.count(), 0, 0.0
+def _in_order(client: Any, function: bytes, items: Iterable[tuple[Any, Any]]) -> Generator:
+    name, numbers, size, recount = f"fastchain-{uuid.uuid4().hex}", itertools.count(), 0, 0.0
 
     def submit(item: tuple[Any, Any]) -> Any:
-        number = next(numbers)
-        return client.submit(_call, name, item[0], key=f"{name}-{number}", priority=-number)
+        number, task = next(numbers), pickle.dumps(_Task(function, item[0]))
+        return client.submit(pickle.loads, task, key=f"{name}-{number}", priority=-number)
 
     window: Window = Window(items, submit, lambda: len(window.live) < size)
     with window:
@@ -106,7 +110,10 @@ def _in_order(client: Any, name: str, items: Iterable[tuple[Any, Any]]) -> Gener
                 size = max(size, _TASKS_PER_THREAD * max(2, sum(client.nthreads().values())))
                 recount = time.monotonic() + _RECOUNT_SECONDS
                 window.wake()
-            result = task.result()
+            try:
+                result = task.result()
+            except ImportError as error:
+                raise FastchainError(f"a worker lacks fastchain {VERSION}: {error}") from None
             task.release()
             window.release()
             yield result, tag
@@ -120,22 +127,16 @@ def cluster_map(
 ) -> Generator[tuple[Result, Tag], None, None]:
     """Yield `(function(argument), tag)` for each item, with a bounded number of tasks under way.
 
-    `function` is pickled, and sent to each worker once. Dask runs one call on each thread of a
+    `function` is pickled, and each worker unpickles it once. Dask runs one call on each thread of a
     worker, so it should use one thread. Tags stay here. The address "local" starts `threads`
     workers on this machine. Dask repeats the tasks of a worker that dies.
     """
     distributed = require("distributed", "--cluster", '"dask[distributed]"')
 
-    name = f"fastchain-{uuid.uuid4().hex}"
     with _connect(distributed, address, threads) as client:
         try:
-            client.register_plugin(_parcel(distributed, function), name=name)
-            yield from _in_order(client, name, items)
+            yield from _in_order(client, pickle.dumps(function), items)
         except distributed.KilledWorker:
             raise FastchainError("one block of puzzles has ended several workers in turn") from None
         except (CancelledError, distributed.comm.CommClosedError):
             raise FastchainError(f"lost the Dask scheduler at {address}") from None
-        finally:
-            if client.status == "running":
-                with suppress(OSError, ValueError):
-                    client.unregister_worker_plugin(name)

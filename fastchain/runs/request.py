@@ -8,7 +8,8 @@ from typing import Any
 from fastchain.errors import FastchainError
 from fastchain.formats.read.inputs import STDIN, Input
 from fastchain.formats.write.choosing import OutputFormat
-from fastchain.formats.write.sinks import is_stream, same_file
+from fastchain.formats.write.extensions import check_extension
+from fastchain.formats.write.sinks import BESIDE, check_outside, is_stream, same_file
 from fastchain.runs.resuming import fingerprint
 from fastchain.scales.scale import Scale
 
@@ -40,7 +41,7 @@ class Request:
 
     @property
     def format(self) -> OutputFormat:
-        return OutputFormat.of(self.output, self.to)
+        return OutputFormat.of(self.output, self.to, self.template is not None)
 
     def check(self) -> None:
         """Refuse what cannot be done, or would destroy a file that the run needs."""
@@ -57,10 +58,12 @@ class Request:
                 continue
             if not os.path.basename(path):
                 raise FastchainError(f"'{path}' is not the name of a file")
-            for name in (path, f"{path}.partial", f"{path}.resume", f"{path}.packing"):
+            for name in (path, *(path + added for added in BESIDE)):
                 if any(same_file(other, name) for other in used):
                     raise FastchainError(f"{name} would be overwritten, but this run needs it")
+            check_outside(path, self.inputs)
             used.append(path)
+        check_extension(self.paths, (".jsonl", ".ndjson", ".json"), "--paths writes JSON Lines")
 
     def decisive(self, inputs: Sequence[Input], columns: list[str]) -> dict[str, Any]:
         """All that the output depends on. Threads and clusters may change between sittings.

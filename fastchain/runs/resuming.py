@@ -22,7 +22,7 @@ from fastchain.formats.read.inputs import Input
 from fastchain.formats.write.rendering import Numbers, Piece, render
 from fastchain.formats.write.sinks import Sink
 from fastchain.formats.write.table import puzzle_column
-from fastchain.machine.replacing import replace_content
+from fastchain.machine.replacing import remove, replace_content
 
 FORMAT = 1
 _INTERVAL = 0.25  # seconds between records
@@ -50,9 +50,16 @@ def checksum(block: Block, before: int) -> int:
 
 def fingerprint(given: Input) -> str:
     """What stands for an input's content. A pipe is checked row by row instead."""
+    if given.folder:
+        files = [[name, _digest(given.folder.path(name))] for name in given.folder.sizes]
+        return hashlib.sha256(json.dumps(files).encode()).hexdigest()
     if not given.is_file:
         return given.given if given.is_puzzle else "pipe"
-    with open(given.given, "rb") as file:
+    return _digest(given.given)
+
+
+def _digest(path: str) -> str:
+    with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
@@ -112,6 +119,8 @@ class Journal:
                 for sink in self._sinks:
                     sink.sync()
                 replace_content(self.path, record.encode(), self._draft)
+            except PermissionError:
+                pass  # another program has the record open, and the older one still holds
             except OSError as error:
                 self._failure = error
 
@@ -135,5 +144,5 @@ class Journal:
     def forget(self) -> None:
         with self._saving:
             self._latest = ""
-            self.path.unlink(missing_ok=True)
-            self._draft.unlink(missing_ok=True)
+            remove(self._draft)
+            remove(self.path)

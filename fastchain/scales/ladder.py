@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
-from fastchain.errors import FastchainError
+from fastchain.errors import FastchainError, escaped
 from fastchain.finders.catalogue import Names, Technique, select, split_names
 
 BANDS = ("easy", "medium", "hard", "expert", "extreme")
@@ -103,7 +103,7 @@ def ladder_title(described: dict[str, Any]) -> str:
     for name, value in described["options"].items():
         words = ",".join(value) if isinstance(value, list) else value
         settings.append(f"--{name.replace('_', '-')} {words}")
-    return f"{described['name']} ({' '.join(settings)})"
+    return escaped(f"{described['name']} ({' '.join(settings)})")
 
 
 def tenths(rating: float, what: str) -> float:

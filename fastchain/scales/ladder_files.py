@@ -25,6 +25,7 @@ COLUMNS = (
 )
 _RESERVED = {"basics", "custom", *COLUMNS, *CATALOGUE}
 _RESERVED |= {technique.family for technique in CATALOGUE.values()}
+_MOST_WEIGHT = 1e12  # 729 rounds of 81 cells then give an effort that 18 digits hold
 _BOUNDS = {
     "links": (2, 10_000),
     "reach": (1, 2),
@@ -53,6 +54,10 @@ def read_ladder(path: Path) -> RoundsScale:
         raise FastchainError(f"{path}: not valid TOML: {error}") from None
     except FastchainError as error:
         raise FastchainError(f"{path}: {error}") from None
+    except RecursionError:
+        raise FastchainError(f"{path}: its lists or tables are nested too deeply") from None
+    except ValueError:  # from Python's limit on digits
+        raise FastchainError(f"{path}: a number has too many digits") from None
 
 
 def _ladder(data: dict[str, Any], path: Path) -> RoundsScale:
@@ -62,6 +67,7 @@ def _ladder(data: dict[str, Any], path: Path) -> RoundsScale:
     name, version = data.get("name", path.stem), data.get("version", 1)
     if not isinstance(name, str) or type(version) is not int:
         raise FastchainError("name must be text and version a whole number")
+    str(version)  # fails here if it is too long to print
     base = RoundsScale("", 0, ())
     if "extends" in data:
         if data["extends"] not in _EXTENSIBLE:
@@ -149,6 +155,8 @@ def _rung(row: Any, known: dict[str, Technique]) -> Rung:
         raise FastchainError(f"{name} takes no bound")
     if type(bound) is not int or not least <= bound <= most:
         raise FastchainError(f"the bound of {name} must be from {least} to {most}, not {bound!r}")
-    if type(weight) not in (int, float) or not 0 <= weight < math.inf:
-        raise FastchainError(f"the weight of {name} must be a number of 0 or more, not {weight!r}")
+    if type(weight) not in (int, float) or not 0 <= weight <= _MOST_WEIGHT:
+        raise FastchainError(
+            f"the weight of {name} must be a number of 0 or more, up to 1e12, not {weight!r}"
+        )
     return Rung(technique, rating, bound, float(weight))

@@ -69,6 +69,11 @@ class Scale(Ladder, ABC):
         return 0
 
     @property
+    def quick_rungs(self) -> int:
+        """How many leading rungs take only a moment, on `few_rows` puzzles made of givens."""
+        return 0
+
+    @property
     def shortcuts(self) -> Sequence[Shortcut]:
         """One for each rung, if the driver can reach the same scores sooner by dropping counts."""
         return ()

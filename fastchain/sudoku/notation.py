@@ -8,6 +8,9 @@ from fastchain.sudoku.geometry import ALL_DIGITS, PEERS_OF, bit_set, cell_name
 
 BLANKS = ".0-_*"
 _MARK_TEXT = ["".join(str(d + 1) if m >> d & 1 else "." for d in range(9)) for m in range(512)]
+_WITHOUT_FRAME = re.compile(r"\s*(?:\+?[\d.]){81}:(?:\s*\d{3}\b)*[:\s]*")
+_ODD_BLANKS = re.compile(r"(?=.{81}$)[1-9]*([xX?\xb7]| (?=.* ))(?:[1-9]|\1)*")
+_FILE_NAME = re.compile(r"(?!.*[\d.]{20}).*[^\W_]\.[A-Za-z]\w{1,9}")
 _NUMBER = re.compile(r"\d[.,]\d*[eE]\+?\d+")
 
 
@@ -40,10 +43,22 @@ def marks_text(marks: Sequence[int]) -> str:
     return "".join([_MARK_TEXT[mask] for mask in marks])
 
 
+def bare_cells(text: str) -> str:
+    """A puzzle without its white space, and with dots for an unusual blank.
+
+    Such a blank counts only if it is the puzzle's one kind. Among dots, an x is a slip.
+    """
+    if odd := _ODD_BLANKS.fullmatch(text.strip("\r\n")) or _ODD_BLANKS.fullmatch(text.strip()):
+        return odd[0].replace(odd[1], ".")
+    return "".join(text.split())
+
+
 def parse_givens(text: str) -> list[int]:
     """81 characters as digits, 0 for a blank."""
     if _NUMBER.fullmatch(text):
         raise FastchainError("a spreadsheet made this puzzle a number, and its digits are lost")
+    if _FILE_NAME.fullmatch(text) and len(text) != 81:
+        raise FastchainError("this is the name of a file, not a puzzle; fastchain.read opens one")
     if len(text) != 81:
         hint = (
             "; leading zeros may have been dropped"
@@ -96,9 +111,16 @@ def from_givens(digits: Sequence[int], given: int = -1) -> Position:
     return _with_peers_cleared([1 << d - 1 if d else ALL_DIGITS for d in digits], given, False)
 
 
+def is_library_line(text: str) -> bool:
+    return text.lstrip().startswith(":") or bool(_WITHOUT_FRAME.fullmatch(text))
+
+
 def _parse_library_line(text: str) -> Position:
-    """`:code:digits:grid:struck:...`, where +7 is a placed 7 and 725 strikes 7 from r2c5."""
-    grid, struck = [*text.split(":"), "", "", ""][3:5]
+    """`:code:digits:grid:struck:...`, where +7 is a placed 7 and 725 strikes 7 from r2c5.
+
+    Without its frame it is `grid:struck`.
+    """
+    grid, struck = [*text.split(":"), "", "", ""][3 * text.startswith(":") :][:2]
     cells = re.findall(r"\+?.", grid)
     digits = parse_givens("".join(cell[-1] for cell in cells))
     start = from_givens(digits, bit_set(i for i, cell in enumerate(cells) if len(cell) == 1))
@@ -121,9 +143,9 @@ def parse_position(text: str, as_drawn: bool = False) -> Position:
         return text
     if not isinstance(text, str):
         raise FastchainError(f"a position must be text, not {type(text).__name__}")
-    if text.lstrip().startswith(":"):
+    if is_library_line(text):
         return _parse_library_line(text.strip())
-    text = "".join(text.split())
+    text = bare_cells(text)
     if len(text) == 729:
         return (_as_drawn if as_drawn else from_marks)(parse_marks(text))
     return from_givens(parse_givens(text))

@@ -1,6 +1,6 @@
 """A block of puzzles, as the arrays that drivers read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +11,8 @@ from fastchain.sudoku.geometry import CELLS_OF, cell_name, house_name
 from fastchain.sudoku.notation import (
     BLANKS,
     Position,
+    bare_cells,
+    is_library_line,
     marks_text,
     parse_givens,
     parse_marks,
@@ -31,11 +33,13 @@ class Puzzles:
 
     `marks` is None or (n, 81) uint16; a row of it that is not all zeros is graded from those
     candidates. `faults` gives the reason for each malformed row, whose arrays hold zeros.
+    `labels` is the index of the pandas object that the rows came from, if they did.
     """
 
     givens: np.ndarray
     marks: np.ndarray | None = None
     faults: dict[int, str] = field(default_factory=dict)
+    labels: Any = field(default=None, kw_only=True, repr=False)
 
     def __len__(self) -> int:
         return len(self.givens)
@@ -119,67 +123,16 @@ def parse_row(puzzles: Puzzles, row: int, text: Any) -> None:
     if isinstance(text, bytes):
         text = text.decode("latin-1")
     if not isinstance(text, str):
-        missing = text is None or (isinstance(text, float) and text != text)
-        raise FastchainError("no puzzle" if missing else f"{type(text).__name__} instead of text")
-    if not isinstance(text, Position) and text.lstrip().startswith(":"):
+        raise FastchainError(
+            "no puzzle" if text is None else f"{type(text).__name__} instead of text"
+        )
+    if not isinstance(text, Position) and is_library_line(text):
         position = parse_position(text)  # a game in progress is graded from its givens
         givens = [
             m.bit_length() if position.given >> c & 1 else 0 for c, m in enumerate(position.marks)
         ]
         puzzles.givens[row] = givens
-    elif len(text := "".join(text.split())) == 729:
+    elif len(text := bare_cells(text)) == 729:
         puzzles.set_marks(row, parse_marks(text))
     else:
         puzzles.givens[row] = parse_givens(text)
-
-
-def _rows(values: Any, what: str, top: int, dtype: type) -> tuple[np.ndarray, dict[int, str]]:
-    """An array of cells as (n, 81), and the rows that hold a value outside 0..top."""
-    try:
-        array = np.asarray(values)
-    except ValueError:
-        raise FastchainError(f"the rows of {what} differ in length") from None
-    if array.shape[1:] not in ((81,), (9, 9)) and array.shape not in ((81,), (9, 9)):
-        raise FastchainError(f"{what} must have the shape (n, 81) or (n, 9, 9), not {array.shape}")
-    if array.dtype.kind not in "iuf":
-        raise FastchainError(f"{what} must hold numbers, not {array.dtype}")
-    array = array.reshape(-1, 81)
-    if array.dtype.kind != "f" and (not array.size or (array.max() <= top and array.min() >= 0)):
-        return np.array(array, dtype, order="C"), {}
-    bad = ~np.isin(array, np.arange(top + 1))
-    faults = {}
-    for row in np.flatnonzero(bad.any(axis=1)).tolist():
-        cell = int(bad[row].argmax())
-        faults[row] = f"{array[row, cell]} at {cell_name(cell)} is not from 0 to {top}"
-    return np.where(bad.any(axis=1, keepdims=True), 0, array).astype(dtype, order="C"), faults
-
-
-def from_candidates(candidates: Any) -> Puzzles:
-    marks, faults = _rows(candidates, "candidates", 511, np.uint16)
-    for row in np.flatnonzero(~marks.any(axis=1)).tolist():
-        faults.setdefault(row, "no cell has a candidate")
-    givens = np.where(np.bitwise_count(marks) == 1, np.bitwise_count(marks - 1) + 1, 0)
-    return Puzzles(givens.astype(np.uint8), marks, faults)
-
-
-def as_puzzles(puzzles: Any = None, candidates: Any = None) -> Puzzles:
-    """Whatever `grade` accepts: a string, strings, an array of digits, or candidate masks."""
-    if (puzzles is None) == (candidates is None):
-        raise FastchainError("give either puzzles or candidates")
-    if candidates is not None:
-        return from_candidates(candidates)
-    if isinstance(puzzles, Puzzles):
-        return puzzles
-    if isinstance(puzzles, str | bytes):
-        return from_texts([puzzles])
-    if not isinstance(puzzles, Iterable):
-        raise FastchainError(f"puzzles must be text or an array, not {type(puzzles).__name__}")
-    if (
-        getattr(puzzles, "ndim", 1) < 2
-        and getattr(getattr(puzzles, "dtype", None), "kind", "O") not in "iu"
-    ):
-        puzzles = list(puzzles)
-        if not puzzles or any(isinstance(row, str | bytes) for row in puzzles):
-            return from_texts(puzzles)
-    givens, faults = _rows(puzzles, "puzzles", 9, np.uint8)
-    return Puzzles(givens, None, faults)

@@ -10,6 +10,7 @@ from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import I64, U8, U16, U32, View, array, record, table, vector
 from fastchain.machine.vectors import bits_from, lowest, members, which
 from fastchain.machine.views import clear, copy, local, view_as
+from fastchain.sudoku.counting import may_have_solution
 from fastchain.sudoku.geometry import Cells
 from fastchain.sudoku.position import band_with
 
@@ -20,6 +21,7 @@ _WORDS = vector(U32, 32)
 STATE = array(U32, 32)
 _SEARCH = record(states=array(STATE, 82), settled=array(STATE, 82), failed=array(I64, 81))
 _PATIENCE = 300  # dead ends, before the search starts to learn from them
+_DOUBT = 5000  # and before it counts at every step
 
 
 def _usable(crossings: int) -> int:
@@ -164,6 +166,8 @@ def search(start: View, enough: int, solution: View) -> int:
     while depth >= 0 and solutions < enough:
         state = stack.states[depth]
         cell = _propagate(state, stack.settled[depth])
+        if dead_ends >= _DOUBT and 0 <= cell < 81 and not may_have_solution(state):
+            cell = -1
         if cell == 81:
             solutions += 1
             for index in range(27 if solutions == 1 else 0):

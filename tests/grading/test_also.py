@@ -11,8 +11,8 @@ import fastchain
 from fastchain.cli.main import main
 from fastchain.grading.engine import Engine
 from fastchain.scales.loading import load
+from fastchain.sudoku.arrays import as_puzzles
 from fastchain.sudoku.notation import parse_position
-from fastchain.sudoku.puzzles import as_puzzles
 from tests.running import content, table
 from tests.support import DATA, EASY, EXPERT, HARD, puzzles
 

@@ -12,8 +12,8 @@ from fastchain.grading.engine import Engine
 from fastchain.grading.job import Driver, Job
 from fastchain.proofs.board import Board
 from fastchain.scales.loading import load
+from fastchain.sudoku.arrays import as_puzzles
 from fastchain.sudoku.notation import marks_text, parse_position
-from fastchain.sudoku.puzzles import as_puzzles
 from tests.support import EASY, HARD, Morph, corpus, run
 
 

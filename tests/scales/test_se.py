@@ -20,9 +20,9 @@ from fastchain.proofs.board import Board, solve, to_steps
 from fastchain.scales.explainer.ladder import LADDER
 from fastchain.scales.explainer.path import se_path
 from fastchain.scales.layouts import MAX_RUNGS
+from fastchain.sudoku.arrays import as_puzzles
 from fastchain.sudoku.geometry import CELLS_OF, PEERS_OF
 from fastchain.sudoku.notation import from_marks, parse_position
-from fastchain.sudoku.puzzles import as_puzzles
 from tests.support import DATA, EASY, EXPERT, ROOT
 
 STATIC = ("continuous-x-cycle", "y-cycle", "discontinuous-x-cycle", "continuous-nice-loop")

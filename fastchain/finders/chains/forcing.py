@@ -174,5 +174,7 @@ def nested_net(position: View, found: View, levels: int) -> None:
     clear(struck)
     clear(safe)
     for candidate in range(groups.count):
+        if found.overflow:  # set from outside, after Ctrl-C
+            return
         if not safe[candidate] and _refuted(links, struck, candidate, levels, safe):
             eliminate(position, found, groups.digit[candidate], CELL[groups.cell[candidate]])

@@ -2,9 +2,7 @@
 
 import importlib
 import io
-import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -13,134 +11,122 @@ from fastchain.errors import FastchainError
 from fastchain.formats.blocks import Block, NoPuzzlesError, Source
 from fastchain.formats.read import limits
 from fastchain.formats.read.hints import Hints
-from fastchain.formats.read.streams import Stream
+from fastchain.formats.read.streams import PATIENCE, Stream, Unpacked, unpacking
 from fastchain.formats.read.texts import read_text
+from fastchain.formats.read.unread import DocumentError, refuse_unread
 
 _COMPRESSED = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zX": "lzma"}
-_UNREADABLE = {
-    b"7z\xbc\xaf": "a 7z archive; unpack it first",
-    b"Rar!": "a RAR archive; unpack it first",
-    b"\x28\xb5\x2f\xfd": "compressed with Zstandard; pipe it in through zstdcat",
-    b"%PDF": "a PDF document, which is not supported",
-    b"\x93NUM": "a NumPy file; pass numpy.load() of it to fastchain.grade",
-}
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_HIDDEN = re.compile(r"(^|/)(__MACOSX/|\.[^/.])|(^|/)(readme|licen[cs]e)[^/]*$", re.I)
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_SQLITE, _PARQUET, _NUMPY = b"SQLite format 3\0", b"PAR1", b"\x93NUMPY"
+_TAR_MARK = slice(257, 262)
 
 
-@contextmanager
-def _unpacking() -> Iterator[None]:
-    """Word the many ways in which the standard library reports a damaged archive."""
-    try:
-        yield
-    except FastchainError:
-        raise
-    except Exception as error:
-        raise FastchainError(f"cannot unpack it: {error or 'it is cut short'}") from None
+def is_text(start: bytes) -> bool:
+    """Whether the first bytes of a file leave it to the readers of text. Unread formats raise."""
+    if start[_TAR_MARK] == b"ustar":
+        return False
+    refuse_unread(start)
+    return not start.startswith((*_COMPRESSED, *_ZIP, _OLD_EXCEL, _SQLITE, _PARQUET, _NUMPY))
 
 
-class _Unpacked:
-    """A file inside a wrapping."""
-
-    def __init__(self, file: Any) -> None:
-        self._file = file
-
-    def read(self, size: int) -> bytes:
-        with _unpacking():
-            return self._file.read1(size)
-
-
-def open_sources(stream: Stream, name: str, hints: Hints, depth: int = 0) -> Iterator[Source]:
+def open_sources(
+    stream: Stream, name: str, hints: Hints, depth: int = 0, is_part: bool = False
+) -> Iterator[Source]:
     """The sources in a stream. Each must be read, if at all, before the next is drawn."""
     if depth > limits.WRAPPINGS:
         raise FastchainError(f"packed more often than the limit of {limits.WRAPPINGS} times")
     start = stream.peek(4)
-    for magic, what in _UNREADABLE.items():
-        if start.startswith(magic):
-            raise NoPuzzlesError(f"this is {what}")
+    if b"\n" not in start or b"\0" in start:  # a slow producer's first line is enough
+        start = stream.peek(_TAR_MARK.stop, PATIENCE)
+    if start[_TAR_MARK] == b"ustar":
+        from fastchain.formats.read.archives import tar_members
+
+        yield from from_parts(tar_members(stream), f"{name}:", hints, depth)
+        return
+    refuse_unread(start)
     for magic, module in _COMPRESSED.items():
         if start.startswith(magic):
-            inner = Stream(_Unpacked(importlib.import_module(module).open(stream)), stream.pipe)
-            yield from open_sources(inner, name, hints, depth + 1)
+            inner = Stream(Unpacked(importlib.import_module(module).open(stream)), stream.pipe)
+            yield from open_sources(inner, name, hints, depth + 1, is_part)
             return
-    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    if start.startswith(_ZIP):
         yield from _from_zip(stream.random_access(), name, hints, depth)
-    elif start[257:262] == b"ustar":
-        yield from _from_parts(_tar_members(stream), name, hints, depth)
     elif start.startswith(_OLD_EXCEL):
         yield from _from_workbook(stream.random_access(), name, hints)
+    elif start.startswith(_SQLITE):
+        from fastchain.formats.read.databases import read_database
+
+        yield from read_database(stream, name, hints.column)
     else:
-        if start.startswith(b"PAR1"):
+        if start.startswith(_PARQUET):
             from fastchain.formats.read.parquet import read_parquet
 
             source = read_parquet(stream.random_access(), hints.column)
+        elif start.startswith(_NUMPY):
+            from fastchain.formats.read.arrays import read_array
+
+            source = read_array(stream, hints.column)
         else:
-            source = read_text(stream, hints)
+            source = read_text(stream, hints, is_part)
         source.name = name
         yield source
 
 
-def _from_parts(
-    parts: Iterable[tuple[str, Any]], name: str, hints: Hints, depth: int
+def from_parts(
+    parts: Iterable[tuple[str, Any]], prefix: str, hints: Hints, depth: int
 ) -> Iterator[Source]:
-    """The sources in the members or sheets that have puzzles."""
+    """The sources in the members, files or sheets that have puzzles."""
     found = False
     for part, file in parts:
         try:
-            for source in open_sources(Stream(file), f"{name}:{part}", hints, depth + 1):
+            for source in open_sources(Stream(file), prefix + part, hints, depth + 1, True):
                 found = True
                 yield source
-        except NoPuzzlesError:
-            continue
+        except NoPuzzlesError as error:
+            if isinstance(error, DocumentError):
+                hints.notify(f"{prefix}{part} is left out: {error}")
+        except FastchainError as error:
+            raise FastchainError(f"{part}: {error}") from None
     if not found:
         raise NoPuzzlesError("found no puzzles in any part of it")
-
-
-def _tar_members(stream: Stream) -> Iterator[tuple[str, Any]]:
-    import tarfile
-
-    with _unpacking(), tarfile.open(fileobj=stream, mode="r|") as archive:
-        for member in archive:
-            if member.isfile() and not _HIDDEN.search(member.name):
-                yield member.name, _Unpacked(archive.extractfile(member))
-
-
-def _zip_members(archive: Any) -> Iterator[tuple[str, Any]]:
-    for member in archive.infolist():
-        with _unpacking():
-            if not member.is_dir() and not _HIDDEN.search(member.filename):
-                yield member.filename, _Unpacked(archive.open(member))
 
 
 def _from_zip(file: Any, name: str, hints: Hints, depth: int) -> Iterator[Source]:
     import zipfile
 
     from fastchain.formats.read import workbooks
+    from fastchain.formats.read.archives import zip_members
 
-    with _unpacking():
+    with unpacking():
         archive = zipfile.ZipFile(file)
-        if is_workbook := workbooks.is_workbook(archive):
-            workbooks.check_size(archive)
-    if is_workbook:
+    if workbooks.is_workbook(archive):
         return _from_workbook(file, name, hints)
-    return _from_parts(_zip_members(archive), name, hints, depth)
+    members = zip_members(archive)
+    if all(member.endswith(".npy") for member in archive.namelist()):
+        from fastchain.formats.read.arrays import has_unsolved
+
+        if wanted := {part for part, file in zip_members(archive) if has_unsolved(file)}:
+            members = ((part, file) for part, file in members if part in wanted)
+    return from_parts(members, f"{name}:", hints, depth)
 
 
 def _from_workbook(file: Any, name: str, hints: Hints) -> Iterator[Source]:
     from fastchain.formats.read.workbooks import sheets
 
-    row_starts: list[int] = []
+    starts: list[int] = []
+    rows: list[int] = []
 
     def parts() -> Iterator[tuple[str, Any]]:
-        for sheet, text, row_starts[:] in sheets(file):
+        for sheet, text, starts[:], rows[:] in sheets(file):
             if text.strip():
                 yield sheet, io.BytesIO(text)
 
-    def by_rows(blocks: Iterator[Block], starts: np.ndarray) -> Iterator[Block]:
+    def by_rows(blocks: Iterator[Block], starts: np.ndarray, rows: np.ndarray) -> Iterator[Block]:
         for block in blocks:
-            block.lines = starts.searchsorted(block.lines, "right")
+            block.lines = rows[starts.searchsorted(block.lines, "right") - 1]
             yield block
 
-    for source in _from_parts(parts(), name, Hints(hints.column, "utf-8"), 0):
-        source.blocks = by_rows(source.blocks, np.array(row_starts))
+    for source in from_parts(parts(), f"{name}:", hints._replace(encoding="utf-8"), 0):
+        source.blocks = by_rows(source.blocks, np.array(starts), np.array(rows))
         yield source

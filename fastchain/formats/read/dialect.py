@@ -8,6 +8,7 @@ from statistics import mode
 import numpy as np
 
 from fastchain.errors import FastchainError
+from fastchain.formats.layouts import MISSING
 from fastchain.formats.read import limits
 from fastchain.formats.read.fields import (
     SAMPLE_ROWS,
@@ -16,16 +17,21 @@ from fastchain.formats.read.fields import (
     choose,
     distinct_names,
     names_puzzles,
-    resembles_puzzle,
 )
+from fastchain.formats.read.spellings import SHEET_ERROR, resembles_puzzle
 from fastchain.formats.read.splitting import Records, Splitter
 
 SEPARATORS = "\t,;|: "  # in order of preference
 # A comment or a code fence; but not a row that starts with #12 or with a spreadsheet's error.
-_COMMENT = re.compile(r"\s*(?!#(\d+|N/A|[A-Z/0]+[!?])([\t,;|]|(?<!\d)$))(#|//|%|```)")
+_COMMENT = re.compile(rf"\s*(?!(#\d+|{SHEET_ERROR})([\t,;|]|(?<!\d)$)|#define)(#|//|%|```)")
+# What starts a row although it looks like a comment: anywhere, under a header, and if all rows do.
+_NUMBERED, _TAGGED, _LABELLED = map(re.compile, (r"\s*#\d", r"\s*[#%]\S", r"\s*([#%]\S|# \d)"))
 _MANY_CELLS = re.compile(rb"(?:[0-9.][^0-9.A-Za-z\r\n]{0,3}){40}")
 _NUMBER = re.compile(r"[-+#]?[\d.,]+")
-_ONLY_CELLS = re.compile(r"[\d.]{11,}")
+# Too little of a puzzle, or too odd, to be taken for one. Yet no title looks like this.
+REMAINS = re.compile(
+    rf"[\d.]{{11,}}|(?=.*\d)[\d.*_xX-]{{20,}}|(?=.*[^\W_])[^\s/:]{{75,87}}|{SHEET_ERROR}"
+)
 
 
 @dataclass(frozen=True)
@@ -70,7 +76,13 @@ class Dialect:
     header: list[str] | None  # as written
     puzzle: slice
     first_line: int
-    has_prose: bool  # whether each puzzle comes with lines of other text
+    has_prose: bool = False  # whether each puzzle comes with lines of other text
+    label: re.Pattern = _TAGGED
+    grids: int = 0  # in a usual row, solutions included; 0 if a further one is no row of its own
+
+    def is_comment(self, line: str) -> bool:
+        """Whether a line is left out, although it has a puzzle in the right place."""
+        return is_comment(line) and not self.label.match(line)
 
     @property
     def ends_in_free_text(self) -> bool:
@@ -90,13 +102,20 @@ def _sample(head: bytes, separator: str, rows: int) -> Sample | None:
     if not counted or not (records := split(min(counted.counts.max(), limits.COLUMNS))):
         return None
     columns = [records.column(index) for index in range(records.width)]
-    return Sample(separator, records, candidates(columns))
+    sample = Sample(separator, records, candidates(columns))
+    wholes = {row: records.whole[row] for row in (sample.rows.tolist() if sample.found else ())}
+    hidden = [row for row, line in wholes.items() if is_comment(line)]
+    if len(hidden) == len(wholes):
+        hidden = [row for row in hidden if not _LABELLED.match(wholes[row])]
+    records.spans[hidden, :-1] = MISSING
+    return Sample(separator, records, candidates(columns)) if hidden else sample
 
 
 def best_sample(head: bytes) -> Sample | None:
     """The head as split by the separator that sets the most puzzles apart."""
-    first = _MANY_CELLS.search(head)
-    rows = SAMPLE_ROWS + len(head[: first.start() if first else 0].splitlines())
+    lines = enumerate(head.splitlines())
+    first = (n for n, line in lines if _MANY_CELLS.search(line) and not is_comment(line.decode()))
+    rows = SAMPLE_ROWS + next(first, 0)
     present = [mark for mark in SEPARATORS if mark == "," or mark.encode() in head]
     samples = filter(None, (_sample(head, separator, rows) for separator in present))
     return max(samples, key=lambda sample: sample.strength, default=None)
@@ -118,7 +137,7 @@ def _header_row(sample: Sample, before: list[list[str]], width: int) -> int | No
             fits = _filled(fields) == width or (names_puzzles(name) and _filled(fields) < width)
         else:
             fits = _filled(fields) >= min(2, width) and 2 * len(fields) > width
-        if not fits or not name or _ONLY_CELLS.fullmatch(name):
+        if not fits or not name or REMAINS.fullmatch(name):
             continue
         if names_puzzles(name):
             scores[row] = (2, min(words, width), row)
@@ -133,7 +152,7 @@ def _is_damaged_row(fields: list[str], width: int) -> bool:
     """Whether a record before the first puzzle of a table without a header is a row, or a title."""
     if fields and is_comment(fields[0] + "," * (len(fields) > 1)):
         return False
-    if any(_ONLY_CELLS.fullmatch(text.strip()) for text in fields):
+    if any(REMAINS.fullmatch(text.strip()) for text in fields):
         return True
     numbers = sum(bool(_NUMBER.fullmatch(text.strip())) for text in fields)
     return width > 1 and len(fields) == width and 2 * numbers >= max(1, _filled(fields))
@@ -144,11 +163,19 @@ def _has_prose(sample: Sample) -> bool:
     others = np.delete(np.arange(len(sample.records)), sample.rows)
     texts = [sample.records.whole[row].strip() for row in others.tolist()]
     texts = [text for text in texts if text[:1].isalpha() and not resembles_puzzle(text)]
-    puzzles = max(int(candidate.open.sum()) for candidate in sample.found)
+    puzzles = max(int((candidate.open | candidate.damaged).sum()) for candidate in sample.found)
     openings = Counter(re.split(r"[\d:]", text)[0] for text in texts)
     if puzzles <= 1:
         return sum(": " in text for text in texts) > 2
     return len(texts) >= puzzles and max(openings.values()) >= max(2, puzzles - 1)
+
+
+def header_line(sample: Sample) -> str:
+    """The line that names the columns, if one does."""
+    records, rows = sample.records, sample.rows.tolist()
+    before = [records.fields(row) for row in range(rows[0])]
+    row = _header_row(sample, before, mode(_filled(records.fields(row)) for row in rows))
+    return "" if row is None else records.whole[row]
 
 
 def judge(sample: Sample, column: str | None) -> Dialect:
@@ -156,9 +183,8 @@ def judge(sample: Sample, column: str | None) -> Dialect:
     if not sample.found:  # a header, with rows that are all faulty or with none
         names = distinct_names(first := records.fields(0))
         puzzle = choose([], names, column)
-        return Dialect(sample.separator, names, first, puzzle, int(records.lines[0]) + 1, False)
+        return Dialect(sample.separator, names, first, puzzle, int(records.lines[0]) + 1)
     rows = sample.rows.tolist()
-    rows = [row for row in rows if not is_comment(records.whole[row])] or rows
     if records.counts[rows].max() > limits.COLUMNS:
         raise FastchainError(limits.TOO_WIDE)
     widths = [_filled(records.fields(row)) for row in rows]
@@ -180,5 +206,10 @@ def judge(sample: Sample, column: str | None) -> Dialect:
         damaged = (row for row, fields in enumerate(before) if _is_damaged_row(fields, count))
         first_line = records.lines[next(damaged, len(before))]
     puzzle = choose(sample.found, names, column)
-    has_prose = not header and _has_prose(sample)
-    return Dialect(sample.separator, names, header, puzzle, int(first_line), has_prose)
+    label = _LABELLED if is_comment(records.whole[rows[0]]) else _TAGGED if header else _NUMBERED
+    has_prose, grids = not header and _has_prose(sample), 0
+    if not header and column is None and not spread:
+        grids = max(1, sum(2 * (c.open | c.full).sum() > len(rows) for c in sample.found))
+    return Dialect(
+        sample.separator, names, header, puzzle, int(first_line), has_prose, label, grids
+    )

@@ -1,5 +1,6 @@
 """Parses JSON, JSON Lines and XML."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -7,9 +8,11 @@ from typing import Any
 from xml.parsers import expat
 
 from fastchain.errors import FastchainError
-from fastchain.formats.blocks import Source
+from fastchain.formats.blocks import NoPuzzlesError, Source
 from fastchain.formats.read import limits
-from fastchain.formats.read.streams import Text, read_whole
+from fastchain.formats.read.grids import grids_in, read_free_text
+from fastchain.formats.read.picking import puzzles_in
+from fastchain.formats.read.streams import Stream, Text, read_whole
 from fastchain.formats.read.trees import (
     Record,
     check_depth,
@@ -23,6 +26,12 @@ from fastchain.formats.read.trees import (
 _COMMENTS = re.compile(rb"(?:\s*(?:#|//|```)[^\r\n]*+)*+\s*")
 _OPENS_JSON = re.compile(rb'\{\s*["}]|\[\s*(?:[\[{"\]]|\d\s*,|null)')
 _OPENS_XML = re.compile(rb"\s*<[?!A-Za-z]")
+_OPENS_PAGE = re.compile(
+    rb"(?s)\s*(<!--.*?-->\s*)*+<(\?php|!doctype html|"
+    rb"(html|head|body|div|p|pre|h1|a|img|script|template)\b)",
+    re.I,
+)
+_PENCIL_MARKS = re.compile(r"(?:[.01][.02][.03][.04][.05][.06][.07][.08][.09]\s*){81}")
 _decode = json.JSONDecoder(parse_constant=lambda _: None).decode
 
 
@@ -58,7 +67,7 @@ def _line_records(number: int, line: bytes) -> list[Record]:
         value = _parse_json(text.strip().removesuffix(","))
         if text.count("[") + text.count("{") > 1:
             check_depth(value)
-            if not is_record(value) and (lists := list(collections(value))):
+            if not is_record(value) and (lists := collections(value)):
                 return [Record(number, flattened(item)) for _, items in lists for item in items]
     except json.JSONDecodeError as error:
         return [Record.broken(number, text, f"not valid JSON at column {error.colno}")]
@@ -90,21 +99,48 @@ def _whole(text: Text) -> bytes:
     return read_whole(chunk for chunk, _ in text.chunks())
 
 
+def _as_free_text(data: bytes, error: FastchainError, is_broken: bool = False) -> Source:
+    """For a text that only starts like a document, or has its puzzles inside longer strings.
+
+    A broken document is refused with the error, since picking would hide what it has lost.
+    """
+    if not grids_in(data):
+        raise NoPuzzlesError(*error.args)
+    if is_broken:
+        raise error
+    text = Text(Stream(io.BytesIO(data)), "utf-8")
+    text.read_ahead()
+    return read_free_text(text, is_code=True)
+
+
+def _read_tree(tree: Any, data: bytes, column: str | None) -> Source:
+    try:
+        return read_tree(tree, column)
+    except NoPuzzlesError as error:
+        return _as_free_text(data, error)
+
+
 def read_json(text: Text, column: str | None) -> Source:
     while not text.whole_lines.strip() and len(text.head) <= limits.LINE_BYTES and not text.ended:
         text.read_ahead()
     if _is_one_a_line(text.whole_lines):
         known = next(_batches(iter([text.whole_lines.splitlines()])))
-        return read_records(known, _batches(text.lines()), column)
+        try:
+            return read_records(known, _batches(text.lines()), column)
+        except NoPuzzlesError:
+            if not grids_in(text.whole_lines):
+                raise
+            return read_free_text(text, is_code=True)
     data = _whole(text)
     body = _body(data)
     try:
-        return read_tree(_parse_json(body.rstrip().removesuffix(b"```").decode()), column)
+        tree = _parse_json(body.rstrip().removesuffix(b"```").decode())
     except json.JSONDecodeError as error:
         line = error.lineno + data.count(b"\n", 0, len(data) - len(body))
-        raise FastchainError(
-            f"not valid JSON at line {line}, column {error.colno}: {error.msg}"
-        ) from None
+        why = FastchainError(f"not valid JSON at line {line}, column {error.colno}: {error.msg}")
+        is_cut = data.count(b"[") + data.count(b"{") > data.count(b"]") + data.count(b"}")
+        return _as_free_text(data, why, is_cut or bool(re.search(rb'"\s*:', data)))
+    return _read_tree(tree, data, column)
 
 
 class _TreeBuilder:
@@ -124,7 +160,9 @@ class _TreeBuilder:
     def end(self, tag: str) -> None:
         fields, parts = self.open.pop()
         text, tag = "".join(parts).strip(), tag.rpartition(":")[2]
-        value = (fields | {tag: text} if text else fields) if fields else text
+        several = puzzles_in(text) if len(text) > 150 and not _PENCIL_MARKS.fullmatch(text) else []
+        content = several if len(several) > 1 else text
+        value = (fields | {tag: content} if text else fields) if fields else content
         siblings = self.open[-1][0]
         if tag not in siblings:
             siblings[tag] = value
@@ -143,8 +181,10 @@ def read_xml(text: Text, column: str | None) -> Source:
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
     parser.CharacterDataHandler, parser.EntityDeclHandler = builder.text, _refuse_entity
+    data = _whole(text)
     try:
-        parser.Parse(_whole(text).lstrip(), True)
+        parser.Parse(data.lstrip(), True)
     except expat.ExpatError as error:
-        raise FastchainError(f"not valid XML: {error}") from None
-    return read_tree(builder.open[0][0], column)
+        is_page = _OPENS_PAGE.match(data) is not None
+        return _as_free_text(data, FastchainError(f"not valid XML: {error}"), not is_page)
+    return _read_tree(builder.open[0][0], data, column)

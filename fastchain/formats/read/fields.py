@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from fastchain.errors import FastchainError
 from fastchain.formats.blocks import Block, Column, NoPuzzlesError
 from fastchain.formats.layouts import CANDIDATES, FULL_GRID, MISSING, NO_PUZZLE, OPEN_GRID
 from fastchain.formats.read import limits
+from fastchain.formats.read.spellings import SHEET_ERROR, ZERO_FRACTION, plain, resembles_puzzle
 from fastchain.machine import native
 from fastchain.sudoku.geometry import cell_name
 from fastchain.sudoku.puzzles import Puzzles, breaks_no_rule, parse_row
@@ -19,44 +20,16 @@ SAMPLE_ROWS = 100
 _PUZZLE_NAME = re.compile(
     r"(puzzle|quiz|quizze|question|sudoku|grid|board|given|problem|mission|position)s?", re.I
 )
-_SOLUTION_NAME = re.compile(r"solution|solved|answer", re.I)
+_SOLUTION_NAME = re.compile(r"solution|(?<!un)solved|answer", re.I)
 _CELL_NAME = re.compile(r"r\dc\d", re.I)
-_NUMBER = re.compile(r"\s*\d([.,]\d*)?[eE]\+?[4-8]\d\s*")  # what a spreadsheet makes of a puzzle
-_ZERO_FRACTION = re.compile(r"(?<=\d)\.0+\b")
-_GAPS = str.maketrans("", "", " \t\r\n,;|/[]\"'")
-_NOT_CELLS = str.maketrans("", "", "0123456789.-_*+")
-_OPENSUDOKU = re.compile(r"(?:version: \d+\s+)?((?:\d\|[^|]*\|[01]\|){81}).*", re.S)
 
 
-def resembles_puzzle(text: str) -> bool:
-    """Whether a field was meant as a puzzle, though it may be damaged."""
-    if len(text) < 40:
-        return bool(_NUMBER.fullmatch(text))
-    cells = text.translate(_GAPS)
-    if len(cells) < 40 or not cells.strip("-_*+"):  # a ruled line
-        return False
-    return 10 * len(cells.translate(_NOT_CELLS)) <= len(cells) or bool(_OPENSUDOKU.match(text))
+class AmbiguityError(FastchainError):
+    """Rows have different puzzles in several columns."""
 
 
 def names_puzzles(name: str) -> bool:
     return bool(_PUZZLE_NAME.fullmatch(name.strip("# \t")))
-
-
-def _plain(text: str) -> str:
-    """A field as bare cells. Of a game in progress only the givens stay."""
-    if saved := _OPENSUDOKU.fullmatch(text):
-        parts = saved[1].split("|")
-        cells = zip(parts[:-1:3], parts[2::3], strict=True)
-        return "".join(digit if editable == "0" else "." for digit, editable in cells)
-    text = text.strip()
-    if text.startswith("["):
-        text = text if '"' in text else _ZERO_FRACTION.sub("", text)
-        return re.sub(r'null|None|""|\'\'', ".", text).translate(_GAPS)
-    if text.startswith('="') and text.endswith('"'):  # how a CSV tells Excel to keep the digits
-        return text[2:-1]
-    text = text.removeprefix("'") if len(text) != 81 else text
-    unplayed = re.sub(r"\+[1-9]", ".", text)
-    return unplayed if len(unplayed) == 81 else text
 
 
 def scan_puzzles(column: Column, fields: int = 1) -> tuple[Puzzles, np.ndarray]:
@@ -77,9 +50,10 @@ def scan_puzzles(column: Column, fields: int = 1) -> tuple[Puzzles, np.ndarray]:
 def read_field(block: Block, row: int, text: str) -> None:
     """Read a puzzle that the kernel would not, or record why it is malformed."""
     try:
-        parse_row(block.puzzles, row, _plain(text))
+        parse_row(block.puzzles, row, plain(text))
     except FastchainError as error:
         is_other_text = len(text) != 81 and 2 * sum(map(str.isalpha, text)) > len(text)
+        is_other_text &= not resembles_puzzle(text) and not re.fullmatch(SHEET_ERROR, text)
         block.puzzles.faults[row] = "other text, not a puzzle" if is_other_text else str(error)
     if row in block.puzzles.faults:
         block.originals[row] = text
@@ -92,7 +66,7 @@ def read_fields(block: Block, row: int, fields: Sequence[str]) -> None:
     elif len(fields) <= 27:
         read_field(block, row, " ".join(fields))
     else:
-        cells = [_ZERO_FRACTION.sub("", text.strip()) or "." for text in fields]
+        cells = [ZERO_FRACTION.sub("", text.strip()) or "." for text in fields]
         for cell, text in enumerate(cells):
             if len(text) > 1:
                 block.puzzles.faults[row] = (
@@ -213,12 +187,10 @@ def _likeliest(found: Sequence[Candidate], names: Sequence[str], column: str | N
     if column is not None:
         first = _asked_for(column, names)
         return next((c.place for c in found if c.first == first), slice(first, first + 1))
-    unsolved = [
-        candidate
-        for candidate in found
-        if 2 * candidate.full.sum() <= candidate.rows.sum()
-        and not _SOLUTION_NAME.search(names[candidate.first].replace("unsolved", ""))
-    ]
+    unsolved = [c for c in found if 2 * c.full.sum() <= c.rows.sum()]
+    # A name only settles a tie, as between a puzzle and a player's half-done answer.
+    others = [c for c in unsolved if not _SOLUTION_NAME.search(names[c.first])]
+    unsolved = others or [c for c in unsolved if c.open.any()]
     if not unsolved:
         named = [slice(i, i + 1) for i, name in enumerate(names) if names_puzzles(name)]
         if not found and not named:
@@ -231,9 +203,9 @@ def _likeliest(found: Sequence[Candidate], names: Sequence[str], column: str | N
         if names[candidate.first].lower() == "puzzle":
             return candidate.place
     rivals = [c for c in unsolved if c is best or 2 * c.open.sum() > best.open.sum()]
-    if any(not np.array_equal(rival.givens, best.givens) for rival in rivals):
+    if any((rival.givens != best.givens)[rival.open & best.open].any() for rival in rivals):
         listed = ", ".join(names[rival.first] for rival in rivals)
-        raise FastchainError(f"several columns hold puzzles ({listed}); choose one with --column")
+        raise AmbiguityError(f"several columns hold puzzles ({listed}); choose one with --column")
     return best.place
 
 
@@ -268,3 +240,25 @@ def without_solutions(blocks: Iterable[Block]) -> Iterator[Block]:
             block = block.take(np.delete(np.arange(len(block)), full[solves]))
         last = givens[-1:] if len(givens) else last
         yield block
+
+
+def read_batches(
+    names: Sequence[str],
+    batches: Iterator[list[Column]],
+    column: str | None,
+    sample: Sequence[Column] = (),
+) -> Iterator[Block]:
+    """The rows of a table that a library gives as batches of columns, numbered from 1."""
+    first = next(batches, [])
+    sample = sample or [values.take(np.arange(min(len(values), SAMPLE_ROWS))) for values in first]
+    place = choose(candidates(sample), names, column)
+
+    def blocks() -> Iterator[Block]:
+        done = 0
+        for columns in chain([first] if first else [], batches):
+            block = read_columns(columns[place], np.arange(len(columns[0])) + done + 1)
+            block.columns = dict(zip(names, columns, strict=True))
+            done += len(block)
+            yield block
+
+    return blocks()

@@ -102,7 +102,7 @@ def read_graded(path: str, encoding: str | None = None) -> Iterator[GradedBlock]
     """The rows of a file that `grade --counts` wrote, or None for any other input."""
     if not os.path.isfile(path):
         return None
-    inputs = Inputs([path], Hints("puzzle", encoding))
+    inputs = Inputs([path], Hints("puzzle", encoding, lambda _: None))
     try:
         shape = inputs.survey()[0]
     except FastchainError:

@@ -1,4 +1,4 @@
-"""Reads puzzles drawn as nine rows: plain, framed, or with pencil marks, among any other text."""
+"""Reads free text: grids of nine rows (plain, framed or pencilled), and what `picking` finds."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from fastchain.formats.blocks import Block, Column, Source
-from fastchain.formats.read.fields import read_columns, resembles_puzzle, without_solutions
+from fastchain.formats.read.fields import read_columns, without_solutions
+from fastchain.formats.read.picking import GONE, REACH, picks, without_comments
 from fastchain.formats.read.streams import Text
 from fastchain.sudoku.geometry import ALL_DIGITS, cell_name
 from fastchain.sudoku.notation import marks_text
 
 _PLAIN_ROW = re.compile(r"[ |]*(?:(?:[0-9.]{3}[ |]*){3}|(?:[0-9.][ |]+){8}[0-9.][ |]*)")
 _EMPTY_ROW = re.compile(r"([\t,;])\1{7}")
-_SOME_ROW = re.compile(rb"\d(?:[^A-Za-wyz\r\n]|u){6}|[^A-Za-wyz\r\n]{6}\d")
 _FRAME = re.compile("[|!:+\u2500-\u257f\\[\\]{}(),;\"']")
 _RULE = re.compile("[-=+*|!:.,;'\"#_~ \t\u2500-\u257f]*")
 _STROKE = re.compile("[-=~\u2500-\u257f]{3}|[-=] [-=] [-=]|\\*{10}|_{10}")
@@ -22,6 +22,9 @@ _ROW_LABEL = re.compile(r"^(?:[A-Ja-j]|[rR]?[1-9](?=\s*\|.*\|.*\|))\s*(?=\|)|^[A
 _PENCILLED = re.compile(r"\D{0,2}\d[-\d]{0,9}\D{0,2}|\.")
 _SECTION = re.compile(r"\[([A-Za-z]+)\]")
 _BLANKS = str.maketrans("0-_*xX?\xb7", "." * 8)
+_DASHES = ["."] * 9  # a line of nine dashes, which is an empty row unless it proves to be a rule
+_DASHED_ROW = re.compile(r"(?m)^(?=.*-)(?=.*\d)(?:[^\w\n-]*[1-9-]){9}[^\w\n-]*$")
+_MAY_GO_ON = re.compile(r"""[\[{("']|/\*|<!--""")
 _NOT_CELLS = str.maketrans("", "", "123456789.")
 
 
@@ -34,7 +37,7 @@ class Grid:
     rows: list[list[str]]
 
 
-def _cells(line: str, dashes_are_blanks: bool) -> list[str] | None:
+def row_cells(line: str, dashes_are_blanks: bool = False) -> list[str] | None:
     """The cells of a line, if it is a row of a grid. One that is a little off still counts."""
     if _PLAIN_ROW.fullmatch(line):
         return list(line.replace(" ", "").replace("|", ""))
@@ -46,18 +49,28 @@ def _cells(line: str, dashes_are_blanks: bool) -> list[str] | None:
     symbols = "".join(words)
     if _STROKE.search(line) and _RULE.fullmatch(line):
         is_blank_row = dashes_are_blanks and symbols == "-" * 9 and "+" not in line
-        return ["."] * 9 if is_blank_row else None
+        return _DASHES if is_blank_row else None
     if len(symbols) > len(words) and 8 <= len(words) <= 10:
         return words if all(map(_PENCILLED.fullmatch, words)) else None
     cells = symbols.translate(_BLANKS)
     return list(cells) if 7 <= len(cells) <= 11 and len(cells.translate(_NOT_CELLS)) < 2 else None
 
 
+def _without_rules(run: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    """Take dashes for rules where that makes whole grids: around bands or grids, or everywhere."""
+    dashes = {index for index, (_, cells) in enumerate(run) if cells is _DASHES}
+    regular = (set(range(first, len(run), step)) for step in (4, 10) for first in (step - 1, 0))
+    for rules in (*regular, set(), dashes):
+        if rules <= dashes and (len(run) - len(rules)) % 9 == 0:
+            return [row for index, row in enumerate(run) if index not in rules]
+    return run
+
+
 class _Assembler:
     """Groups rows into grids. A grid that is short never borrows a row from the next."""
 
     def __init__(self, head: str) -> None:
-        self._dashes_are_blanks = bool(re.search(r"\d ?- ?- ?\d", head))
+        self._dashes_are_blanks = bool(_DASHED_ROW.search(head))
         self._has_empty_cells = bool(re.search(r"\d([\t,;])\1+\d", head))
         self._has_sections = "[puzzle]" in head.lower()
         self._skipping = self._after_rule = False
@@ -65,6 +78,7 @@ class _Assembler:
         self._run: list[tuple[int, list[str]]] = []  # rows with no blank line between them
         self._bands: list[list[tuple[int, list[str]]]] = []  # runs that may add up to a grid
         self._done: list[Grid] = []
+        self._held = ""  # lines in which an array or a comment may be unfinished
 
     def _emit(self, rows: list[tuple[int, list[str]]]) -> None:
         if len(rows) < 9 and self._has_empty_cells and not any(set(r) - {"."} for _, r in rows):
@@ -78,6 +92,10 @@ class _Assembler:
 
     def _end_run(self) -> None:
         run, self._run = self._run, []
+        run = _without_rules(run) if len(run) > 9 else run
+        while len(run) >= 18:
+            self._emit(run[:9])
+            del run[:9]
         if len(run) == 10 and "".join(run[0][1]) == "123456789":  # the numbers of the columns
             del run[0]
         if not run:
@@ -93,46 +111,59 @@ class _Assembler:
         self._end_run()
         self._end_bands()
 
-    def _add(self, line: str) -> None:
+    def _add(self, line: str, picked: list[Grid] | None) -> None:
         self._line += 1
         bare = line.strip(" \t,;\xa0")
         if self._has_sections and (section := _SECTION.fullmatch(bare)):
             self._skipping = section[1].lower() != "puzzle"
-        cells = None if self._skipping or bare[:1] == "#" else _cells(line, self._dashes_are_blanks)
+        is_row = not (self._skipping or picked or bare[:1] == "#")
+        cells = row_cells(line, self._dashes_are_blanks) if is_row else None
+        if cells and "-" in line and _DASHED_ROW.match(line):
+            self._dashes_are_blanks = True
         if self._has_empty_cells and _EMPTY_ROW.fullmatch(line):
             # A spreadsheet writes a row without givens just as it does the gap between two grids.
             cells = None if len(self._run) >= 9 else ["."] * 9
         is_rule = not cells and bool(bare and _RULE.fullmatch(bare)) and ".." not in bare
         if cells:
             self._run.append((self._line, cells))
-            if len(self._run) == 18:
+            if len(self._run) == 18 and not any(row is _DASHES for _, row in self._run):
                 self._emit(self._run[:9])
                 del self._run[:9]
         elif not bare or (is_rule and (self._after_rule or len(self._run) == 9)):
             self._end_run()
         elif not is_rule:
             self._end_grid()
-            word = max(bare.split(), key=len, default="")
-            if not self._skipping and bare[0] != "#" and resembles_puzzle(word):
-                self._done.append(Grid(self._line, self._line, [[word]]))
+            self._done += picked if picked and not self._skipping else []
         self._after_rule = is_rule
 
     def feed(self, lines: Iterable[bytes], final: bool = False) -> list[Grid]:
         """The grids that some more lines complete."""
-        for line in lines:
-            self._add(line.decode())
+        text = without_comments(self._held + b"".join(line + b"\n" for line in lines).decode())
+        cut = len(text)
+        if not final and not text.endswith("\n\n") and _MAY_GO_ON.search(text[-REACH:]):
+            cut = text.rfind("\n", 0, max(0, cut - REACH)) + 1
+        picked: dict[int, list[Grid]] = {}
+        parts, at, line = [], 0, self._line + 1
+        for start, end, found in picks(text):
+            if start >= cut:
+                break
+            line, breaks = line + text.count("\n", at, start), text.count("\n", start, end)
+            picked.setdefault(line, []).extend(Grid(line, line + breaks, rows) for rows in found)
+            parts += [text[at:start], GONE + f"\n{GONE}" * breaks]
+            at, line = end, line + breaks
+            cut = cut if end < cut else text.index("\n", end) + 1
+        self._held = text[cut:]
+        for each in "".join([*parts, text[at:cut]]).split("\n")[:-1]:
+            self._add(each, picked.get(self._line + 1))
         if final:
             self._end_grid()
         done, self._done = self._done, []
         return done
 
 
-def grids_in(head: bytes, final: bool) -> list[Grid]:
-    """The grids, whole or not, at the start of a text."""
-    if not _SOME_ROW.search(head):
-        return []
-    grids = _Assembler(head.decode()).feed(head.splitlines(), final)
-    return [grid for grid in grids if len(grid.rows) > 1]
+def grids_in(head: bytes) -> list[Grid]:
+    """The puzzles, whole or not, at the start of a text. One on a single line has one row."""
+    return _Assembler(b"\n".join(head.splitlines()).decode()).feed(head.splitlines(), True)
 
 
 def _text(grid: Grid) -> str:
@@ -170,11 +201,27 @@ def _block(grids: list[Grid]) -> Block:
 
 
 def _blocks(text: Text) -> Iterator[Block]:
-    assembler = _Assembler(text.whole_lines.decode())
+    assembler = _Assembler(b"\n".join(text.whole_lines.splitlines()).decode())
     for lines in text.lines():
         yield _block(assembler.feed(lines))
     yield _block(assembler.feed([], final=True))
 
 
-def read_grids(text: Text) -> Source:
-    return Source([], without_solutions(_blocks(text)))
+def _without_answers(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Source code keeps its solutions anywhere. Drop each that solves a puzzle of its block."""
+    for block in blocks:
+        givens = block.puzzles.givens
+        is_full = givens.all(axis=1)
+        puzzles = givens[~is_full & (np.count_nonzero(givens, axis=1) > 16)]
+        blank = puzzles == 0
+        solving = [
+            row
+            for row in np.flatnonzero(is_full).tolist()
+            if ((puzzles == givens[row]) | blank).all(axis=1).any()
+        ]
+        yield block.take(np.delete(np.arange(len(block)), solving))
+
+
+def read_free_text(text: Text, is_code: bool) -> Source:
+    blocks = without_solutions(_blocks(text))
+    return Source([], _without_answers(blocks) if is_code else blocks)

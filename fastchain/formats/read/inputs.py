@@ -1,10 +1,13 @@
-"""The inputs of a command, each a file, a puzzle or `-`, as one stream of blocks."""
+"""The inputs of a command, each a file, a folder, a puzzle or `-`, as one stream of blocks."""
 
+import io
 import os
+import re
 import stat
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -13,9 +16,12 @@ import numpy as np
 from fastchain.errors import FastchainError
 from fastchain.formats.blocks import Block, Column, Source
 from fastchain.formats.read.containers import open_sources
-from fastchain.formats.read.fields import read_columns, resembles_puzzle
+from fastchain.formats.read.fields import read_columns
+from fastchain.formats.read.folders import Folder
 from fastchain.formats.read.hints import Hints
-from fastchain.formats.read.streams import Stream
+from fastchain.formats.read.spellings import resembles_puzzle
+from fastchain.formats.read.streams import Stream, opened
+from fastchain.formats.read.texts import read_text
 from fastchain.machine.decoding import check_encoding
 
 STDIN = "-"
@@ -34,40 +40,61 @@ class Input:
 
     def __init__(self, given: str, hints: Hints) -> None:
         self.given, self._hints = given, hints
-        self.is_puzzle = not os.path.lexists(given) and _is_puzzle(given)
+        self.is_puzzle = not os.path.lexists(given) and is_puzzle(given)
         self.name = "argument" if self.is_puzzle else "stdin" if given == STDIN else given
         self.size: int | None = len(given) if self.is_puzzle else None
-        if (
-            not self.is_puzzle
-            and given != STDIN
-            and stat.S_ISREG((found := os.stat(given)).st_mode)
-        ):
-            self.size = found.st_size
+        self.folder: Folder | None = None
         self._file: Any = None
+        if not self.is_puzzle and given != STDIN:
+            if stat.S_ISREG((found := os.stat(given)).st_mode):
+                self.size = found.st_size
+            elif stat.S_ISDIR(found.st_mode):
+                self.folder = Folder(given)
+                self.size = sum(self.folder.sizes.values())
 
     @property
     def is_file(self) -> bool:
-        return self.size is not None and not self.is_puzzle
+        return self.size is not None and not self.is_puzzle and not self.folder
 
     @property
     def position(self) -> int:
-        """How many bytes of a file have been read."""
+        """How many bytes have been read, of all but a pipe."""
+        if self.folder:
+            return self.folder.position
         return self._file.tell() if self.is_file else self.size or 0
 
     def sources(self) -> Generator[Source, None, None]:
-        if self.is_puzzle:
-            block = read_columns([Column.of([self.given])], np.ones(1, np.int64))
-            yield Source([], iter([block]), rows=1, name=self.name)
-            return
-        # Unbuffered: a thread that waits on a buffered pipe would stop the interpreter's exit.
-        target = 0 if self.given == STDIN else self.given
-        with open(target, "rb", buffering=0, closefd=target != 0) as self._file, _naming(self.name):
-            stream = Stream(self._file, None if self.is_file else self._file.fileno())
-            yield from open_sources(stream, self.name, self._hints)
+        with _naming(self.name):
+            if self.is_puzzle:
+                yield typed(self.given, self.name)
+            elif self.folder:
+                yield from self.folder.sources(self._hints)
+            else:
+                with opened(self.given, self.size) as stream:
+                    self._file = stream.file
+                    yield from open_sources(stream, self.name, self._hints)
+                    if self.is_file:
+                        self._file.check()
 
 
-def _is_puzzle(given: str) -> bool:
-    return given.startswith(":") or (resembles_puzzle(given) and not given[-1].isalpha())
+def is_puzzle(given: str) -> bool:
+    """Whether an argument that names no file is a puzzle, or some text with one."""
+    if given.startswith(":") or "\n" in given.strip() or re.search(r"[\d.]{81}(?!\w)", given):
+        return True
+    return resembles_puzzle(given) and not re.search(r"\.[a-wyz]\w*$", given, re.I)
+
+
+def typed(text: str, name: str) -> Source:
+    """An argument as one row. If it is no plain puzzle, it is read as a file would be."""
+    block = read_columns([Column.of([text])], np.ones(1, np.int64))
+    if block.puzzles.faults:
+        with suppress(FastchainError):
+            stream = Stream(io.BytesIO(text.encode(errors="replace")))
+            source = read_text(stream, Hints(encoding="utf-8"), False)
+            blocks = list(source.blocks)
+            if any(len(each) > len(each.puzzles.faults) for each in blocks):
+                return replace(source, blocks=iter(blocks), name=name)
+    return Source([], iter([block]), rows=1, name=name)
 
 
 class Inputs:
@@ -77,6 +104,7 @@ class Inputs:
         check_encoding(hints.encoding)
         if list(inputs).count(STDIN) > 1:
             raise FastchainError("standard input can be read only once")
+        hints = hints._replace(notify=cache(hints.notify))  # a file is opened twice
         self.inputs = [Input(os.fspath(given), hints) for given in inputs]
         self._begun: dict[Input, Iterator[Source]] = {}
 

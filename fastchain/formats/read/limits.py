@@ -6,12 +6,17 @@ COLUMNS = 2000
 DEPTH = 100  # of JSON and XML
 WHOLE_BYTES = 256 * MEBIBYTE  # of what must be read whole, once unpacked
 SHEET_CELLS = 100_000_000  # from A1 to the last cell in use
+EMPTY_CELLS, EMPTY_SHARE = 3_000_000, 100  # a sheet may span the first, or so many for each cell
 WRAPPINGS = 4  # archives inside archives
 PREAMBLE_BYTES = MEBIBYTE  # text before the first puzzle
 
 LONG_LINE = f"is longer than the limit of {LINE_BYTES // MEBIBYTE} MiB"
 TOO_DEEP = f"nested deeper than the limit of {DEPTH} levels"
 TOO_WIDE = f"more than the limit of {COLUMNS} columns"
+TOO_SPARSE = (
+    f"a sheet is too sparse: it spans more than the limit of {EMPTY_CELLS:,} cells, with fewer"
+    f" than 1 in {EMPTY_SHARE} in use; delete its stray cells, or save it as CSV"
+)
 TOO_BIG = (
     f"this format is read whole, and the file unpacks to more than the limit of"
     f" {WHOLE_BYTES // MEBIBYTE} MiB; CSV, JSON Lines and Parquet have no such limit"

@@ -6,21 +6,24 @@ from collections.abc import Iterator
 import numpy as np
 
 from fastchain.errors import FastchainError
-from fastchain.formats.blocks import Block, Source
+from fastchain.formats.blocks import Block, Column, Source
 from fastchain.formats.layouts import NO_PUZZLE
 from fastchain.formats.read import limits
-from fastchain.formats.read.dialect import SEPARATORS, Dialect, is_comment
+from fastchain.formats.read.dialect import REMAINS, SEPARATORS, Dialect, is_comment
 from fastchain.formats.read.fields import (
+    read_columns,
     read_fields,
-    resembles_puzzle,
     scan_puzzles,
     without_solutions,
 )
+from fastchain.formats.read.spellings import resembles_puzzle
 from fastchain.formats.read.splitting import Records, Splitter
 from fastchain.formats.read.streams import Text
 
 _FILLER = SEPARATORS + '"\xa0\x0c\x1a'
 _RULED_LINE = re.compile(r"[-=+|: \t]*(---|===)[-=+|: \t]*")
+_GRID_ROW = re.compile(r"(?:[ |,\t]*[\d.]){9}[ |]*")
+_IS_INDENT, _OPENS_COMMENT = (np.isin(range(256), list(marks)) for marks in (b" \t", b"#/%"))
 _LONE_PUZZLE = re.compile(r"(?<![^\s,;|:])(?=\d{0,80}[.0])[\d.]{81}(?![^\s,;|:#])", re.A)
 
 
@@ -40,12 +43,12 @@ def _blocks(text: Text, dialect: Dialect, kept: dict[int, str]) -> Iterator[Bloc
         for records in splitter.split(chunk, final):
             for row in np.flatnonzero(records.whole.lengths > limits.LINE_BYTES)[:1]:
                 raise FastchainError(f"line {records.lines[row]} {limits.LONG_LINE}")
-            yield _block(records, dialect, kept)
+            yield from _rows(records, dialect, kept)
         if len(splitter.unfinished) > limits.LINE_BYTES:
             raise FastchainError(f"line {splitter.line} {limits.LONG_LINE}")
 
 
-def _block(records: Records, dialect: Dialect, kept: dict[int, str]) -> Block:
+def _rows(records: Records, dialect: Dialect, kept: dict[int, str]) -> Iterator[Block]:
     place = dialect.puzzle
     puzzles, kinds = scan_puzzles(records.column(place.start), place.stop - place.start)
     columns = {name: records.column(index) for index, name in kept.items()}
@@ -54,9 +57,53 @@ def _block(records: Records, dialect: Dialect, kept: dict[int, str]) -> Block:
         _keep_leftovers(block, records, place.stop - place.start > 1)
     wanted = records.lines >= dialect.first_line
     wanted &= records.whole.lengths > 0
+    for row in _marked(records.whole):
+        wanted[row] &= not dialect.is_comment(records.whole[row])
     for row in np.flatnonzero(wanted & (kinds == NO_PUZZLE)).tolist():
         wanted[row] = _read_irregular(block, records, row, dialect)
-    return block.take(np.flatnonzero(wanted))
+    start = 0
+    for row, strays in _strays(block, records, wanted, dialect):
+        yield block.take(np.flatnonzero(wanted[start : row + 1]) + start)
+        yield strays
+        start = row + 1
+    yield block.take(np.flatnonzero(wanted[start:]) + start)
+
+
+def _marked(lines: Column) -> list[int]:
+    """The lines that start as a comment does, after any indent."""
+    starts = lines.spans[:, 0].copy()
+    while (indented := _IS_INDENT[first := lines.text.take(starts)]).any():
+        starts += indented
+    return np.flatnonzero(_OPENS_COMMENT[first]).tolist()
+
+
+def _strays(
+    block: Block, records: Records, wanted: np.ndarray, dialect: Dialect
+) -> Iterator[tuple[int, Block]]:
+    """The puzzles of each record that stand in no usual place: in a title, or in a list anywhere.
+
+    They take the place of a faulty row that has nothing like a puzzle of its own.
+    """
+    lengths, own = records.whole.lengths, records.column(dialect.puzzle.start)
+    suspects = records.lines < dialect.first_line
+    if dialect.grids:
+        suspects |= ~wanted | (lengths - own.lengths >= 81 * dialect.grids - 10)
+        suspects[[*block.puzzles.faults, *block.leftovers]] = True
+    for row in np.flatnonzero(suspects & (lengths >= 20)).tolist():
+        from fastchain.formats.read.picking import puzzles_in  # its patterns take 5 ms to compile
+
+        if not (texts := puzzles_in(records.whole[row])):
+            continue
+        found = read_columns([Column.of(texts)], np.full(len(texts), records.lines[row]))
+        givens, is_faulty = found.puzzles.givens, row in block.puzzles.faults
+        is_new = givens.any(axis=1) & ~givens.all(axis=1)
+        is_new &= (givens != block.puzzles.givens[row]).any(axis=1)
+        if not wanted[row] or (is_faulty and is_new.any() and own[row].strip("\"' ") not in texts):
+            wanted[row], is_new[list(found.originals)] = False, True
+        elif not is_faulty:  # a damaged solution has no blank
+            is_new[[n for n, text in found.originals.items() if re.search("[.0]", text)]] = True
+        if is_new.any():
+            yield row, found.take(np.flatnonzero(is_new))
 
 
 def _keep_leftovers(block: Block, records: Records, spread: bool) -> None:
@@ -90,7 +137,8 @@ def _read_irregular(block: Block, records: Records, row: int, dialect: Dialect) 
         if beside := whole.replace(lone[0], "").strip(_FILLER):
             block.leftovers[row] = beside
     elif not is_attempt:
-        if dialect.has_prose and not any(map(resembles_puzzle, fields)):
+        is_damaged = any(resembles_puzzle(text) or REMAINS.fullmatch(text) for text in fields)
+        if dialect.has_prose and not is_damaged and not _GRID_ROW.fullmatch(whole):
             return False
         if len(dialect.names) == 1:
             parts = [whole]

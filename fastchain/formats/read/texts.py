@@ -1,19 +1,27 @@
 """Tells from the start of a text which reader it needs."""
 
+import re
+from contextlib import suppress
+
 from fastchain.errors import FastchainError
 from fastchain.formats.blocks import NoPuzzlesError, Source
 from fastchain.formats.read import limits
-from fastchain.formats.read.dialect import best_sample, is_comment, judge
-from fastchain.formats.read.fields import SAMPLE_ROWS
-from fastchain.formats.read.grids import grids_in, read_grids
+from fastchain.formats.read.dialect import Sample, best_sample, header_line, is_comment, judge
+from fastchain.formats.read.fields import AmbiguityError
 from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.streams import Stream, Text
 from fastchain.formats.read.tables import read_table
 
 _GRID_LINES = 200  # looked at for grids in a text that also has puzzles on single lines
+_SOME_ROW = re.compile(rb"[1-9](?:[^A-Za-wyz\r\n]|u){6}|[^A-Za-wyz\r\n]{6}[1-9]|3x3|null|None")
+_CODE = re.compile(  # a line of a program, of SQL or of YAML
+    r"""[\[{(]\s*$|[\])}];\s*$|[\w\]] *:?= *[\["'({]|\w\(.*["']"""
+    r"""|^\s*(?:[\])}<]|/\*|\*/|--? |insert |\w+ = |[\w-]+: *(?:["'\[]|[\d.]{40}))""",
+    re.I,
+)
 
 
-def read_text(stream: Stream, hints: Hints) -> Source:
+def read_text(stream: Stream, hints: Hints, is_part: bool) -> Source:
     """Read ahead until the shape shows, which takes the first puzzle."""
     text, column = Text(stream, hints.encoding), hints.column
     while True:
@@ -23,12 +31,21 @@ def read_text(stream: Stream, hints: Hints) -> Source:
         if len(text.head) > limits.LINE_BYTES:
             for number, line in enumerate(text.head.splitlines(), 1):
                 if len(line) > limits.LINE_BYTES:
-                    raise NoPuzzlesError(f"line {number} {limits.LONG_LINE}")
-        if source := _as_lines(text, column):
+                    raise _past_limit(text, f"line {number} {limits.LONG_LINE}", is_part)
+        if source := _as_lines(text, column, is_part):
             return source
         if len(text.whole_lines) > limits.PREAMBLE_BYTES:
             size = limits.PREAMBLE_BYTES // limits.MEBIBYTE
-            raise NoPuzzlesError(f"found no puzzles within the limit of the first {size} MiB")
+            why = f"found no puzzles within the limit of the first {size} MiB"
+            raise _past_limit(text, why, is_part)
+
+
+def _past_limit(text: Text, why: str, is_part: bool) -> FastchainError:
+    """A member of an archive may be passed over only if it has nothing like a puzzle anywhere."""
+    many_cells = re.compile(rb"(?:[0-9.][^0-9.A-Za-z]{0,40}+){60}")
+    if is_part and not any(many_cells.search(chunk) for chunk, _ in text.chunks()):
+        return NoPuzzlesError(why)
+    return FastchainError(why)
 
 
 def _as_document(text: Text, column: str | None) -> Source | None:
@@ -41,30 +58,80 @@ def _as_document(text: Text, column: str | None) -> Source | None:
     return documents.read_xml(text, column) if documents.is_xml(text.head) else None
 
 
-def _has_grids(head: bytes, final: bool, in_lines: int) -> bool:
-    """Whether grids take up more of the head than the `in_lines` puzzles on single lines."""
-    if not in_lines:
-        return any(len(grid.rows) > 5 for grid in grids_in(head, final))
-    if in_lines >= SAMPLE_ROWS // 2:
+def _free_text(text: Text, is_code: bool) -> Source:
+    from fastchain.formats.read.grids import read_free_text
+
+    return read_free_text(text, is_code)
+
+
+def _heights(head: bytes) -> list[int]:
+    """The number of rows of each puzzle that the reader of free text finds."""
+    if not _SOME_ROW.search(head):
+        return []
+    from fastchain.formats.read.grids import grids_in
+
+    return [len(grid.rows) for grid in grids_in(head)]
+
+
+def _has_puzzles(head: bytes) -> bool:
+    return any(height == 1 or height > 5 for height in _heights(head))
+
+
+def _is_code(sample: Sample, lines: list[str], header: str) -> bool:
+    """Whether the puzzles stand in a program or the like, and not in a list or a table."""
+    signs = sum(bool(_CODE.search(line)) for line in lines if not is_comment(line))
+    if signs < (3 if any(re.match(r"[\d.]{81}", line) for line in lines) else 1):
         return False
-    start = b"".join(head.splitlines(keepends=True)[:_GRID_LINES])
-    return sum(9 for grid in grids_in(start, final) if len(grid.rows) == 9) >= in_lines
+    if header:
+        return sample.separator in " :" or bool(_CODE.search(header))
+    rest = [line for line in lines[sample.rows[0] :] if line.strip() and not is_comment(line)]
+    return len(rest) > len(sample.rows) or any(
+        re.search(r"""^\s*--|['(]|\w *= *[\["{]""", line) for line in rest
+    )
 
 
-def _as_lines(text: Text, column: str | None) -> Source | None:
-    head = text.whole_lines
-    sample = best_sample(head)
-    in_lines = len(sample.rows) if sample else 0
-    if not (sample and in_lines and sample.spans_lines) and _has_grids(head, text.ended, in_lines):
-        return read_grids(text)
-    if sample and in_lines:
-        return read_table(text, judge(sample, column))
-    if not text.ended:
-        return None
-    lines = [line.strip() for line in head.decode().splitlines()]
-    if not sample or all(not line or is_comment(line) for line in lines):
-        return Source([], iter(()))
+def _has_other_forms(text: Text, sample: Sample, header: str) -> bool:
+    """Whether there are grids among the lines, or puzzles above them that a table would miss."""
+    if sample.spans_lines or len(sample.records) - sample.strength[0] < 2:
+        return False
+    lines = text.whole_lines.splitlines(keepends=True)
+    if len(sample.records) - sample.strength[0] > 8:
+        grids = _heights(b"".join(lines[:_GRID_LINES])).count(9)
+        if grids and (9 * grids >= len(sample.rows) or not header):
+            return True
+    above = lines[: sample.records.lines[sample.rows[0]] - 1]
+    return not header and _has_puzzles(b"".join(above))
+
+
+def _as_table(text: Text, sample: Sample, column: str | None) -> Source:
+    lines, header = sample.records.whole.texts(), header_line(sample)
+    if column is None and _is_code(sample, lines, header):
+        return _free_text(text, True)
+    if _has_other_forms(text, sample, header):
+        return _free_text(text, any(map(_CODE.search, lines)))
     try:
         return read_table(text, judge(sample, column))
-    except FastchainError:
-        raise NoPuzzlesError("found no puzzles") from None
+    except AmbiguityError:
+        if header or sum(c.rows.sum() == len(sample.rows) > 1 for c in sample.found) > 1:
+            raise
+        return _free_text(text, False)  # no columns, just lines of several puzzles
+
+
+def _as_lines(text: Text, column: str | None, is_part: bool) -> Source | None:
+    head = text.whole_lines
+    sample = best_sample(head)
+    if sample and sample.found:
+        return _as_table(text, sample, column)
+    lines = [line.strip() for line in head.decode().splitlines()]
+    if _has_puzzles(head):
+        return _free_text(text, any(map(_CODE.search, lines)))
+    if not text.ended:
+        return None
+    if not sample or all(not line or is_comment(line) for line in lines):
+        return Source([], iter(()))
+    # A header with no sound row under it. But a README may well start with the word "Sudoku".
+    widths = set(sample.records.counts[sample.records.whole.lengths > 0].tolist())
+    if not is_part or (sample.separator in ",;\t|" and len(widths) == 1 and widths != {1}):
+        with suppress(FastchainError):
+            return read_table(text, judge(sample, column))
+    raise NoPuzzlesError("found no puzzles" + "; it is not text" * (b"\0" in head))

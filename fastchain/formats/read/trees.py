@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -19,10 +20,14 @@ from fastchain.formats.read.fields import (
     distinct_names,
     names_puzzles,
     read_columns,
-    resembles_puzzle,
+    read_field,
+    without_solutions,
 )
+from fastchain.formats.read.picking import puzzles_in
+from fastchain.formats.read.spellings import resembles_puzzle
 
 _BARE = ""  # the key of a puzzle that stands alone, and so is no column
+_FULL = re.compile(r"""(?:[][", |/]|\\n)*+(?:[1-9](?:\.0\b(?=[],]))?(?:[][", |/]|\\n)*+){70,}""")
 _CELLS = re.compile(r"[\d.]{1,9}")
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
@@ -67,14 +72,18 @@ def _resembles(value: Any) -> bool:
     if isinstance(value, list):
         if not 8 <= len(value) <= 90 or _is_index(value):
             return False
-        value = _compact(value).replace("null", "0").replace('""', "0")
+        if len(value) < 20 and all(
+            isinstance(cell, int | None) and (cell or 0) < 10 for cell in value
+        ):
+            return False  # a row of a grid, and the commonest list by far
+        value = _compact(value)
     return isinstance(value, str | int) and resembles_puzzle(str(value))
 
 
 def _has_puzzles(node: Any) -> bool:
     """Whether a value is a puzzle, or has one at any depth."""
     if isinstance(node, dict):
-        inside = any(map(_has_puzzles, node.values()))
+        inside = any(map(_has_puzzles, node.values())) or any(map(resembles_puzzle, node))
         return inside or _is_split_puzzle(flattened(node).values()) or bool(_by_columns(node))
     return (isinstance(node, list) and any(map(_has_puzzles, node))) or _resembles(node)
 
@@ -85,14 +94,31 @@ def _is_puzzle(value: Any) -> bool:
 
 
 def _is_unsolved(value: Any) -> bool:
-    return _is_puzzle(value) and bool(re.search(r'[.0]|null|""', _compact(value)))
+    return _is_puzzle(value) and not _FULL.fullmatch(_compact(value))
+
+
+def _has_unsolved(node: Any) -> bool:
+    """Whether a value has a puzzle at any depth that is more than a solution."""
+    if not isinstance(node, list | dict) or _is_puzzle(node):
+        return _is_unsolved(node)
+    if isinstance(node, list):
+        return any(map(_has_unsolved, node))
+    inside = any(map(_has_unsolved, [*node, *node.values()]))
+    return inside or _is_split_puzzle(flattened(node).values()) or bool(_by_columns(node))
+
+
+def _has_further(values: Iterable[Any]) -> bool:
+    """Whether some of a record's values are collections with puzzles of their own."""
+    nested = (value for value in values if isinstance(value, list | dict))
+    return any(not _is_puzzle(value) and _has_unsolved(value) for value in nested)
 
 
 def _is_row(value: Any) -> bool:
     """Whether a value is a list of the fields of one record, as a table's row is."""
     if not isinstance(value, list) or len(value) < 2 or _is_puzzle(value):
         return False
-    return sum(map(_is_unsolved, value)) == 1 and not any(isinstance(v, dict) for v in value)
+    is_flat = not any(isinstance(v, dict) for v in value) and not _has_further(value)
+    return is_flat and sum(map(_is_unsolved, value)) == 1
 
 
 def _is_split_puzzle(values: Iterable[Any]) -> bool:
@@ -121,6 +147,8 @@ def _by_columns(node: dict) -> list[dict] | None:
     sample = [column[:SAMPLE_ROWS] for column in columns]
     if sum(any(map(_is_unsolved, c)) for c in sample) != 1 and not _has_split_puzzles(sample):
         return None
+    if any(map(_has_further, sample)):
+        return None
     return [dict(zip(node, fields, strict=True)) for fields in zip(*columns, strict=True)]
 
 
@@ -142,49 +170,95 @@ def flattened(value: Any, prefix: str = "") -> dict[str, Any]:
 def is_record(value: Any) -> bool:
     """Whether a value holds a puzzle, and no list of further ones."""
     values = flattened(value).values()
-    lists = (inner for inner in values if isinstance(inner, list) and not _is_puzzle(inner))
     has_puzzle = any(map(_is_puzzle, values)) or _is_split_puzzle(values)
-    return has_puzzle and not any(map(_has_puzzles, lists))
+    return has_puzzle and not _has_further(values)
 
 
-def _is_keyed(node: dict) -> bool:
-    """Whether a mapping is from names to records, rather than one record."""
-    if any(map(names_puzzles, node)) or len(node) < 2:
+def _keyed(node: dict, column: str | None) -> list[dict] | None:
+    """The records of a mapping from names to puzzles, or from puzzles to anything, if it is one."""
+    if any(map(names_puzzles, node)) or column in node:
+        return None
+    if any(map(_is_unsolved, node)):
+        kept = {key: value for key, value in node.items() if _is_puzzle(key)}
+        rows = [{"key": key} | flattened(value) for key, value in kept.items()]
+        rest = [value for key, value in node.items() if key not in kept]
+        return None if any(map(_has_unsolved, rest)) else rows
+    records = {k: v for k, v in node.items() if is_record(v) and not _is_group(v, column)}
+    rest = [value for key, value in node.items() if key not in records]
+    if len(records) < 2 or any(map(_has_unsolved, rest)):
+        return None
+    if all(isinstance(value, dict) for value in node.values()):
+        records = node  # faulty records stay among the others
+    elif any(isinstance(value, list) and not _is_puzzle(value) for value in records.values()):
+        return None
+    elif len({as_text(value) for value in records.values() if _has_unsolved(value)}) < 2:
+        if len(node) < 3 or rest or any(map(_has_unsolved, records.values())):
+            return None  # one puzzle, and its solution
+    return [{"key": key} | flattened(value) for key, value in records.items()]
+
+
+def _is_group(item: Any, column: str | None) -> bool:
+    """Whether a mapping has several puzzles, none of which is marked as the one."""
+    if not isinstance(item, dict) or column is not None:
         return False
-    values = node.values()
-    if all(isinstance(value, dict) for value in values):
-        return sum(map(is_record, values)) > 1
-    return len(node) > 2 and all(map(_is_puzzle, values))
+    puzzles = {as_text(value) for value in flattened(item).values() if _is_unsolved(value)}
+    return len(puzzles) > 1 and not any(map(names_puzzles, item))
 
 
-def collections(node: Any, path: str = "") -> Iterator[tuple[str, list]]:
-    """Each list of records in a tree, with its path. Faulty records stay among the others."""
+def _collections(node: Any, path: str, column: str | None) -> Iterator[tuple[str, list]]:
     if isinstance(node, dict):
-        if records := _by_columns(node):
+        if records := _by_columns(node) or _keyed(node, column):
             yield path, records
-        elif _is_keyed(node):
-            yield path, [{"key": key} | flattened(value) for key, value in node.items()]
-        elif any(map(_is_puzzle, node.values())) and is_record(node):
-            yield path, [node]
+            return
+        further = {key: value for key, value in node.items() if _has_further([value])}
+        own = {key: value for key, value in node.items() if key not in further}
+        puzzles = {as_text(value) for value in own.values() if _is_unsolved(value)}
+        is_named = any(map(names_puzzles, own)) or column in own
+        if any(map(_is_puzzle, own.values())) and (len(puzzles) < 2 or is_named):
+            first = next(key for key, value in own.items() if _is_puzzle(value))
         else:
-            for key, value in node.items():
-                yield from collections(value, f"{path}.{key}" if path else key)
+            first, further = None, node
+        for key, value in node.items():
+            if key == first:
+                yield path, [own]
+            elif key in further:
+                yield from _collections(value, f"{path}.{key}" if path else key, column)
+    elif isinstance(node, list) and not _is_puzzle(node):
+        # Keys that several items have are columns, whatever they hold.
+        shapes = Counter(keys := [tuple(item) if isinstance(item, dict) else () for item in node])
+        are_records = [
+            is_record(item) and (shapes[shape] > 1 or not _is_group(item, column))
+            for item, shape in zip(node, keys, strict=True)
+        ]
+        has_records, run = any(are_records), []
+        for item, is_one in zip(node, are_records, strict=True):
+            if has_records and (is_one or not _has_unsolved(item)):
+                run.append(item)  # faulty records stay among the others
+            else:
+                yield from [(path, run)] if run else []
+                yield from _collections(item, path, column)
+                run = []
+        yield from [(path, run)] if run else []
+    elif (
+        isinstance(node, str)
+        and len(node) > 81
+        and len(found := puzzles_in(node)) > _is_puzzle(node)
+    ):
+        yield path, [node] if len("".join(node.split())) in (81, 729) else found
     elif _is_puzzle(node):
         yield path, [node]
-    elif isinstance(node, list):
-        nested = (item for item in node[:SAMPLE_ROWS] if not is_record(item))
-        if any(map(is_record, node)) and not any(map(_has_puzzles, nested)):
-            yield path, node
-        else:
-            for item in node:
-                yield from collections(item, path)
+
+
+def collections(tree: Any, column: str | None = None) -> list[tuple[str, list]]:
+    """Each list of records in a tree, with its path. One with only full grids has solutions."""
+    found = list(_collections(tree, "", column))
+    return [(path, items) for path, items in found if any(map(_has_unsolved, items))] or found
 
 
 def read_tree(tree: Any, column: str | None) -> Source:
     """The records of a whole document, numbered from 1. `group` tells several lists apart."""
     check_depth(tree)
-    found = list(collections(tree))
-    found = [(path, items) for path, items in found if "solution" not in path.lower()] or found
+    found = collections(tree, column)
     grouped = len({path for path, _ in found}) > 1
     rows = (
         {"group": path} | flattened(item) if grouped else flattened(item)
@@ -219,7 +293,7 @@ def read_records(
         for batch in batches
         for start in range(0, len(batch), BLOCK_ROWS)
     )
-    return Source(list(kept.values()), blocks)
+    return Source(list(kept.values()), blocks if kept else without_solutions(blocks))
 
 
 def _block(records: Sequence[Record], puzzle_keys: list[str], kept: dict[str, str]) -> Block:
@@ -233,4 +307,10 @@ def _block(records: Sequence[Record], puzzle_keys: list[str], kept: dict[str, st
         elif not record.fields.keys() <= columns.keys():
             extra = {key: value for key, value in record.fields.items() if key not in columns}
             block.leftovers[row] = _compact(extra)
+    for row in list(block.puzzles.faults) if len(puzzle_keys) == 1 else ():
+        fields = records[row].fields
+        others = [] if puzzle_keys[0] in fields else list(filter(_is_unsolved, fields.values()))
+        if len(others) == 1 and not records[row].fault:  # a record need not keep to one key
+            del block.puzzles.faults[row], block.originals[row]
+            read_field(block, row, as_text(others[0]) or "")
     return block

@@ -2,40 +2,17 @@
 
 import csv
 import io
-import re
 import zipfile
 from collections.abc import Iterator
 from typing import Any
 
 from fastchain.errors import FastchainError
-from fastchain.formats.read import limits
+from fastchain.formats.read.worksheets import prepared
 from fastchain.machine.extras import require
-
-_ADDRESS = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"')
 
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:
     return bool({"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(archive.namelist()))
-
-
-def check_size(archive: zipfile.ZipFile) -> None:
-    """A sheet is held as a full rectangle, so one far cell costs as much as all before it."""
-    if sum(member.file_size for member in archive.infolist()) > limits.WHOLE_BYTES:
-        raise FastchainError(limits.TOO_BIG)
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            rows, last = 0, b"A"
-            for address in _ADDRESS.finditer(archive.read(name)):
-                rows, last = max(rows, int(address[2])), max(last, address[1].rjust(3), key=_rank)
-            if rows * _rank(last) > limits.SHEET_CELLS:
-                raise FastchainError(
-                    f"a sheet spans more than the limit of {limits.SHEET_CELLS:,} cells"
-                )
-
-
-def _rank(letters: bytes) -> int:
-    """A column's number from its letters."""
-    return sum((letter & 31) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _field(value: Any) -> str:
@@ -44,8 +21,9 @@ def _field(value: Any) -> str:
     return str(value)
 
 
-def sheets(file: Any) -> Iterator[tuple[str, bytes, list[int]]]:
-    """Each sheet's name, its CSV, and the line of the CSV at which each of its rows starts."""
+def sheets(file: Any) -> Iterator[tuple[str, bytes, list[int], list[int]]]:
+    """Each sheet's name and CSV; and for each row, the line at which it starts and its number."""
+    file, numbers = prepared(file)
     calamine = require("python_calamine", "reading a workbook", "python-calamine")
     try:
         file.seek(0)
@@ -58,7 +36,12 @@ def sheets(file: Any) -> Iterator[tuple[str, bytes, list[int]]]:
                 writer.writerow(fields)
                 starts.append(line)
                 line += len((",".join(fields) + "\n").encode().splitlines()) or 1
-            yield name, text.getvalue().encode(), starts
+            yield (
+                name,
+                text.getvalue().encode(),
+                starts,
+                numbers[: len(starts)] or [*range(1, line)],
+            )
     except BaseException as error:
         # A damaged file can make the library panic, and that exception has no importable class.
         if not isinstance(error, calamine.CalamineError) and "Panic" not in type(error).__name__:

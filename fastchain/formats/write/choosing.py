@@ -1,23 +1,13 @@
 """Which writer an output's name and options call for."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from fastchain.errors import FastchainError
+from fastchain.formats.write.extensions import ANY_TEXT, KINDS, check_extension, extension, is_gzip
 from fastchain.formats.write.table import ResultTable
 from fastchain.formats.write.writers import Delimited, JsonLines, Template, Writer
 
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
-_KINDS = {
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".tab": "tsv",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".parquet": "parquet",
-    ".pq": "parquet",
-}
-_NOT_WRITTEN = (".json", ".xlsx", ".xls", ".ods", ".xml", ".zip", ".bz2", ".xz", ".zst")
 
 
 @dataclass(frozen=True)
@@ -28,15 +18,12 @@ class OutputFormat:
     gzip: bool
 
     @classmethod
-    def of(cls, path: str | None, to: str | None) -> "OutputFormat":
-        name = (path or "").lower()
-        gzip = name.endswith(".gz") or (to or "").endswith(".gz")
-        suffix = Path(name.removesuffix(".gz")).suffix
-        kind = to.removesuffix(".gz") if to else _KINDS.get(suffix)
-        if not kind and suffix in _NOT_WRITTEN:
-            raise FastchainError(
-                f"cannot write {suffix}; name the file .csv, .tsv, .jsonl or .parquet, or use --to"
-            )
+    def of(cls, path: str | None, to: str | None, is_template: bool) -> "OutputFormat":
+        gzip = is_gzip(path) or is_gzip(to)
+        kind = to.removesuffix(".gz") if to else KINDS.get(extension(path))
+        if not kind:
+            advice = "name the file .csv, .tsv, .jsonl or .parquet, or use --to"
+            check_extension(path, ANY_TEXT if is_template else (), advice)
         if kind == "parquet" and gzip:
             raise FastchainError("Parquet is compressed already; leave out .gz")
         return cls(kind, gzip)

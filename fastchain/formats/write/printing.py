@@ -25,6 +25,15 @@ _OPENS_FORMULA, _IS_SIGN, _IS_DIGIT, _IS_EXPONENT = (
     table(U8, [byte in chosen for byte in range(256)])
     for chosen in (b"=+-@", b"+-", b"0123456789", b"eE")
 )
+_MAY_OPEN_FORMULA = table(U8, [not _SPACE < byte < 0x7F or byte in b"=+-@" for byte in range(256)])
+# The first and last of each range of characters that show as nothing, or as blank space.
+_BLANKS = table(
+    I64,
+    [
+        *([0, 0x20], [0x7F, 0xA0], [0x1680, 0x1680], [0x2000, 0x200F], [0x2028, 0x202F]),
+        *([0x205F, 0x2060], [0x3000, 0x3000], [0xFEFF, 0xFEFF]),
+    ],
+)
 
 
 @inline
@@ -65,6 +74,27 @@ def _is_signed_number(field: View, length: int) -> bool:
     return _IS_SIGN[field[0]] != 0 and digits > 0 and at == length
 
 
+@kernel
+def _is_formula(address: int, length: int) -> bool:
+    """Whether a sign, and no plain number, comes after the blank space that a spreadsheet drops."""
+    field, at = view_as(address, BYTES), 0
+    while at < length:
+        size = 1 if field[at] < 0xC0 else 2 if field[at] < 0xE0 else 3
+        if at + size > length:
+            return False
+        code = field[at] & (0x7F if size == 1 else 0x1F)
+        for index in range(1, size):
+            code = code << 6 | field[at + index] & 0x3F
+        is_blank = False
+        for index in range(8):
+            is_blank |= _BLANKS[index][0] <= code <= _BLANKS[index][1]
+        if not is_blank:
+            rest = view_as(address + at, BYTES)
+            return _OPENS_FORMULA[field[at]] != 0 and not _is_signed_number(rest, length - at)
+        at += size
+    return False
+
+
 @inline
 def _needs_quotes(address: int, length: int, separator: int) -> bool:
     if length < 32:
@@ -89,7 +119,7 @@ def _print_delimited(address: int, length: int, separator: int, out: View, at: i
     field, quoted = view_as(address, BYTES), _needs_quotes(address, length, separator)
     out[at] = _QUOTE
     at += quoted
-    if length and _OPENS_FORMULA[field[0]] and not _is_signed_number(field, length):
+    if length and _MAY_OPEN_FORMULA[field[0]] and _is_formula(address, length):
         out[at] = _APOSTROPHE
         at += 1
     if not quoted:

@@ -1,19 +1,38 @@
 """Where bytes go. A file is written under another name, and takes its own only when complete."""
 
+import errno
 import os
 import struct
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from fastchain.errors import FastchainError
-from fastchain.machine.replacing import publish
+from fastchain.errors import FastchainError, escaped
+from fastchain.machine.locking import Lock
+from fastchain.machine.replacing import publish, remove
+from fastchain.machine.saying import silence
 
 _GZIP_HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
 _GZIP_LEVEL = 2
+BESIDE = (".partial", ".partial-lock", ".resume", ".packing")  # added to the name of an output
+
+
+class ReaderLeft(Exception):
+    """Whoever read standard output has all that they want."""
+
+
+@contextmanager
+def one_of_several() -> Iterator[None]:
+    """Where a run has another output, the reader of standard output cannot end it quietly."""
+    try:
+        yield
+    except ReaderLeft:
+        raise BrokenPipeError(
+            "standard output was closed, so the other output is missing"
+        ) from None
 
 
 class Sink:
@@ -23,40 +42,43 @@ class Sink:
     is flushed at each write, so that it can go on from any mark and has no trailer until the end.
     """
 
-    def __init__(self, path: str | None, gzip: bool) -> None:
+    def __init__(self, path: str | None, gzip: bool, in_place: bool = False) -> None:
         self.name = path or "standard output"
         self._deflate = zlib.compressobj(_GZIP_LEVEL, wbits=-15) if gzip else None
         self.mark = {"bytes": 0, "crc": 0, "unpacked": 0}
-        self.path = self.partial = None
+        self.path = self.partial = self._lock = None
         self.is_new = False  # whether the partial file was made just now, and is not yet in use
-        self._file: Any = sys.stdout.buffer
-        if path and is_stream(path):
-            self._file = open(path, "ab", buffering=0)
-        elif path:
+        self._is_own, self._is_stdout = bool(path), not path or same_file(1, path)
+        if not path:
+            if sys.stdout is None:
+                raise FastchainError("standard output is closed; give -o FILE")
+            self._file: Any = sys.stdout.buffer
+        elif is_stream(path) or in_place:
+            self._file = open(path, "ab" if is_stream(path) else "wb", buffering=0)
+        else:
             self.path = Path(os.path.realpath(path))
             self.partial = self.path.with_name(f"{self.path.name}.partial")
-            self.is_new = not self.partial.exists()
             with self._naming():
-                self._file = open(self.partial, "ab", buffering=0)
-            self._lock()
-
-    def _lock(self) -> None:
-        with suppress(ImportError):
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                self._file.close()
-                raise FastchainError(f"another run is writing {self.name}") from None
-            except OSError:
-                pass  # a file system without locks
+                self._lock = Lock(Path(f"{self.partial}-lock"), self.name)
+                self.is_new = not self.partial.exists()
+                try:
+                    self._file = open(self.partial, "ab", buffering=0)
+                except OSError:
+                    self._lock.release()
+                    raise
+        self._is_terminal = not gzip and self._file.isatty()
 
     @contextmanager
     def _naming(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
+            # Windows has EINVAL for a pipe that nobody reads.
+            if error.errno in (errno.EPIPE, errno.EINVAL) and self._is_stdout and not self.path:
+                silence(sys.stdout)
+                raise ReaderLeft from None
+            if not self._is_own:
+                silence(sys.stdout)
             error.filename = self.name
             raise
 
@@ -79,7 +101,9 @@ class Sink:
         self.mark["bytes"] += len(data)
 
     def write(self, data: Any) -> None:
-        if self._deflate:
+        if self._is_terminal:
+            data = escaped(str(data, "utf-8", "replace"), keep="\t\n").encode()
+        elif self._deflate:
             self.mark["crc"] = zlib.crc32(data, self.mark["crc"])
             self.mark["unpacked"] += len(data)
             header = b"" if self.mark["bytes"] else _GZIP_HEADER
@@ -101,17 +125,29 @@ class Sink:
     def publish(self, finished: Path) -> None:
         """Give the finished file, which is the partial one or was made from it, its name."""
         assert self.path and self.partial
-        if os.name != "posix":  # where an open file cannot be renamed
-            self.close()
-        publish(finished, self.path)
+        self._file.close()  # Windows cannot rename or remove an open file
+        try:
+            publish(finished, self.path)
+        except OSError as error:
+            if finished != self.partial:
+                finished.unlink(missing_ok=True)
+            hint = "; is it open in another program?" * isinstance(error, PermissionError)
+            raise OSError(
+                error.errno, f"cannot replace it: {error.strerror}{hint}", self.name
+            ) from None
         if finished != self.partial:
-            self.partial.unlink()
+            with suppress(PermissionError):
+                remove(self.partial)
 
-    def close(self) -> None:
-        if self._file is not sys.stdout.buffer and not self._file.closed:
+    def close(self, discard: bool = False) -> None:
+        """With `discard`, what is unfinished is not kept for a later run."""
+        if self._is_own:
             self._file.close()
-            if self.partial and self.is_new:
-                self.partial.unlink(missing_ok=True)
+        if self.partial and self._lock:
+            if discard or self.is_new:
+                with suppress(PermissionError):
+                    remove(self.partial)
+            self._lock.release()
 
 
 def is_stream(path: str) -> bool:
@@ -126,3 +162,10 @@ def same_file(one: str | int, other: str) -> bool:
         return os.path.samestat(os.stat(one), os.stat(other))
     except OSError:
         return isinstance(one, str) and os.path.realpath(one) == os.path.realpath(other)
+
+
+def check_outside(path: str, inputs: Iterable[str]) -> None:
+    """Refuse an output in a folder that is read, of which it would become a part."""
+    for folder in filter(os.path.isdir, inputs):
+        if any(same_file(folder, str(parent)) for parent in Path(os.path.realpath(path)).parents):
+            raise FastchainError(f"{path} is in the input {folder}; write it somewhere else")

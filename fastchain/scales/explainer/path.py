@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fastchain.finders.layouts import PATTERN
-from fastchain.finders.workspace import overflow_error, workspace
+from fastchain.finders.workspace import before_search, overflow_error, workspace
 from fastchain.machine import native
 from fastchain.proofs.board import Board, to_steps
 from fastchain.proofs.step import Literal, Step
@@ -36,7 +36,8 @@ def se_path(position: Position, ladder: Scale) -> list[Step]:
     log, outline = np.zeros(1, PATTERN.dtype), hint["outline"]
     steps: list[Step] = []
     while board.record["open"].any():
-        found["log"], found["log_room"], found["overflow"] = log.ctypes.data, len(log), 0
+        before_search(found)
+        found["log"], found["log_room"] = log.ctypes.data, len(log)
         try:
             index = next_step(plan, board.record, found)
         finally:

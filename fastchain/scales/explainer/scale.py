@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from fastchain.proofs.step import Step
 
 _DRIVERS = {None: "climb", "pearl": "climb_pearls", "diamond": "climb_diamonds"}
+_NESTED = 95  # the lowest rating of a chain with chains inside
 _LONGEST_CHAIN = 20  # tenths that length may add to a rung's rating
 
 
@@ -47,6 +48,10 @@ class ExplainerScale(Scale):
     def opening(self) -> int:
         """Singles only place what the givens force, so a grid that they fill is the solution."""
         return len(list(takewhile(lambda rung: rung.technique.family == "singles", self.rungs)))
+
+    @property
+    def quick_rungs(self) -> int:
+        return len(list(takewhile(lambda rung: rung.rating < _NESTED, self.rungs)))
 
     @property
     def shortcuts(self) -> Sequence[Shortcut]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from fastchain.finders.catalogue import CATALOGUE
@@ -37,6 +38,12 @@ class RoundsScale(Scale):
                 break
             count += 1
         return count
+
+    @property
+    def quick_rungs(self) -> int:
+        """All before a nested net or a user's own finder."""
+        units = (rung.technique.unit for rung in self.rungs)
+        return len(list(takewhile(lambda unit: unit not in ("levels", "bound"), units)))
 
     def path(self, position: Position) -> "list[Step]":
         from fastchain.scales.rounds.path import rounds_path  # grading needs none of its tables

@@ -1,0 +1,121 @@
+"""What `serate` reads: lines as Sudoku Explainer takes them, or else whatever `grade` takes."""
+
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from fastchain.errors import FastchainError
+from fastchain.formats.read.hints import Hints
+from fastchain.formats.read.streams import PATIENCE, Stream, opened
+from fastchain.machine.decoding import Decoder
+from fastchain.sudoku.notation import is_library_line
+from fastchain.sudoku.puzzles import Puzzles, from_texts
+
+_READ_BYTES = 1 << 16
+_NOT_A_GIVEN = re.compile(r"[^1-9]")
+_MARKS = re.compile(r"[0-9.]{729}(?![0-9.])")
+_USUAL = re.compile(r"[0-9.]{81}.*|#.*|\s*")
+
+Batch = tuple[list[str], Puzzles]  # lines, and the puzzle of each
+
+
+def _puzzle(line: str) -> str:
+    """As in Sudoku Explainer: the first 81 characters, of which anything but 1-9 is empty."""
+    if len(line) > 81:
+        if marks := _MARKS.match(line):
+            return marks[0]
+        if is_library_line(line):
+            return line
+    return _NOT_A_GIVEN.sub(".", line[:81])
+
+
+def _as_explainer(lines: Iterable[str]) -> Batch:
+    """A short line is skipped."""
+    long = [line for line in lines if len(line) >= 81]
+    return long, from_texts(list(map(_puzzle, long)))
+
+
+def _lines(stream: Stream, encoding: str | None) -> Iterator[list[str]]:
+    """Whole lines in batches, as soon as they arrive. `%g` gives back bytes that are not UTF-8."""
+    decoder, rest = Decoder(stream.peek(4), encoding, exact=True), ""
+    while chunk := stream.read(_READ_BYTES):
+        *lines, rest = (rest + decoder.decode(chunk)).replace("\r", "\n").split("\n")
+        yield lines
+    yield [rest + decoder.decode(b"", final=True)]
+
+
+def _blocks(stream: Stream, hints: Hints) -> Iterator[Any]:
+    from fastchain.formats.read.containers import open_sources
+
+    return (block for source in open_sources(stream, "", hints) for block in source.blocks)
+
+
+def _needs_readers(head: bytes, hints: Hints) -> bool:
+    """Whether the start of an input has a puzzle that Sudoku Explainer's way would miss."""
+    from fastchain.formats.read.containers import is_text
+
+    if not is_text(head):
+        return True
+    text = Decoder(head, hints.encoding, exact=True).decode(head)
+    lines = re.split("[\r\n]", text)
+    if all(map(_USUAL.fullmatch, lines[:-1] or lines)):
+        return False
+    if re.match(r"""\s*(\{\s*"|\[\s*[\[{"]|<[?A-Za-z])""", text):
+        return True
+    rated = set(_as_explainer(lines)[1].texts())
+    start = Stream(io.BytesIO(text.encode(errors="replace")))
+    with suppress(FastchainError):
+        for block in islice(_blocks(start, hints._replace(encoding="utf-8")), 10):
+            if not rated.issuperset(filter(None, block.puzzles.texts())):
+                return True
+    return False
+
+
+def _as_read(blocks: Iterable[Any]) -> Iterator[Batch]:
+    for block in blocks:
+        texts = block.puzzles.texts()
+        yield [block.originals.get(row, text) for row, text in enumerate(texts)], block.puzzles
+
+
+def from_file(given: str, encoding: str | None) -> Iterator[Batch]:
+    hints = Hints(None, encoding)
+    if os.path.isdir(given):
+        from fastchain.formats.read.inputs import read_blocks
+
+        yield from _as_read(read_blocks([given], hints))
+        return
+    is_file = given != "-" and os.path.isfile(given)
+    with opened(given, os.path.getsize(given) if is_file else None) as stream:
+        first = stream.peek(4)
+        is_usual = re.match(rb"[0-9.]{81}.*\n", first)
+        if _needs_readers(first if is_usual else stream.peek(_READ_BYTES, PATIENCE), hints):
+            yield from _as_read(_blocks(stream, hints))
+        else:
+            yield from map(_as_explainer, _lines(stream, encoding))
+
+
+def from_operands(operands: list[str]) -> list[Batch]:
+    batches: list[Batch] = []
+    for given in operands:
+        if _needs_readers(given.encode(errors="replace"), Hints()):
+            from fastchain.formats.read.inputs import typed
+
+            batches += _as_read(typed(given, "").blocks)
+        elif len(given) < 81:
+            raise FastchainError(f"'{given}' is not a puzzle of 81 cells; for a file, use --input")
+        else:
+            batches.append(_as_explainer([given]))
+    return batches
+
+
+def cut(batches: Iterable[Batch], size: int) -> Iterator[Batch]:
+    for lines, puzzles in batches:
+        for start in range(0, len(lines), size):
+            rows = np.arange(start, min(start + size, len(lines)))
+            yield lines[start : start + size], puzzles.take(rows)

@@ -1,0 +1,130 @@
+"""Takes puzzles as Python programs hold them: in strings, lists, arrays, series and frames."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from fastchain.errors import FastchainError
+from fastchain.sudoku.geometry import cell_name
+from fastchain.sudoku.puzzles import Puzzles, from_texts
+
+_SHAPES = ((81,), (9, 9))
+_LEAST_NUMBER = 1e16  # that a puzzle with 17 clues makes
+_READ_AS_NUMBERS = (
+    "the puzzles were read as numbers, which loses digits; read them as text, as with"
+    " pandas.read_csv(path, dtype=str), or use fastchain.read"
+)
+
+
+def _is_missing(value: Any) -> bool:
+    """None, NaN, or what numpy and pandas have for them."""
+    if isinstance(value, float | np.floating):
+        return bool(value != value)
+    return value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant")
+
+
+def _is_huge(value: Any) -> bool:
+    return isinstance(value, int | float | np.number) and bool(value >= _LEAST_NUMBER)
+
+
+def _numbers(values: Any, what: str) -> np.ndarray:
+    """An array of cells, with NaN for each that is missing."""
+    if type(values).__name__ == "MaskedArray":  # by name, as numpy.ma takes 10 ms to load
+        values = values.astype(object).filled(np.nan) if values.mask.any() else values.data
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise FastchainError(f"the rows of {what} differ in length") from None
+    if array.dtype == object:
+        cells = [np.nan if _is_missing(cell) else cell for cell in array.flat]
+        if any(map(_is_huge, cells)):
+            raise FastchainError(_READ_AS_NUMBERS)
+        if all(map(np.isscalar, cells)):
+            array = np.array(cells).reshape(array.shape)
+    if array.shape[1:] not in _SHAPES and array.shape not in _SHAPES:
+        if array.dtype.kind in "iuf" and (array >= _LEAST_NUMBER).any():
+            raise FastchainError(_READ_AS_NUMBERS)
+        hint = "; give the one column that has the puzzles" * hasattr(values, "columns")
+        raise FastchainError(
+            f"{what} must have the shape (n, 81) or (n, 9, 9), not {array.shape}{hint}"
+        )
+    if array.dtype.kind not in "iuf":
+        raise FastchainError(f"{what} must hold numbers, not {array.dtype}")
+    return array.reshape(-1, 81)
+
+
+def _rows(values: Any, what: str, top: int, dtype: type) -> tuple[np.ndarray, dict[int, str]]:
+    """An array of cells as (n, 81), and the rows that are missing or hold a value not in 0..top."""
+    absent = []
+    if isinstance(values, list) and (shaped := [row for row in values if hasattr(row, "__len__")]):
+        absent = [number for number, row in enumerate(values) if _is_missing(row)]
+        values = [shaped[0] if _is_missing(row) else row for row in values] if absent else values
+    array = _numbers(values, what)
+    is_whole = array.dtype.kind != "f" and not absent
+    if is_whole and (not array.size or (array.max() <= top and array.min() >= 0)):
+        return np.array(array, dtype, order="C"), {}
+    bad = ~np.isin(array, np.arange(top + 1))
+    bad[absent] = True
+    faults = {}
+    for row in np.flatnonzero(bad.any(axis=1)).tolist():
+        cell = int(bad[row].argmax())
+        faults[row] = f"{array[row, cell]} at {cell_name(cell)} is not from 0 to {top}"
+    faults |= dict.fromkeys(absent, "no puzzle")
+    return np.where(bad.any(axis=1, keepdims=True), 0, array).astype(dtype, order="C"), faults
+
+
+def _listed(values: Any) -> Any:
+    """A sequence as a list with None for what is missing. An array of cells stays as it is."""
+    if hasattr(values, "to_pylist") and not hasattr(values, "columns"):  # from Arrow
+        return values.to_pylist()
+    is_array = getattr(values, "ndim", 1) > 1 or hasattr(values, "columns")
+    if is_array or not isinstance(values, Iterable):
+        return values
+    return values.tolist() if hasattr(values, "tolist") else list(values)
+
+
+def from_candidates(candidates: Any) -> Puzzles:
+    marks, faults = _rows(_listed(candidates), "candidates", 511, np.uint16)
+    for row in np.flatnonzero(~marks.any(axis=1)).tolist():
+        faults.setdefault(row, "no cell has a candidate")
+    givens = np.where(np.bitwise_count(marks) == 1, np.bitwise_count(marks - 1) + 1, 0)
+    return Puzzles(givens.astype(np.uint8), marks, faults)
+
+
+def from_values(puzzles: Any) -> Puzzles:
+    """Strings, or arrays of digits."""
+    if isinstance(puzzles, os.PathLike):
+        raise FastchainError(f"{puzzles} is a path; give fastchain.read(path) for its puzzles")
+    if not isinstance(puzzles, Iterable):
+        cause = f"; {_READ_AS_NUMBERS}" * _is_huge(puzzles)
+        raise FastchainError(
+            f"puzzles must be text or an array, not {type(puzzles).__name__}{cause}"
+        )
+    if isinstance(puzzles := _listed(puzzles), list):
+        if any(isinstance(row, str | bytes) for row in puzzles) or all(map(_is_missing, puzzles)):
+            block = from_texts(puzzles)
+            for row in block.faults:
+                if _is_missing(puzzles[row]) or _is_huge(puzzles[row]):
+                    block.faults[row] = _READ_AS_NUMBERS if _is_huge(puzzles[row]) else "no puzzle"
+            return block
+        if any(map(_is_huge, puzzles)):
+            raise FastchainError(_READ_AS_NUMBERS)
+    givens, faults = _rows(puzzles, "puzzles", 9, np.uint8)
+    return Puzzles(givens, None, faults)
+
+
+def as_puzzles(puzzles: Any = None, candidates: Any = None) -> Puzzles:
+    """Whatever `grade` accepts: a string, strings, an array of digits, or candidate masks."""
+    if (puzzles is None) == (candidates is None):
+        raise FastchainError("give either puzzles or candidates")
+    if isinstance(puzzles, Puzzles):
+        return puzzles
+    if isinstance(puzzles, str | bytes):
+        return from_texts([puzzles])
+    block = from_candidates(candidates) if puzzles is None else from_values(puzzles)
+    given = candidates if puzzles is None else puzzles
+    if hasattr(given, "iloc") and len(given) == len(block):  # else its rows are those of one grid
+        block.labels = given.index
+    return block
