@@ -24,7 +24,7 @@ def opened(path: str | None, inputs: Sequence[str] = ()) -> Iterator[Callable[[s
     check_not_input(path, inputs)
     sink = Sink(None if path == "-" else path, is_gzip(path))
     try:
-        sink.rewind(sink.mark)
+        sink.rewind()
         yield lambda text: sink.write(text.encode(errors="replace"))
         sink.finish()
         if sink.partial:

@@ -23,6 +23,7 @@ from fastchain.runs.chunks import Work, graded
 from fastchain.runs.request import Request
 from fastchain.runs.resuming import Journal, Progress
 from fastchain.runs.selecting import Selector
+from fastchain.runs.skipping import Skipped
 from fastchain.scales.plan import load_kernels
 from fastchain.sudoku.layouts import SOLVE
 
@@ -81,20 +82,32 @@ class Batch:
 
     def _begin(self, sinks: list[Sink], journal: Journal | None) -> Iterator[Block]:
         """Start the outputs or take them up again, and return the rows that are still to do."""
-        blocks = self._inputs.blocks()
         if journal and self.request.resume and (progress := journal.restore()):
-            self._say(f"resuming after {progress.read:,} rows")
-            if (rest := self._selector.catch_up(progress, blocks)) is None:
-                raise journal.changed_pipe()
-            return rest
+            if (rest := self._resume(progress, sinks[0], journal)) is not None:
+                return rest
+            self._say("starting afresh, since this release finds other rows in the input")
+            self._selector.reset()
+        elif journal and journal.path.exists() and not sinks[0].is_new:
+            self._say(f"starting afresh, over an unfinished {self.request.output}")
         if journal:
-            if journal.path.exists() and not sinks[0].is_new:
-                self._say(f"starting afresh, over an unfinished {self.request.output}")
             journal.forget()
         for sink in sinks:
-            sink.rewind(sink.mark)
+            sink.rewind()
         sinks[0].write(self._writer.start())
-        return blocks
+        return self._inputs.blocks()
+
+    def _resume(self, progress: Progress, sink: Sink, journal: Journal) -> Iterator[Block] | None:
+        self._say(f"resuming after {progress.read:,} rows")
+        skipped = Skipped(progress, self._inputs.blocks(), self._selector.pass_over)
+        if self._selector.progress.piped != progress.piped:
+            raise journal.changed_pipe()
+        listing = sink.partial if "puzzle" in self._writer.names else None
+        if skipped.agrees(listing, self.request.format.gzip):
+            self._selector.progress = progress
+            return skipped.rest
+        if any(given.size is None for given in self._inputs.inputs):
+            raise journal.changed_pipe()
+        return None
 
     def _estimating(self, blocks: Iterator[Block]) -> Iterator[Block]:
         for block in blocks:

@@ -30,7 +30,10 @@ _INTERVAL = 0.25  # seconds between records
 
 @dataclass
 class Progress:
-    """How far a run has got. `piped` is a checksum of the rows read, if any came from a pipe."""
+    """How far a run has got. `piped` is a checksum of the rows read, if any came from a pipe.
+
+    `line` is that of the last row read. A record of the first release has none.
+    """
 
     read: int = 0
     written: int = 0
@@ -38,6 +41,7 @@ class Progress:
     piped: int = 0
     statuses: dict[str, int] = field(default_factory=dict)
     bands: dict[str, int] = field(default_factory=dict)
+    line: int | None = None
 
 
 def checksum(block: Block, before: int) -> int:

@@ -1,7 +1,6 @@
 """Which graded rows are written, and the account that is kept of them all."""
 
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Callable
 
 import numpy as np
 
@@ -33,20 +32,16 @@ class Selector:
     def is_full(self) -> bool:
         return self.progress.written == self._limit
 
-    def catch_up(self, progress: Progress, blocks: Iterator[Block]) -> Iterator[Block] | None:
-        """Read past the rows that are done, and return the rest; None if they are other rows."""
-        self.progress, left, piped, rest = progress, progress.read, 0, []
-        while left and (block := next(blocks, None)):
-            if left < len(block):
-                rest.append(block.take(np.arange(left, len(block))))
-                block = block.take(np.arange(left))
-            left -= len(block)
-            if self._checks_pipe:
-                piped = checksum(block, piped)
-            if self._seen:
-                forms = canonical_forms(block.puzzles)
-                self._seen.add(forms[has_form(block.puzzles, forms)])
-        return None if left or piped != progress.piped else chain(rest, blocks)
+    def pass_over(self, block: Block) -> None:
+        """Take in rows that an earlier sitting has done."""
+        if self._checks_pipe:
+            self.progress.piped = checksum(block, self.progress.piped)
+        if self._seen:
+            forms = canonical_forms(block.puzzles)
+            self._seen.add(forms[has_form(block.puzzles, forms)])
+
+    def reset(self) -> None:
+        self.progress, self._seen = Progress(), SeenForms() if self._seen else None
 
     def select(self, rows: Rows, passing: np.ndarray) -> Rows:
         """The rows to write. All up to the one that reaches the limit are counted and reported."""
@@ -60,6 +55,7 @@ class Selector:
             chosen = chosen[: self._limit - progress.written]
             rows = rows.take(np.arange(chosen[-1] + 1))
         progress.read += len(rows)
+        progress.line = int(rows.block.lines[-1])
         progress.written += len(chosen)
         progress.morphs += int(morphs[: len(rows)].sum())
         if self._checks_pipe:

@@ -18,6 +18,7 @@ from tests.support import DATA, EASY, run
 
 TEXT = database(3000)
 OLD = b"an earlier result"
+BAD = {"malformed": 1}
 
 
 @pytest.fixture(autouse=True)
@@ -180,6 +181,19 @@ def test_a_run_stopped_in_format_1_still_resumes(folder, capsys, name):
     resumed, whole = (read(path).columns for path in (name, f"whole-{name}"))
     assert list(resumed) == list(whole)
     assert all(resumed[key] == whole[key] for key in ("line", "puzzle", "status", "rating", "id"))
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.csv.gz", "out.parquet"])
+@pytest.mark.parametrize("change", [{"read": 63}, {"read": 65}, {"line": 7}, {"statuses": BAD}])
+def test_a_run_starts_afresh_if_its_release_counted_other_rows(folder, capsys, name, change):
+    words, file = stored_run(folder, name), folder / f"{name}.resume"
+    record = json.loads(file.read_text())
+    record["tally"] |= change | {"written": change.get("read", 64)}
+    file.write_text(json.dumps(record))
+    assert main([*words, "--resume"]) == 0
+    assert "finds other rows" in capsys.readouterr().err
+    assert main([*words[:-1], f"whole-{name}"]) == 0
+    assert content(folder / name) == content(folder / f"whole-{name}")
 
 
 @pytest.mark.parametrize(

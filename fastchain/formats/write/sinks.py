@@ -17,6 +17,7 @@ from fastchain.machine.saying import silence
 
 _GZIP_HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
 _GZIP_LEVEL = 2
+_START = {"bytes": 0, "crc": 0, "unpacked": 0}
 BESIDE = (".partial", ".partial-lock", ".resume", ".packing")  # added to the name of an output
 
 
@@ -45,7 +46,7 @@ class Sink:
     def __init__(self, path: str | None, gzip: bool, in_place: bool = False) -> None:
         self.name = path or "standard output"
         self._deflate = zlib.compressobj(_GZIP_LEVEL, wbits=-15) if gzip else None
-        self.mark = {"bytes": 0, "crc": 0, "unpacked": 0}
+        self.mark = dict(_START)
         self.path = self.partial = self._lock = None
         self.is_new = False  # whether the partial file was made just now, and is not yet in use
         self._is_own, self._is_stdout = bool(path), not path or same_file(1, path)
@@ -86,8 +87,8 @@ class Sink:
     def size(self) -> int:
         return os.fstat(self._file.fileno()).st_size
 
-    def rewind(self, mark: dict[str, int]) -> None:
-        """Drop what an earlier run wrote after a mark."""
+    def rewind(self, mark: dict[str, int] = _START) -> None:
+        """Drop what an earlier run wrote after a mark, or all of it."""
         self.mark, self.is_new = dict(mark), False
         if self.partial:
             self._file.truncate(mark["bytes"])
