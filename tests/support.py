@@ -5,7 +5,10 @@ import random
 import subprocess
 import sys
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
+
+import pytest
 
 import fastchain
 from fastchain.proofs.board import Board
@@ -18,6 +21,12 @@ DATA = Path(__file__).with_name("data")
 EASY = "....4.13.8..5..7..5...6..49..1.379..76...9................9...8.........69.17...."
 HARD = ".....2.4.1.8.........9.7......28...9.4...6.28..9..4.1.4......7.9...781...6..4..85"
 EXPERT = "7..2.9.1.....65.....2...6.5..74.2.3.......7..54...6....23...........71..6.9..1.4."
+
+on_windows = sys.platform == "win32"
+posix_only = pytest.mark.skipif(on_windows, reason="needs signals, terminals or limits of POSIX")
+needs_calamine = pytest.mark.skipif(
+    not find_spec("python_calamine"), reason="python-calamine does not load under Wine"
+)
 
 
 def run(*words, stdin=None, **options):

@@ -20,7 +20,7 @@ from fastchain.sudoku.puzzles import Puzzles, from_texts
 _READ_BYTES = 1 << 16
 _NOT_A_GIVEN = re.compile(r"[^1-9]")
 _MARKS = re.compile(r"[0-9.]{729}(?![0-9.])")
-_USUAL = re.compile(r"[0-9.]{81}.*|#.*|\s*")
+_USUAL = re.compile(r"(?![1-9]{81}.{81})[0-9.]{81}.*|#.*|\s*")
 
 Batch = tuple[list[str], Puzzles]  # lines, and the puzzle of each
 
@@ -93,7 +93,7 @@ def from_file(given: str, encoding: str | None) -> Iterator[Batch]:
     is_file = given != "-" and os.path.isfile(given)
     with opened(given, os.path.getsize(given) if is_file else None) as stream:
         first = stream.peek(4)
-        is_usual = re.match(rb"[0-9.]{81}.*\n", first)
+        is_usual = re.match(rb"(?![1-9]{81})[0-9.]{81}.*\n", first)
         if _needs_readers(first if is_usual else stream.peek(_READ_BYTES, PATIENCE), hints):
             yield from _as_read(_blocks(stream, hints))
         else:

@@ -70,6 +70,10 @@ def test_max_links_caps_every_rung_and_extends_the_last():
         ("format = 2", "format 2"),
         ("rungs = [", "not valid TOML"),
         ("", "needs rungs"),
+        pytest.param("a = " + "[" * 5000, "nested", id="nesting"),
+        pytest.param("version = " + "9" * 5000, "digits", id="digits"),
+        ('rungs = [{technique = "x-wing", rating = inf}]', "rung 1: .*rating"),
+        ('rungs = [{technique = "x-wing", rating = 1, weight = 99999999999999999999}]', "weight"),
     ],
 )  # fmt: skip
 def test_a_mistake_is_named(ladder_file, text, message):

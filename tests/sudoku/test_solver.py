@@ -3,8 +3,9 @@
 import numpy as np
 
 import fastchain
+from fastchain.sudoku.notation import parse_position
 from tests.reference.solver import solutions
-from tests.support import Morph, corpus, puzzles
+from tests.support import DATA, Morph, corpus, puzzles
 
 
 def test_solutions_agree_with_a_plain_solver():
@@ -30,4 +31,13 @@ def test_a_contradiction_hidden_in_a_sparse_grid_is_found():
         "14.....3...97......3....4.1...................7................................9.",
     ]
     morphs = [Morph(seed).puzzle(grid) for seed in range(200) for grid in grids]
+    assert set(fastchain.grade(morphs).status) == {"no-solution"}
+
+
+def test_candidates_that_fail_by_counting():
+    """Seven rows have their 8s in six columns. Search alone takes minutes to see that."""
+    position = parse_position(
+        (DATA / "formats/damaged/candidates_without_solution.txt").read_text()
+    )
+    morphs = [str(Morph(seed).position(position)) for seed in range(10)]
     assert set(fastchain.grade(morphs).status) == {"no-solution"}

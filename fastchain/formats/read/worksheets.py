@@ -15,7 +15,7 @@ from fastchain.formats.read.streams import unpacking
 
 _ADDRESS = re.compile(rb'(<(?:\w+:)?c (?:[^>]*?\s)?r=")([A-Z]{1,3})(\d{1,9})"')
 _ERROR = re.compile(rb'(<(?:\w+:)?c (?:[^>]*?\s)?t=)"e"')
-_ODS_ERROR = re.compile(rb'office:string-value=""(?=[^>]*value-type="error")')
+_ODS_ERROR = re.compile(rb'office:string-value=""(?=[^>]*"error")|calcext:value-type="error"')
 _ODS_PART = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)\b(?!-)([^>]*)>")
 _GAP = 10  # empty rows or columns that are kept of a longer run; a grid needs no more
 
@@ -89,7 +89,7 @@ def prepared(file: Any) -> tuple[Any, list[int]]:
         down = _closed_up(set().union(*rows))
         for name, used, letters, size in zip(sheets, rows, columns, sizes, strict=True):
             across = _closed_up(letters)
-            _check_span(max(used) * max(letters), max(used) * max(letters))
+            _check_span(max(used) * max(letters), limits.SHEET_CELLS)
             _check_span(down[max(used)] * across[max(letters)], size)
             changed[name] = _moved(changed[name], down, across)
         moved_from = {new: old for old, new in down.items()}

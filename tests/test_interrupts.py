@@ -1,0 +1,41 @@
+"""Ctrl-C ends a search that would take minutes. `benchmarks.targets` measures how soon."""
+
+import pytest
+
+from tests.support import DATA, posix_only, python
+
+VERY_HARD = (DATA / "formats" / "damaged" / "candidates_very_hard.txt").read_text().strip()
+SCRIPT = """
+import os, signal, threading
+import fastchain
+from fastchain.cli.main import main
+from tests.support import HARD
+
+def call(position):
+    return {call}
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+before = str(call(HARD))
+threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+try:
+    status = call({position!r})
+except KeyboardInterrupt:
+    status = 130
+assert status == 130
+assert str(call(HARD)) == before
+"""
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "call",
+    [
+        "fastchain.grade(position, 'se').rating",
+        "fastchain.grade([position] * 9, 'se', threads=1).rating",
+        "fastchain.explain(position, 'se')",
+        "main(['explain', position, '--ladder', 'se'])",
+        "main(['serate', position])",
+    ],
+)
+def test_a_long_search_ends_and_the_next_is_sound(call):
+    assert "Traceback" not in python(SCRIPT.format(call=call, position=VERY_HARD)).stderr
