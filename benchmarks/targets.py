@@ -1,4 +1,4 @@
-"""Measures start-up, threads, `--also`, coverage and generation against their targets.
+"""Measures start-up, threads, `--also`, coverage, generation and Ctrl-C against their targets.
 
     python -m benchmarks.targets [FILE]
 
@@ -8,8 +8,11 @@ FILE holds random puzzles; 20,000 are generated if it is left out. Exits with 1 
 import filecmp
 import os
 import shutil
+import signal
+import subprocess
 import sys
 import tempfile
+import time
 import timeit
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,6 +22,8 @@ import fastchain
 from benchmarks.timing import FASTCHAIN, timed
 
 Measure = tuple[str, float, str, float]  # what, the figure, "at most" or "at least", the target
+VERY_HARD = Path(__file__).parents[1] / "tests/data/formats/damaged/candidates_very_hard.txt"
+SEARCHING = ("grade", "stats", "explain")
 NEEDED = ("almost-locked-triple", "almost-locked-pair", "multi-colors", "x-cycle", "nice-loop")
 
 
@@ -104,12 +109,29 @@ def generation(puzzles: list[str], folder: Path) -> Iterator[Measure]:
         )
 
 
+def interrupts(puzzles: list[str], folder: Path) -> Iterator[Measure]:
+    """From the signal to the end of the process, in the middle of one search of minutes."""
+    position = VERY_HARD.read_text().strip()
+    call = "import fastchain; fastchain.{}({!r}, 'se')".format
+    commands = {name: (*FASTCHAIN, name, position, "--ladder", "se") for name in SEARCHING}
+    commands |= {f"{f}()": (sys.executable, "-c", call(f, position)) for f in ("grade", "explain")}
+    commands["serate"] = (*FASTCHAIN, "serate", position)
+    for name, words in commands.items():
+        timed(*(word.replace(position, puzzles[0]) for word in words))
+        with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
+            time.sleep(2)
+            assert run.poll() is None
+            sent = time.perf_counter()
+            run.send_signal(signal.SIGINT)
+        yield f"Ctrl-C in {name}, s", time.perf_counter() - sent, "at most", 1
+
+
 def main() -> int:
     puzzles = list(fastchain.read(sys.argv[1])) if sys.argv[1:] else fastchain.generate(20_000, 1)
     fastchain.generate(1, ladder="se", min_rating=1)  # so that nothing timed has to compile
     missed = False
     with tempfile.TemporaryDirectory() as folder:
-        for measures in (start_up, one_call, threads, also, coverage, generation):
+        for measures in (start_up, one_call, threads, also, coverage, generation, interrupts):
             for what, figure, relation, target in measures(puzzles, Path(folder)):
                 met = figure <= target if relation == "at most" else figure >= target
                 print(

@@ -14,9 +14,9 @@ TRIPLE |= {(5, 1, 4), (5, 1, 7), (5, 1, 8), (5, 2, 7), (5, 2, 8)}
 
 
 def worked_grid(index):
-    lines = (SHARED / "sources" / "almost-locked-candidates.txt").read_text().splitlines()
-    cells = re.findall(r"\d+", " ".join(line for line in lines if line.startswith("|")))
-    return "".join(cell.ljust(9, ".") for cell in cells[81 * index : 81 * (index + 1)])
+    """As it stands in the text, with its frame."""
+    text = (SHARED / "sources" / "almost-locked-candidates.txt").read_text()
+    return re.findall(r"(?ms)^\.---.*?^'---.*?$", text)[index]
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,11 @@ class Technique:
     unit: str = ""
     traced: Traced | None = None
 
+    @property
+    def is_quick(self) -> bool:
+        """Whether a search surely ends in a moment, unlike a nested net or a user's own finder."""
+        return self.unit not in ("levels", "bound")
+
 
 def _family(family: str, *rows: tuple) -> list[Technique]:
     return [

@@ -18,10 +18,11 @@ def steps_at(start: Position, names: Names, max_links: int | None = None) -> lis
     if max_links is not None:
         check_links(max_links)
     native.load([SOLVE, *(chosen.finder for chosen in techniques)])
-    return _steps(start, techniques, max_links)
+    # A helper's thread would make a short search three times as long.
+    is_quick = all(chosen.is_quick for chosen in techniques)
+    return (_steps if is_quick else interruptible(_steps))(start, techniques, max_links)
 
 
-@interruptible
 def _steps(start: Position, techniques: Sequence[Technique], max_links: int | None) -> list[Step]:
     board, steps = Board(start), []
     for chosen in techniques:

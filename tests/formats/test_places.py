@@ -25,6 +25,7 @@ from tests.support import needs_calamine
 AWKWARD, DAMAGED = SAMPLES / "awkward", SAMPLES / "damaged"
 EXPECTED = dict(line.split("\t") for line in (AWKWARD / "expected.tsv").read_text().splitlines())
 CELLS, FULL = (np.array(list(map(digits, some))) for some in (ABC, SOLVED.values()))
+NULLS = ",\n".join(json.dumps([cell or None for cell in digits(row)]) for row in rows_of(A))
 
 
 @pytest.fixture
@@ -72,8 +73,14 @@ def test_a_faulty_first_row_is_no_title():
         (json.dumps({"no solution yet": [A], "easy": [B, C]}), ABC),
         (json.dumps({"puzzles": ABC, "answers": list(SOLVED.values())}), ABC),
         (json.dumps({"a": A, "solutions": [SOLVED[A]]}), [A]),
+        (f"{SOLVED[A]}.0,{A}\n{SOLVED[B]}.0,{B}\n", [A, B]),
+        (
+            f"CREATE TABLE t (\nid int, a int, b int\n);\nINSERT INTO t VALUES ('{A}'),('{B}');",
+            [A, B],
+        ),
+        (f'a = [\n{NULLS.replace("null]", "null] ?!", 1)}\n];\nb = "{B}";', [None, B]),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_rows_are_judged_by_content(read, text, rows):
     assert shape(read(text)) == rows
@@ -216,6 +223,7 @@ def test_an_error_cell_is_a_faulty_row(read):
     file = read(workbook([("A", 1, "e", "#REF!"), ("A", 2, "str", A), ("A", 3, "e", "#N/A")]))
     assert shape(file) == [None, A, None]
     assert "#N/A" in file.faults[2]
+    assert shape(fastchain.read(DAMAGED / "error_cells.xls")) == [A, None, None, B]
 
 
 @needs_calamine

@@ -19,6 +19,7 @@ _FRAME = re.compile("[|!:+\u2500-\u257f\\[\\]{}(),;\"']")
 _RULE = re.compile("[-=+*|!:.,;'\"#_~ \t\u2500-\u257f]*")
 _STROKE = re.compile("[-=~\u2500-\u257f]{3}|[-=] [-=] [-=]|\\*{10}|_{10}")
 _ROW_LABEL = re.compile(r"^(?:[A-Ja-j]|[rR]?[1-9](?=\s*\|.*\|.*\|))\s*(?=\|)|^[A-J]\s")
+_NULL = re.compile("null|None|nil")
 _PENCILLED = re.compile(r"\D{0,2}\d[-\d]{0,9}\D{0,2}|\.")
 _SECTION = re.compile(r"\[([A-Za-z]+)\]")
 _BLANKS = str.maketrans("0-_*xX?\xb7", "." * 8)
@@ -45,7 +46,7 @@ def row_cells(line: str, dashes_are_blanks: bool = False) -> list[str] | None:
         fields = [field.strip(' "') for field in line.split(separator)]
         if len(fields) == 9 and any(fields) and all(len(field) < 2 for field in fields):
             line = "".join(field or "." for field in fields)
-    words = _FRAME.sub(" ", _ROW_LABEL.sub("", line.strip())).split()
+    words = _FRAME.sub(" ", _ROW_LABEL.sub("", _NULL.sub(".", line.strip()))).split()
     symbols = "".join(words)
     if _STROKE.search(line) and _RULE.fullmatch(line):
         is_blank_row = dashes_are_blanks and symbols == "-" * 9 and "+" not in line

@@ -21,6 +21,7 @@ from fastchain.formats.read.splitting import Records, Splitter
 from fastchain.formats.read.streams import Text
 
 _FILLER = SEPARATORS + '"\xa0\x0c\x1a'
+_BLANKS = re.compile("(?:[.0][^.0]*+){5}")
 _RULED_LINE = re.compile(r"[-=+|: \t]*(---|===)[-=+|: \t]*")
 _GRID_ROW = re.compile(r"(?:[ |,\t]*[\d.]){9}[ |]*")
 _IS_INDENT, _OPENS_COMMENT = (np.isin(range(256), list(marks)) for marks in (b" \t", b"#/%"))
@@ -100,8 +101,8 @@ def _strays(
         is_new &= (givens != block.puzzles.givens[row]).any(axis=1)
         if not wanted[row] or (is_faulty and is_new.any() and own[row].strip("\"' ") not in texts):
             wanted[row], is_new[list(found.originals)] = False, True
-        elif not is_faulty:  # a damaged solution has no blank
-            is_new[[n for n, text in found.originals.items() if re.search("[.0]", text)]] = True
+        elif not is_faulty:  # a damaged solution has hardly a blank
+            is_new[[n for n, text in found.originals.items() if _BLANKS.search(text)]] = True
         if is_new.any():
             yield row, found.take(np.flatnonzero(is_new))
 

@@ -83,7 +83,8 @@ def _is_code(sample: Sample, lines: list[str], header: str) -> bool:
     if signs < (3 if any(re.match(r"[\d.]{81}", line) for line in lines) else 1):
         return False
     if header:
-        return sample.separator in " :" or bool(_CODE.search(header))
+        above = lines[lines.index(header) : sample.rows[0]]
+        return sample.separator in " :" or any(map(_CODE.search, above))
     rest = [line for line in lines[sample.rows[0] :] if line.strip() and not is_comment(line)]
     return len(rest) > len(sample.rows) or any(
         re.search(r"""^\s*--|['(]|\w *= *[\["{]""", line) for line in rest

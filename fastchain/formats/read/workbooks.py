@@ -18,7 +18,7 @@ def is_workbook(archive: zipfile.ZipFile) -> bool:
 def _field(value: Any) -> str:
     if isinstance(value, float) and abs(value) < 1e15 and value.is_integer():
         return str(int(value))
-    return str(value)
+    return "#ERROR!" if value != value else str(value)
 
 
 def sheets(file: Any) -> Iterator[tuple[str, bytes, list[int], list[int]]]:

@@ -1,4 +1,4 @@
-"""Makes a zipped workbook safe for the library that reads it.
+"""Makes a workbook safe for the library that reads it.
 
 That holds a sheet as a full rectangle, 32 bytes a cell, and takes an error such as #N/A for an
 empty cell. So long gaps are closed, and errors become text.
@@ -17,6 +17,9 @@ _ADDRESS = re.compile(rb'(<(?:\w+:)?c (?:[^>]*?\s)?r=")([A-Z]{1,3})(\d{1,9})"')
 _ERROR = re.compile(rb'(<(?:\w+:)?c (?:[^>]*?\s)?t=)"e"')
 _ODS_ERROR = re.compile(rb'office:string-value=""(?=[^>]*"error")|calcext:value-type="error"')
 _ODS_PART = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)\b(?!-)([^>]*)>")
+# In the old binary format, a formula's record has room only for a number in place of its error.
+_XLS_ERROR = re.compile(rb"(?s)(\x06\0.{8})\x02\0[\0-\x2b]\0\0\0\xff\xff")
+_NAN = bytes.fromhex("000000000000f87f")
 _GAP = 10  # empty rows or columns that are kept of a longer run; a grid needs no more
 
 
@@ -71,7 +74,8 @@ def _check_ods(content: bytes) -> None:
 def prepared(file: Any) -> tuple[Any, list[int]]:
     """A workbook to read in its place; and the true number of each row, if any have moved."""
     if not zipfile.is_zipfile(file):
-        return file, []
+        file.seek(0)
+        return io.BytesIO(_XLS_ERROR.sub(rb"\1" + _NAN, file.read())), []
     with unpacking():
         archive = zipfile.ZipFile(file)
         if sum(member.file_size for member in archive.infolist()) > limits.WHOLE_BYTES:

@@ -41,9 +41,7 @@ class RoundsScale(Scale):
 
     @property
     def quick_rungs(self) -> int:
-        """All before a nested net or a user's own finder."""
-        units = (rung.technique.unit for rung in self.rungs)
-        return len(list(takewhile(lambda unit: unit not in ("levels", "bound"), units)))
+        return len(list(takewhile(lambda rung: rung.technique.is_quick, self.rungs)))
 
     def path(self, position: Position) -> "list[Step]":
         from fastchain.scales.rounds.path import rounds_path  # grading needs none of its tables
