@@ -137,6 +137,7 @@ REFUSED = {
     "wrappings": (wrapped(limits.WRAPPINGS + 1), "more often than the limit"),
     "a sheet's span": (zipped(FAR_CELL), "spans more than the limit"),
     "a cut archive": (gzip.compress(EASY.encode() * 9)[:-20], "cannot unpack"),
+    "a program": ("// Sudoku solver\nint main() {\n  return 0;\n}\n", "found no puzzles"),
     "prose": ("Dear reader,\nthere are no puzzles here.\n", "found no puzzles"),
 }
 

@@ -73,6 +73,15 @@ def test_a_faulty_first_row_is_no_title():
         (json.dumps({"no solution yet": [A], "easy": [B, C]}), ABC),
         (json.dumps({"puzzles": ABC, "answers": list(SOLVED.values())}), ABC),
         (json.dumps({"a": A, "solutions": [SOLVED[A]]}), [A]),
+        (
+            json.dumps(
+                {
+                    "log": "The search starts from this grid:\n"
+                    + "\n".join(map(" ".join, rows_of(B)))
+                }
+            ),
+            [B],
+        ),
         (f"{SOLVED[A]}.0,{A}\n{SOLVED[B]}.0,{B}\n", [A, B]),
         (
             f"CREATE TABLE t (\nid int, a int, b int\n);\nINSERT INTO t VALUES ('{A}'),('{B}');",
@@ -80,10 +89,16 @@ def test_a_faulty_first_row_is_no_title():
         ),
         (f'a = [\n{NULLS.replace("null]", "null] ?!", 1)}\n];\nb = "{B}";', [None, B]),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_rows_are_judged_by_content(read, text, rows):
     assert shape(read(text)) == rows
+
+
+def test_code_with_all_its_puzzles_in_comments_is_refused(read):
+    for comment in (f"/* Try\n * {A} here\n */", f"// Sudoku solver\n/*\na = [{NULLS}]\n*/"):
+        with pytest.raises(FastchainError, match="no puzzles outside comments"):
+            read(comment + "\nvoid solve() {\n  go();\n}\n")
 
 
 def test_nine_dashes_are_a_row_or_a_rule_as_the_grid_needs(read):

@@ -81,8 +81,11 @@ def side_by_side(columns: Sequence[Column]) -> Column:
     """The first of some columns, in a buffer in which `scan_puzzles` finds the others too."""
     if len(columns) == 1:
         return columns[0]
+    spans = np.stack([column.spans for column in columns], axis=1).clip(0)
+    if all(column.text is columns[0].text for column in columns):
+        return Column(columns[0].text, spans[:, 0])
     starts = np.cumsum([0, *(len(column.text) for column in columns[:-1])], dtype=np.int32)
-    spans = np.stack([column.spans for column in columns], axis=1).clip(0) + starts[:, None]
+    spans += starts[:, None]
     return Column(np.concatenate([column.text for column in columns]), spans[:, 0])
 
 

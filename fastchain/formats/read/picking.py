@@ -35,7 +35,7 @@ _PUZZLE = re.compile(
     |(?P<strings>{_QUOTED_ROW.pattern}
         (?:(?:[\s+\\]*+{_QUOTED_ROW.pattern}){{6,}}+|(?:\s*+,\s*+{_QUOTED_ROW.pattern}){{6,}}+))
     |(?P<quoted>(?<=["'])[1-9\ ]{{81}}(?=["']))|(?P<solo>{SOLO})
-    |(?<![\w.])(?=.{{81}})
+    |(?:(?<![\w.])|(?<=\\n))(?=.{{81}})
         (?P<groups>(?:{_GROUP}(?:[ \t,;|/]{{1,3}}+|\\n)){{8,}}{_GROUP}(?![\w.]))
     |\\[nrt]|(?P<word>[\w.*?+-]{{40,}}+)|\w++""",
     re.X,

@@ -77,6 +77,11 @@ def _has_puzzles(head: bytes) -> bool:
     return any(height == 1 or height > 5 for height in _heights(head))
 
 
+def _refuse_commented(head: bytes) -> None:
+    if _has_puzzles(re.sub(rb"/\*|//|#|%|<!--|-- ", b" ", head)):
+        raise NoPuzzlesError("found no puzzles outside comments")
+
+
 def _is_code(sample: Sample, lines: list[str], header: str) -> bool:
     """Whether the puzzles stand in a program or the like, and not in a list or a table."""
     signs = sum(bool(_CODE.search(line)) for line in lines if not is_comment(line))
@@ -107,6 +112,8 @@ def _has_other_forms(text: Text, sample: Sample, header: str) -> bool:
 def _as_table(text: Text, sample: Sample, column: str | None) -> Source:
     lines, header = sample.records.whole.texts(), header_line(sample)
     if column is None and _is_code(sample, lines, header):
+        if text.ended and not _heights(text.head):
+            _refuse_commented(text.head)
         return _free_text(text, True)
     if _has_other_forms(text, sample, header):
         return _free_text(text, any(map(_CODE.search, lines)))
@@ -130,9 +137,12 @@ def _as_lines(text: Text, column: str | None, is_part: bool) -> Source | None:
         return None
     if not sample or all(not line or is_comment(line) for line in lines):
         return Source([], iter(()))
+    _refuse_commented(head)
     # A header with no sound row under it. But a README may well start with the word "Sudoku".
-    widths = set(sample.records.counts[sample.records.whole.lengths > 0].tolist())
-    if not is_part or (sample.separator in ",;\t|" and len(widths) == 1 and widths != {1}):
+    widths = sample.records.counts[sample.records.whole.lengths > 0]
+    is_table = sample.separator in ",;\t|" and widths[0] > 1 and (widths == widths[0]).mean() > 0.7
+    is_short = widths[0] == 1 or len(widths) < 3 or (widths == widths[0]).all()
+    if is_table or (not is_part and (is_short or column is not None)):
         with suppress(FastchainError):
             return read_table(text, judge(sample, column))
     raise NoPuzzlesError("found no puzzles" + "; it is not text" * (b"\0" in head))
