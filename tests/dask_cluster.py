@@ -15,12 +15,17 @@ _LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-
 
 
 @contextmanager
-def _dask(folder, *words):
+def _dask(folder, *words, bare=False):
+    """A Dask process. A `bare` one cannot import fastchain."""
+    path = ROOT
+    if bare:
+        (path := Path(folder, "bare")).mkdir(exist_ok=True)
+        (path / "fastchain.py").write_text("raise ModuleNotFoundError('no fastchain here')")
     with subprocess.Popen(
         [sys.executable, "-m", "dask", *map(str, words), *_LOOPBACK],
         cwd=folder,
         stderr=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": str(ROOT), "DASK_TEMPORARY_DIRECTORY": str(folder)},
+        env=os.environ | {"PYTHONPATH": str(path), "DASK_TEMPORARY_DIRECTORY": str(folder)},
     ) as process:
         try:
             yield process
@@ -38,17 +43,20 @@ def _address(file, scheduler):
 
 
 @contextmanager
-def dask_cluster(folder, workers=2):
-    """Yields the address, the scheduler's process, and those of the one-thread workers."""
+def dask_cluster(folder, workers=2, bare_workers=False):
+    """Yields the address, the scheduler's process, and those of the one-thread workers.
+
+    The scheduler never has fastchain.
+    """
     file = Path(folder, "scheduler.json")
     with ExitStack() as stack:
         scheduler = stack.enter_context(
-            _dask(folder, "scheduler", "--port", 0, "--scheduler-file", file)
+            _dask(folder, "scheduler", "--port", 0, "--scheduler-file", file, bare=True)
         )
         address = _address(file, scheduler)
+        words = ("worker", address, "--nthreads", 1, "--no-nanny")
         processes = [
-            stack.enter_context(_dask(folder, "worker", address, "--nthreads", 1, "--no-nanny"))
-            for _ in range(workers)
+            stack.enter_context(_dask(folder, *words, bare=bare_workers)) for _ in range(workers)
         ]
         with Client(address, set_as_default=False) as client:
             client.wait_for_workers(workers, timeout=120)

@@ -5,10 +5,12 @@ import operator
 import signal
 import socket
 import sys
+import time
 from contextlib import closing
 
 import psutil
 import pytest
+from distributed import Client
 
 from fastchain import FastchainError
 from fastchain.cli.main import main
@@ -68,10 +70,42 @@ def test_an_error_on_a_worker_comes_back(address):
         list(cluster.cluster_map(address, int, [("x", None)]))
 
 
+def test_a_worker_without_fastchain_is_named(tmp_path, capsys):
+    with dask_cluster(tmp_path, 1, bare_workers=True) as (address, _, _):
+        assert main(["grade", EASY, "--cluster", address]) == 2
+    assert "a worker lacks fastchain" in capsys.readouterr().err
+
+
+class Unloadable:
+    def __reduce__(self):
+        return int, ("a worker must not get this far",)
+
+
+def test_versions_are_compared_before_a_worker_loads_anything(address, monkeypatch):
+    monkeypatch.setattr(cluster, "VERSION", "0.0.0")
+    with pytest.raises(FastchainError, match=r"a worker has fastchain .*, and this is 0\.0\.0"):
+        list(cluster.cluster_map(address, Unloadable(), [(1, None)]))
+
+
 def feed_half(process, output):
     """Leave the run in the middle of its input, with some rows written."""
     process.stdin.write(TEXT[:100_000].encode())
     wait_until(lambda: size(output.with_suffix(".csv.partial")) > 5000, process)
+
+
+def test_a_killed_client_leaves_nothing_on_the_cluster(address, tmp_path):
+    def held(dask_scheduler):
+        return [*dask_scheduler.worker_plugins, *dask_scheduler.plugins, *dask_scheduler.tasks]
+
+    output = tmp_path / "out.csv"
+    with Client(address, set_as_default=False) as client:
+        before = {name for name in client.run_on_scheduler(held) if "fastchain" not in name}
+        with started("-", "-o", output, *WORDS, "--cluster", address) as process:
+            feed_half(process, output)
+        deadline = time.monotonic() + 60
+        while left := set(client.run_on_scheduler(held)) - before:
+            assert time.monotonic() < deadline, left
+            time.sleep(0.05)
 
 
 def test_a_worker_and_then_the_scheduler_are_killed(folder, tmp_path):
