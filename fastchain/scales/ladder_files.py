@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -25,7 +26,6 @@ COLUMNS = (
 )
 _RESERVED = {"basics", "custom", *COLUMNS, *CATALOGUE}
 _RESERVED |= {technique.family for technique in CATALOGUE.values()}
-_MOST_WEIGHT = 1e12  # 729 rounds of 81 cells then give an effort that 18 digits hold
 _BOUNDS = {
     "links": (2, 10_000),
     "reach": (1, 2),
@@ -155,8 +155,6 @@ def _rung(row: Any, known: dict[str, Technique]) -> Rung:
         raise FastchainError(f"{name} takes no bound")
     if type(bound) is not int or not least <= bound <= most:
         raise FastchainError(f"the bound of {name} must be from {least} to {most}, not {bound!r}")
-    if type(weight) not in (int, float) or not 0 <= weight <= _MOST_WEIGHT:
-        raise FastchainError(
-            f"the weight of {name} must be a number of 0 or more, up to 1e12, not {weight!r}"
-        )
+    if type(weight) not in (int, float) or not 0 <= weight <= sys.float_info.max:
+        raise FastchainError(f"the weight of {name} must be a number of 0 or more, not {weight!r}")
     return Rung(technique, rating, bound, float(weight))

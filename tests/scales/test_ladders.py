@@ -5,6 +5,7 @@ import json
 import pytest
 
 import fastchain
+from fastchain.cli.main import main
 from fastchain.finders.catalogue import CATALOGUE
 from fastchain.scales.loading import load
 from tests.support import DATA, EXPERT, ROOT, corpus, puzzles, run
@@ -73,12 +74,23 @@ def test_max_links_caps_every_rung_and_extends_the_last():
         pytest.param("a = " + "[" * 5000, "nested", id="nesting"),
         pytest.param("version = " + "9" * 5000, "digits", id="digits"),
         ('rungs = [{technique = "x-wing", rating = inf}]', "rung 1: .*rating"),
-        ('rungs = [{technique = "x-wing", rating = 1, weight = 99999999999999999999}]', "weight"),
+        ('rungs = [{technique = "x-wing", rating = 1, weight = 1%s}]' % ("0" * 309), "weight"),
     ],
 )  # fmt: skip
 def test_a_mistake_is_named(ladder_file, text, message):
     with pytest.raises(fastchain.FastchainError, match=f"mine.toml: .*{message}"):
         load(ladder_file(text))
+
+
+def test_any_weight_opens_and_an_effort_too_large_to_write_is_named(ladder_file, capsys):
+    def status(weight):
+        text = f'rungs = [{{technique = "naked-single", rating = 1, weight = {weight}}}]'
+        return main(["grade", one_open, "--ladder", str(ladder_file(text)), "--format", "{effort}"])
+
+    one_open = "." + fastchain.grade(EXPERT).solution[0][1:]
+    assert (status("1e15"), capsys.readouterr().out) == (0, "1000000000000000.0\n")
+    assert status("1e17") == status("9" * 30) == 2
+    assert "lower the ladder's weights" in capsys.readouterr().err
 
 
 def test_the_example_technique_adds_coverage():

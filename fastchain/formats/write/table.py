@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from fastchain.errors import FastchainError
 from fastchain.formats.blocks import Block, Column, Source
 from fastchain.formats.layouts import MISSING
 from fastchain.formats.stored import LEADING
@@ -23,6 +24,7 @@ from fastchain.sudoku.notation import marks_text
 from fastchain.sudoku.puzzles import Puzzles
 
 _COMMON_SCORES = ("effort", "pearl", "diamond")  # a template may name these on any ladder
+_MOST_SCORE = 1e17  # with its tenths, 18 digits
 _KERNELS = "fastchain.formats.write.printing"
 
 
@@ -78,6 +80,8 @@ def _notes(rows: Rows) -> Column:
 
 
 def _scores(values: np.ndarray, whole: bool) -> Numbers:
+    if (values >= _MOST_SCORE).any():
+        raise FastchainError(f"a score of {_MOST_SCORE:g} or more; lower the ladder's weights")
     return Numbers(
         np.fmax(np.rint(values if whole else 10 * values), -1).astype(np.int64), not whole
     )
