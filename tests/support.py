@@ -1,5 +1,6 @@
 """Puzzles, positions and morphs for the tests."""
 
+import ctypes
 import os
 import random
 import subprocess
@@ -23,6 +24,7 @@ HARD = ".....2.4.1.8.........9.7......28...9.4...6.28..9..4.1.4......7.9...781..
 EXPERT = "7..2.9.1.....65.....2...6.5..74.2.3.......7..54...6....23...........71..6.9..1.4."
 
 on_windows = sys.platform == "win32"
+NOT_FOUND = ctypes.FormatError(2).strip(" .\r\n") if on_windows else "No such file"
 posix_only = pytest.mark.skipif(on_windows, reason="needs signals, terminals or limits of POSIX")
 needs_calamine = pytest.mark.skipif(
     not find_spec("python_calamine"), reason="python-calamine does not load under Wine"

@@ -8,7 +8,7 @@ import pytest
 
 import fastchain
 from fastchain.cli.main import main
-from tests.support import DATA, EASY, HARD
+from tests.support import DATA, EASY, HARD, needs_calamine
 
 UNICODE = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 COMMANDS = [
@@ -79,6 +79,7 @@ def test_a_named_encoding_that_does_not_fit_is_an_error_with_its_line(tmp_path):
         notes(tmp_path, content, encoding="hex")
 
 
+@needs_calamine
 def test_a_workbook_has_no_encoding_to_name():
     workbook = DATA / "formats" / "workbook.xlsx"
     assert fastchain.read(workbook, encoding="utf-16").columns == fastchain.read(workbook).columns

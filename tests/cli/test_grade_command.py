@@ -15,7 +15,7 @@ from fastchain.cli.main import main
 from fastchain.formats.read.graded import read_graded
 from fastchain.sudoku.notation import parse_position
 from tests.running import content, started, table
-from tests.support import DATA, EASY, EXPERT, HARD, Morph, puzzles, run
+from tests.support import DATA, EASY, EXPERT, HARD, NOT_FOUND, Morph, puzzles, run
 
 SAMPLES, STORED = DATA / "formats", DATA / "stored"
 OWN = ["line", "puzzle", "clues", "status", "rating", "band", "hardest", "effort", "note"]
@@ -162,7 +162,7 @@ def test_templates(grade, tmp_path):
         ("--limit -1", "0 or more"),
         ("--threads 0", "from 1 to 1024"),
         ("--band hardish", "the nearest is 'hard'"),
-        ("absent.txt -o o.csv", "absent.txt: No such file"),
+        ("absent.txt -o o.csv", f"absent.txt: {NOT_FOUND}"),
         ("- -", "only once"),
     ],
 )

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from fastchain.cli.main import main
-from tests.support import DATA, run
+from tests.support import DATA, NOT_FOUND, run
 
 ROWS = [line.split() for line in (DATA / "triples.tsv").read_text().splitlines()[1:]]
 PLAIN = "..6..37...57...82..82.5.639...9.........2.36.....1......5.31.9......5...9..67..8."
@@ -75,7 +75,7 @@ def test_mistakes_are_named(serate, tmp_path):
         (["puzzles.txt"], "use --input"),
         (["-i", file, PLAIN], "not both"),
         (["-i", file, "-o", file], "is the input"),
-        (["-i", tmp_path / "missing"], "No such file"),
+        (["-i", tmp_path / "missing"], NOT_FOUND),
     ):
         status, out, err = serate(*words)
         assert (status, out) == (2, "")

@@ -2,16 +2,14 @@
 
 import inspect
 import os
-import pty
 import subprocess
 import sys
-import termios
 
 import pytest
 
 import fastchain
 from fastchain.cli.main import COMMANDS
-from tests.support import EASY, ROOT, python, run
+from tests.support import EASY, ROOT, posix_only, python, run
 
 
 def modules_after(*words):
@@ -36,8 +34,9 @@ def test_a_warm_start_imports_neither_numba_nor_the_other_driver():
     assert "llvmlite" in modules and not {"numba", "fastchain.scales.explainer.ladder"} & modules
 
 
+@posix_only
 def test_a_terminal_gets_a_progress_bar():
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     words = ["generate", "--clues", "17", "-n", "9", "--timeout", "1.5"]
     subprocess.run(
         [sys.executable, "-m", "fastchain", *words], stderr=terminal, cwd=ROOT, check=True
@@ -47,8 +46,11 @@ def test_a_terminal_gets_a_progress_bar():
     os.close(screen)
 
 
+@posix_only
 def test_a_terminal_gets_a_progress_bar_while_kernels_compile(tmp_path):
-    screen, terminal = pty.openpty()
+    import termios
+
+    screen, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
     script = "from fastchain.machine import native; from fastchain.sudoku.layouts import SOLVE\n"
     script += "native.load([SOLVE, 'fastchain.finders.patterns.singles:full_house'])"

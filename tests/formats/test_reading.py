@@ -24,7 +24,7 @@ from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.inputs import read_blocks
 from fastchain.sudoku.notation import parse_position
 from fastchain.sudoku.puzzles import grid_texts
-from tests.support import DATA, puzzles
+from tests.support import DATA, needs_calamine, puzzles
 from tests.support import EASY as A
 from tests.support import EXPERT as C
 from tests.support import HARD as B
@@ -38,6 +38,10 @@ SOLVED = dict(zip(ABC, fastchain.grade(ABC).solution.tolist(), strict=True))
 
 def expected(name):
     return [A] if re.match("simple_sudoku|sudocue|sadman|pencilmarks", name) else ABC
+
+
+def cases(names):
+    return [pytest.param(n, marks=[needs_calamine] * n.endswith("xlsx")) for n in names]
 
 
 def givens(file):
@@ -74,7 +78,7 @@ def digits(puzzle):
     return [int(cell) for cell in puzzle.replace(".", "0")]
 
 
-@pytest.mark.parametrize("name", GOOD)
+@pytest.mark.parametrize("name", cases(GOOD))
 def test_sample(name):
     assert givens(fastchain.read(SAMPLES / name)) == expected(name)
 
@@ -195,7 +199,7 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.parametrize("name", cases(FAULTS))
 def test_a_faulty_row_keeps_its_place(name):
     line, status, reason = FAULTS[name]
     file = fastchain.read(SAMPLES / "bad" / name)
@@ -254,6 +258,10 @@ def test_columns_are_kept_as_they_were(read):
     assert fastchain.read(SAMPLES / "semicolons.csv").columns["Difficulté"][0] == "2,3"
     assert fastchain.read(SAMPLES / "records.json").columns["id"] == [1, 2, 3]
     assert read(json.dumps({"id": [7, 8], "q": [A, B]})).columns["id"] == [7, 8]
+
+
+@needs_calamine
+def test_a_sheet_numbers_its_rows():
     assert fastchain.read(SAMPLES / "workbook.xlsx").lines.tolist() == [4, 5, 6]
 
 

@@ -4,7 +4,6 @@ import json
 import os
 import random
 import re
-import resource
 import shutil
 import signal
 import time
@@ -14,7 +13,7 @@ import pytest
 from fastchain import read
 from fastchain.cli.main import main
 from tests.running import content, database, size, started, wait_until
-from tests.support import DATA, EASY, run
+from tests.support import DATA, EASY, posix_only, run
 
 TEXT = database(3000)
 OLD = b"an earlier result"
@@ -35,6 +34,8 @@ def unbroken(folder, name, *words):
 
 
 def run_out_of_room(room, *words, **options):
+    resource = pytest.importorskip("resource", reason="Windows cannot limit the size of files")
+
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
@@ -105,6 +106,7 @@ def test_paths_are_resumed_too(folder):
     assert content(folder / "paths.jsonl") == content(folder / "whole.jsonl")
 
 
+@posix_only
 def test_ctrl_c_on_a_pipe(folder):
     expected = unbroken(folder, "out.csv")
     words = ("-", "-o", "out.csv", "--resume")
@@ -159,6 +161,7 @@ def test_an_input_that_breaks_off_leaves_the_old_output(folder, capsys):
     assert (folder / "out.csv").read_bytes() == OLD
 
 
+@posix_only
 def test_a_replaced_output_keeps_its_link_and_permissions(folder):
     (folder / "real.csv").touch(0o600)
     (folder / "link.csv").symlink_to("real.csv")
@@ -168,7 +171,8 @@ def test_a_replaced_output_keeps_its_link_and_permissions(folder):
 
 
 def stored_run(folder, name):
-    shutil.copytree(DATA / "stored" / "resume-1", folder, dirs_exist_ok=True)
+    for file in (DATA / "stored" / "resume-1").iterdir():
+        shutil.copyfile(file, folder / file.name)
     return ["grade", "puzzles.csv", "--ladder", str(DATA / "stored" / "ladder.toml"), "-o", name]
 
 
