@@ -1,0 +1,62 @@
+"""The oldest and the newest numba allowed, each in a new virtual environment."""
+
+import os
+import re
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+from tests.support import ROOT
+
+NEEDED = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+NUMBAS = re.findall(r"[\d.]+", next(name for name in NEEDED if name.startswith("numba")))
+
+# Compiling ends with the guard that refuses calls which fastchain could not resolve.
+CROSS_COMPILE = """
+import re, sys
+from pathlib import Path
+import llvmlite.binding as llvm
+from fastchain.machine import compiler
+
+llvm.initialize_all_targets()
+llvm.initialize_all_asmprinters()
+target = llvm.Target.from_triple(sys.argv[1])
+compiler.target_machine = lambda: target.create_target_machine(sys.argv[2], "", 3, jit=True)
+for file in sorted(Path("fastchain").rglob("*.py")):
+    if re.search("^@(entry|finder)", file.read_text(), re.MULTILINE):
+        print(compiler.build(".".join(file.with_suffix("").parts))[0][:4].hex())
+"""
+
+
+@pytest.fixture(scope="module", params=NUMBAS)
+def python(request, tmp_path_factory):
+    """Runs the Python of an environment with one release of numba, and returns what it prints."""
+    folder = tmp_path_factory.mktemp("numba")
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    settings = os.environ | {"FASTCHAIN_CACHE_DIR": str(folder / "kernels")}
+
+    def run(*words, **more):
+        command = [folder / "bin" / "python", *words]
+        done = subprocess.run(
+            command, cwd=ROOT, env=settings | more, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    run("-m", "pip", "install", *NEEDED, f"numba=={request.param}", "pytest")
+    print("numba", run("-c", "import numba; print(numba.__version__)"))
+    return run
+
+
+def test_the_digests(python):
+    assert "12 passed" in python("-m", "pytest", "-q", "tests/test_digest.py")
+
+
+@pytest.mark.parametrize(
+    "mac", [("arm64-apple-darwin", "apple-m1"), ("x86_64-apple-darwin", "skylake")], ids=str
+)
+def test_every_kernel_compiles_for_a_mac(python, mac):
+    openings = python("-c", CROSS_COMPILE, *mac, NUMBA_OPT="0").split()
+    assert set(openings) == {"cffaedfe"}  # of a 64-bit Mach-O object
