@@ -259,3 +259,9 @@ def test_an_error_cell_of_libreoffice(read):
         "content.xml": f'<a><table:table table:name="one">{body}</table:table></a>',
     }
     assert shape(read(zipped(members))) == [A, None, B]
+
+
+def test_a_wrong_answer_in_code_is_a_faulty_row(read):
+    wrong = SOLVED[A][:-1] + SOLVED[A][-2]
+    grades = fastchain.grade(read(f'a = "{A}";\nb = "{B}";\nx = "{wrong}";\ny = "{SOLVED[A]}";\n'))
+    assert grades.status.tolist() == ["solved", "solved", "conflict"]

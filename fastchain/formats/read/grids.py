@@ -12,6 +12,7 @@ from fastchain.formats.read.picking import GONE, REACH, picks, without_comments
 from fastchain.formats.read.streams import Text
 from fastchain.sudoku.geometry import ALL_DIGITS, cell_name
 from fastchain.sudoku.notation import marks_text
+from fastchain.sudoku.puzzles import breaks_no_rule
 
 _PLAIN_ROW = re.compile(r"[ |]*(?:(?:[0-9.]{3}[ |]*){3}|(?:[0-9.][ |]+){8}[0-9.][ |]*)")
 _EMPTY_ROW = re.compile(r"([\t,;])\1{7}")
@@ -217,7 +218,7 @@ def _without_answers(blocks: Iterable[Block]) -> Iterator[Block]:
         blank = puzzles == 0
         solving = [
             row
-            for row in np.flatnonzero(is_full).tolist()
+            for row in np.flatnonzero(is_full)[breaks_no_rule(givens[is_full])].tolist()
             if ((puzzles == givens[row]) | blank).all(axis=1).any()
         ]
         yield block.take(np.delete(np.arange(len(block)), solving))
