@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs the file and pipe tests, and the digests, on Python for Windows under Wine.
-# Needs wine (64-bit), micromamba and pip. Usage: checks/wine.sh FOLDER [pytest's arguments]
+# Runs the tests on Python for Windows under Wine.
+# Needs wine (64-bit), micromamba and pip. Usage: checks/wine.sh FOLDER [pytest's arguments, such as tests/formats]
 # FOLDER keeps Python, Wine's drive and the compiled kernels for the next time.
 set -euo pipefail
 mkdir -p "${1:?name a folder for Python and Wine}"
@@ -15,7 +15,7 @@ export FASTCHAIN_CACHE_DIR=Z:$home/kernels PYTHONPYCACHEPREFIX=Z:$home/bytecode
 if [ ! -e "$home/ready" ]; then
   micromamba create -q -y -p "$home/python" -c conda-forge --platform win-64 python=3.12
   # pip takes markers from the system it runs on, so the two packages for Windows are named.
-  # python-calamine does not load under Wine, and the cluster tests are not run.
+  # Left out: python-calamine, which does not load under Wine, and Dask, whose tests did not finish there.
   PYTHONPYCACHEPREFIX='' python3 - >"$home/requirements.txt" <<'END'
 import tomllib
 project = tomllib.load(open("pyproject.toml", "rb"))["project"]
@@ -29,10 +29,6 @@ END
   touch "$home/ready"
 fi
 
-if [ $# = 0 ]; then
-  set -- -n 2 tests/formats tests/cli tests/runs/test_resume.py tests/machine/test_replacing.py \
-    tests/test_digest.py
-fi
 wine cmd /c exit </dev/null >/dev/null 2>&1 # Wine's services would otherwise keep the pipe open
 # Python needs pipes for its standard streams.
-: | wine "$home/python/python.exe" -m pytest -q -rs -p no:cacheprovider "$@" 2>&1 | cat
+: | wine "$home/python/python.exe" -m pytest -q -rfEs -n auto -p no:cacheprovider "$@" 2>&1 | cat

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.support import DATA, posix_only, python
+from tests.support import DATA, python
 
 VERY_HARD = (DATA / "formats" / "damaged" / "candidates_very_hard.txt").read_text().strip()
 SCRIPT = """
-import os, signal, threading
+import signal, threading
 import fastchain
 from fastchain.cli.main import main
 from tests.support import HARD
@@ -16,7 +16,7 @@ def call(position):
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 before = str(call(HARD))
-threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
 try:
     status = call({position!r})
 except KeyboardInterrupt:
@@ -26,7 +26,6 @@ assert str(call(HARD)) == before
 """
 
 
-@posix_only
 @pytest.mark.parametrize(
     "call",
     [

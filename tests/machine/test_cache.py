@@ -61,7 +61,7 @@ def test_no_form_of_import_is_missed(text):
 @pytest.fixture
 def copied(tmp_path):
     """A copy of the package, with a module whose constant comes from the second of two others."""
-    shutil.copytree(ROOT / "fastchain", tmp_path / "fastchain")
+    shutil.copytree(ROOT / "fastchain", tmp_path / "fastchain", copy_function=shutil.copy)
     (tmp_path / "fastchain/sudoku/figure.py").write_text("FIGURE = 1\n")
     (tmp_path / "fastchain/sudoku/probe.py").write_text(
         "from fastchain.machine import jit, layout\n"

@@ -17,7 +17,7 @@ from fastchain.cli.main import main
 from fastchain.runs import cluster
 from tests.dask_cluster import dask_cluster
 from tests.running import database, size, started, wait_until
-from tests.support import EASY
+from tests.support import EASY, posix_only
 
 TEXT = database(2000)
 WORDS = ["--counts", "--canonical", "--solution", "--also", "se,core"]
@@ -130,6 +130,7 @@ def test_a_worker_and_then_the_scheduler_are_killed(folder, tmp_path):
     assert output.read_bytes() == expected
 
 
+@posix_only
 def test_a_local_cluster_listens_on_loopback_and_ends_with_the_run(folder, tmp_path):
     def interruptible():
         signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -43,7 +43,7 @@ PATH = "lambda p: ladder.path(fastchain.find(p, 'singles')[0].position),"
 )
 def test_a_full_buffer_is_an_error(tmp_path, file, usual, tiny, ladder, name, calls):
     assert name in load(ladder).names
-    shutil.copytree(ROOT / "fastchain", tmp_path / "fastchain")
+    shutil.copytree(ROOT / "fastchain", tmp_path / "fastchain", copy_function=shutil.copy)
     source = tmp_path / "fastchain" / f"{file}.py"
     source.write_text(source.read_text().replace(usual, tiny))
     script = SCRIPT.format(ladder=ladder, name=name, calls=calls, puzzle=corpus("hard.txt")[0])
