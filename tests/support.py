@@ -25,7 +25,9 @@ EXPERT = "7..2.9.1.....65.....2...6.5..74.2.3.......7..54...6....23...........71
 
 on_windows = sys.platform == "win32"
 NOT_FOUND = ctypes.FormatError(2).strip(" .\r\n") if on_windows else "No such file"
-posix_only = pytest.mark.skipif(on_windows, reason="needs signals, terminals or limits of POSIX")
+posix_only = pytest.mark.skipif(
+    on_windows, reason="needs signals, terminals or permissions of POSIX"
+)
 needs_calamine = pytest.mark.skipif(
     not find_spec("python_calamine"), reason="python-calamine does not load under Wine"
 )

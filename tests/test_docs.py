@@ -17,14 +17,14 @@ BLOCK = re.compile(r"^```(sh|python|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 @pytest.mark.skipif(on_windows, reason="the examples are for bash")
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.name
+    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
 )
 def test_examples_run(page, tmp_path):
     """A page's blocks run in order. A TOML block is saved under the name in its first line."""
     shutil.copytree(ROOT / "corpora", tmp_path / "corpora")
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    for language, code in BLOCK.findall(page.read_text()):
+    for language, code in BLOCK.findall(page.read_text("utf-8")):
         if language == "toml":
             (tmp_path / code.split()[1]).write_text(code)
             continue
@@ -41,5 +41,5 @@ def test_examples_run(page, tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text())
+    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -170,6 +170,13 @@ def test_wildcards_that_the_shell_has_left(folder, capsys):
     assert main(["grade", "*.csv"]) == 2
 
 
+def test_the_empty_grid_is_no_folder(folder, capsys):
+    if not on_windows:  # where the name means the present folder
+        (folder / ("." * 81)).mkdir()
+    assert main(["grade", "." * 81, "--format", "{status}"]) == 1
+    assert capsys.readouterr().out == "many-solutions\n"
+
+
 def test_a_pipe_is_not_judged_from_its_first_fragment():
     script = "import sys\nfor line in sys.argv[1:]: print(line, flush=True)"
     lines = ["Book 1", "id,puzzle", f"1,{EASY}", f"2,{HARD}"]

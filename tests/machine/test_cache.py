@@ -7,7 +7,7 @@ import pytest
 
 from fastchain.machine import target
 from fastchain.machine.cache import modules_named
-from tests.support import ROOT, python
+from tests.support import ROOT, posix_only, python
 from tests.test_layers import FILES, IMPORTS
 
 SOLVE = """
@@ -25,6 +25,7 @@ def test_compiling_is_announced_once_and_a_damaged_file_is_made_again(tmp_path):
     assert "compiling" in python(SOLVE, **cache).stderr
 
 
+@posix_only
 def test_a_home_that_cannot_be_written_falls_back_to_a_private_folder(tmp_path):
     (tmp_path / "home").write_text("a file, so nothing can be made below it")
     settings = {"HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path)}

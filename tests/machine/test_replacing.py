@@ -9,9 +9,10 @@ from fastchain.machine.replacing import drafting, replace_content
 
 def test_a_file_is_replaced_and_keeps_its_permissions(tmp_path):
     (tmp_path / "file").touch(0o600)
+    mode = (tmp_path / "file").stat().st_mode
     replace_content(tmp_path / "file", b"new", tmp_path / "draft")
     assert (os.listdir(tmp_path), (tmp_path / "file").read_bytes()) == (["file"], b"new")
-    assert (tmp_path / "file").stat().st_mode & 0o777 == 0o600
+    assert (tmp_path / "file").stat().st_mode == mode
 
 
 def test_an_interrupted_draft_is_gone(tmp_path):

@@ -12,7 +12,7 @@ import pytest
 
 import fastchain
 from fastchain.cli.main import main
-from tests.support import EXPERT, puzzles
+from tests.support import EXPERT, on_windows, puzzles
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = (
@@ -20,7 +20,8 @@ FLAGS = (
     " --disable-component-update --disable-sync --enable-logging=stderr --dump-dom"
 )
 MARKUP = "<img src=x onerror=alert(1)>"
-ODD_NAME = f"_{MARKUP} $\\frac$ & \N{CJK UNIFIED IDEOGRAPH-6570}.txt"
+SIGNS = "$x^$" if on_windows else f"{MARKUP} $\\frac$"  # Windows allows fewer in a file's name
+ODD_NAME = f"_{SIGNS} & \N{CJK UNIFIED IDEOGRAPH-6570}.txt"
 
 
 def browse(page, script):

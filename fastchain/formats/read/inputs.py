@@ -23,6 +23,7 @@ from fastchain.formats.read.spellings import resembles_puzzle
 from fastchain.formats.read.streams import Stream, opened
 from fastchain.formats.read.texts import read_text
 from fastchain.machine.decoding import check_encoding
+from fastchain.machine.paths import names_file
 
 STDIN = "-"
 
@@ -40,7 +41,7 @@ class Input:
 
     def __init__(self, given: str, hints: Hints) -> None:
         self.given, self._hints = given, hints
-        self.is_puzzle = not os.path.lexists(given) and is_puzzle(given)
+        self.is_puzzle = not names_file(given) and is_puzzle(given)
         self.name = "argument" if self.is_puzzle else "stdin" if given == STDIN else given
         self.size: int | None = len(given) if self.is_puzzle else None
         self.folder: Folder | None = None

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from fastchain.errors import FastchainError
+from fastchain.machine.paths import names_file
 from fastchain.sudoku.notation import is_library_line, parse_position
 
 _MOST_BYTES = 1 << 16  # of a file that may be nothing but one position
@@ -48,7 +49,7 @@ def from_argument(given: str, encoding: str | None) -> str:
     from fastchain.machine.decoding import check_encoding, decode
 
     check_encoding(encoding)
-    if given != "-" and not os.path.lexists(given):
+    if given != "-" and not names_file(given):
         if _is_plain(given):
             return given
         from fastchain.formats.read.inputs import is_puzzle
