@@ -234,8 +234,9 @@ def without_solutions(blocks: Iterable[Block]) -> Iterator[Block]:
         givens = block.puzzles.givens
         full = np.flatnonzero(givens[:, 0])
         for cell in range(1, 81):  # all but a few rows drop out in the first few cells
-            if len(full):
-                full = full[givens[full, cell] != 0]
+            if not len(full):
+                break
+            full = full[givens[:, cell][full] != 0]
         if len(full):
             before = np.concatenate([last, givens])[full]
             solves = ((before == givens[full]) | (before == 0)).all(axis=1)

@@ -146,13 +146,20 @@ def _split_record(scan: View, text: View, spans: View, first: int) -> int:
     return fields
 
 
-@entry(SCAN, I64, SPANS, array(I64, 0), array(I64, 0), result=I64)
-def split(scan: View, room: int, spans: View, lines: View, counts: View) -> int:
-    """Split up to `room` records. Returns how many, with the line and field count of each."""
+@entry(SCAN, I64, SPANS, array(I64, 0), array(I64, 0), BYTES, result=I64)
+def split(scan: View, room: int, spans: View, lines: View, counts: View, openers: View) -> int:
+    """Split up to `room` records. Returns how many, with the line and field count of each.
+
+    `openers` gets each one's first byte after any indent. Fetching those later, when they have
+    left the cache, made reading 4% slower.
+    """
     text = view_as(scan.text, BYTES)
     rows = 0
     while rows < room and scan.at < scan.length:
-        lines[rows] = scan.line
+        at = scan.at
+        while text[at] == _SPACE or text[at] == _TAB:
+            at += 1
+        lines[rows], openers[rows] = scan.line, text[at]
         counts[rows] = _split_record(scan, text, spans, rows * (scan.width + 2))
         if counts[rows] < 0:
             break

@@ -21,6 +21,7 @@ class Records:
     spans: np.ndarray  # [record][field], then the rest of the record, then all of it
     lines: np.ndarray
     counts: np.ndarray
+    openers: np.ndarray  # the first byte of each, after any indent
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -71,7 +72,8 @@ class Splitter:
         while rows == room:
             spans = np.empty((room, self._slots, 2), np.int32)
             lines, counts = np.empty((2, room), np.int64)
-            rows = native.function(SPLIT)(scan, room, spans.reshape(-1, 2), lines, counts)
+            openers = np.empty(room, np.uint8)
+            rows = native.function(SPLIT)(scan, room, spans.reshape(-1, 2), lines, counts, openers)
             if rows:
-                yield Records(text, spans[:rows], lines[:rows], counts[:rows])
+                yield Records(text, spans[:rows], lines[:rows], counts[:rows], openers[:rows])
         self.unfinished = text[int(scan["at"]) : length].tobytes()

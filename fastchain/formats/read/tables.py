@@ -24,7 +24,7 @@ _FILLER = SEPARATORS + '"\xa0\x0c\x1a'
 _BLANKS = re.compile("(?:[.0][^.0]*+){5}")
 _RULED_LINE = re.compile(r"[-=+|: \t]*(---|===)[-=+|: \t]*")
 _GRID_ROW = re.compile(r"(?:[ |,\t]*[\d.]){9}[ |]*")
-_IS_INDENT, _OPENS_COMMENT = (np.isin(range(256), list(marks)) for marks in (b" \t", b"#/%"))
+_OPENS_COMMENT = np.isin(range(256), list(b"#/%"))
 _LONE_PUZZLE = re.compile(r"(?<![^\s,;|:])(?=\d{0,80}[.0])[\d.]{81}(?![^\s,;|:#])", re.A)
 
 
@@ -54,11 +54,11 @@ def _rows(records: Records, dialect: Dialect, kept: dict[int, str]) -> Iterator[
     puzzles, kinds = scan_puzzles(records.column(place.start), place.stop - place.start)
     columns = {name: records.column(index) for index, name in kept.items()}
     block = Block(puzzles, records.lines, columns)
-    if not dialect.ends_in_free_text:
+    if not dialect.ends_in_free_text and records.counts.max() > records.width:
         _keep_leftovers(block, records, place.stop - place.start > 1)
     wanted = records.lines >= dialect.first_line
     wanted &= records.whole.lengths > 0
-    for row in _marked(records.whole):
+    for row in np.flatnonzero(_OPENS_COMMENT.take(records.openers)).tolist():
         wanted[row] &= not dialect.is_comment(records.whole[row])
     for row in np.flatnonzero(wanted & (kinds == NO_PUZZLE)).tolist():
         wanted[row] = _read_irregular(block, records, row, dialect)
@@ -68,14 +68,6 @@ def _rows(records: Records, dialect: Dialect, kept: dict[int, str]) -> Iterator[
         yield strays
         start = row + 1
     yield block.take(np.flatnonzero(wanted[start:]) + start)
-
-
-def _marked(lines: Column) -> list[int]:
-    """The lines that start as a comment does, after any indent."""
-    starts = lines.spans[:, 0].copy()
-    while (indented := _IS_INDENT[first := lines.text.take(starts)]).any():
-        starts += indented
-    return np.flatnonzero(_OPENS_COMMENT[first]).tolist()
 
 
 def _strays(
