@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 import fastchain
-from benchmarks.timing import FASTCHAIN, timed
+from benchmarks.timing import FASTCHAIN, timed_apart
 from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.inputs import Inputs
 from fastchain.formats.write.choosing import make_writer
@@ -52,7 +52,7 @@ def write_file(path: Path, grades: fastchain.Grades, shape: str, rows: int) -> P
 
 def command(*words: object) -> tuple[float, float]:
     """Run `fastchain grade`, and return its seconds and its peak memory in MB."""
-    usage = timed(*FASTCHAIN, "grade", *words)
+    usage = timed_apart(*FASTCHAIN, "grade", *words)
     return usage.wall, usage.megabytes
 
 

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 FASTCHAIN = (sys.executable, "-m", "fastchain")
 
@@ -33,3 +33,13 @@ def timed(*words: object, **options) -> Usage:
     return Usage(
         time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6
     )
+
+
+def timed_apart(*words: object) -> Usage:
+    """As `timed`, but from a small process: Linux counts a parent's peak memory in its child's."""
+    figures = subprocess.check_output([sys.executable, __file__, *map(str, words)])
+    return Usage(*map(float, figures.split()))
+
+
+if __name__ == "__main__":
+    print(*astuple(timed(*sys.argv[1:])))
