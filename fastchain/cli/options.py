@@ -17,7 +17,10 @@ _FORMS = {".json": "json", ".html": "html", ".htm": "html", ".svg": "svg", ".md"
 
 def add_max_links(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
     parser.add_argument(
-        "--max-links", type=int, metavar="N", help="the longest loop or chain (default 24)"
+        "--max-links",
+        type=int,
+        metavar="N",
+        help="the longest loop or chain (default 24); in find, also whip or braid (default 8)",
     )
 
 

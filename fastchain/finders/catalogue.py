@@ -22,11 +22,16 @@ class Shape(Enum):
 
 
 class Traced(NamedTuple):
-    """A proof's shape and the graph that it runs in. `links` bounds it where no rung does."""
+    """A proof's shape and the graph that it runs in. `links` bounds it where no rung does.
+
+    `tracer` names the function that gives nets for a position and some conclusions, if a technique
+    has its own.
+    """
 
     shape: Shape
     graph: int = -1
     links: int = 0
+    tracer: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ class Technique:
     @property
     def is_quick(self) -> bool:
         """Whether a search surely ends in a moment, unlike a nested net or a user's own finder."""
-        return self.unit not in ("levels", "bound")
+        return self.unit not in ("levels", "length", "bound")
 
 
 def _family(family: str, *rows: tuple) -> list[Technique]:

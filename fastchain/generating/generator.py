@@ -75,7 +75,8 @@ class Search:
         self._shape, self._threads = shape, thread_count(threads)
         self._random = np.random.PCG64(seed)
         self._target = None
-        solves_all = not ladder.options and ladder.name in BUILT_IN and ladder == load(ladder.name)
+        is_whole = not ladder.options and ladder.name in BUILT_IN and ladder == load(ladder.name)
+        solves_all = is_whole and not ladder.may_stall
         is_graded = not solves_all or any(value is not None for value in filters.values())
         load_kernels(*[ladder] * is_graded, others=[_MAKE, MINIMISE])
         if is_graded:

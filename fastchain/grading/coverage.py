@@ -132,6 +132,7 @@ class Surveyor:
 
     def __init__(self, whole: Scale, scale: Scale, base: Names, threads: int | None) -> None:
         """The base comes from the `whole` ladder, so that `only` does not thin it out."""
+        scale.check_option("coverage")
         self.scale, self._engine = scale, Engine(scale, threads)
         options = scale.options
         base_scale = whole.narrowed(

@@ -39,7 +39,8 @@ class Filter:
             if name not in BANDS:
                 raise FastchainError(unknown("band", name, BANDS))
             self.bands.append(BANDS.index(name))
-        needed = split_names(needs or ())
+        if needed := split_names(needs or ()):
+            ladder.check_option("needs")
         # Each entry lists techniques, by their numbers on the ladder, of which one must be used.
         self.used = [
             [ladder.names.index(name) for name in ladder.names_among(word)]

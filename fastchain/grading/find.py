@@ -9,12 +9,13 @@ from fastchain.proofs.board import Board, solve
 from fastchain.proofs.proving import prove
 from fastchain.proofs.step import Step
 from fastchain.scales.ladder import check_links
+from fastchain.scales.loading import findable
 from fastchain.sudoku.layouts import SOLVE
 from fastchain.sudoku.notation import Position
 
 
 def steps_at(start: Position, names: Names, max_links: int | None = None) -> list[Step]:
-    techniques = select(names)
+    techniques = select(names, findable())
     if max_links is not None:
         check_links(max_links)
     native.load([SOLVE, *(chosen.finder for chosen in techniques)])
@@ -27,6 +28,6 @@ def _steps(start: Position, techniques: Sequence[Technique], max_links: int | No
     board, steps = Board(start), []
     for chosen in techniques:
         if chosen.family != "uniqueness" or solve(start)[0] == 1:
-            bound = max_links if max_links and chosen.unit == "links" else chosen.bound
+            bound = max_links if max_links and chosen.unit in ("links", "length") else chosen.bound
             steps += prove(chosen, bound, board.patterns(chosen, bound), start)
     return steps

@@ -92,7 +92,7 @@ class Grades:
 
     @cached_property
     def note(self) -> np.ndarray:
-        """Why a row is faulty."""
+        """Why a row is faulty, or has no rating on one of Berthier's scales."""
         notes = np.full(len(self), "", object)
         for row, note in self._results.notes().items():
             notes[row] = note

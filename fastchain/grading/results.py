@@ -61,7 +61,7 @@ class Results:
     @property
     def hardest_numbers(self) -> np.ndarray:
         """Indices into the ladder's techniques, and -1 where there is none."""
-        rated = self.solved & (self.records["rating"] > 0)
+        rated = self.solved & self.scale.took_steps(self.records)
         return np.where(rated, self.records["hardest"].astype(np.intp), -1)
 
     @property

@@ -50,7 +50,8 @@ class Stats:
     """Counts over a collection of puzzles.
 
     `loop_lengths[technique][links]` counts rounds by their shortest loop. It and `removed` are
-    None when the counts come from a graded file, which does not hold them.
+    None when the counts come from a graded file, which does not hold them. `whole` says that the
+    scale has only whole ratings.
     """
 
     ladder: dict[str, Any] | None
@@ -59,6 +60,7 @@ class Stats:
     ratings: Counter[float] = field(default_factory=Counter)
     bands: Counter[str] = field(default_factory=Counter)
     loop_lengths: dict[str, Counter[int]] | None = field(default_factory=dict)
+    whole: bool = field(default=False, compare=False, repr=False)
 
     @property
     def rows(self) -> int:
@@ -71,6 +73,7 @@ class Stats:
 
     def __iadd__(self, later: "Stats") -> Self:
         """Add the counts of later puzzles."""
+        self.whole = all(part.whole for part in (self, later) if part.ratings)
         self.statuses += later.statuses
         self.ratings += later.ratings
         self.bands += later.bands
@@ -128,6 +131,7 @@ def of_results(results: Results) -> Stats:
     records, names, solved = results.records, results.scale.names, results.solved
     stats = Stats(results.scale.describe(), count_named(records["status"], STATUSES))
     stats.ratings = count_values(results.score("rating")[solved])
+    stats.whole = results.scale.scores["rating"].whole
     stats.bands = count_named(results.band_numbers[solved], BANDS)
     rounds, hardest = results.counts.T.copy(), results.hardest_numbers
     removed = records["removed"][:, : len(names)].sum(axis=0).tolist()

@@ -35,6 +35,11 @@ class Layout:
     def size(self) -> int:
         return self.dtype.itemsize
 
+    def offset(self, field: str) -> int:
+        """Where a field of a record starts, in bytes."""
+        assert self.fields
+        return self.fields[field][1]
+
 
 def _number(code: str) -> Layout:
     return Layout("number", np.dtype(code), np.dtype(code).itemsize)

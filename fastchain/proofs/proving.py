@@ -1,5 +1,6 @@
 """Turns what a finder reports into steps, each with its proof."""
 
+import pkgutil
 from dataclasses import replace
 
 import numpy as np
@@ -42,7 +43,8 @@ def prove(technique: Technique, bound: int, patterns: np.ndarray, position: Posi
     steps = [replace(whole, eliminations=[], placements=[c]) for c in whole.placements]
     steps += [replace(whole, eliminations=[c], placements=[]) for c in whole.eliminations]
     if traced.shape is Shape.NET:
-        nets = zip(trace_nets(position, conclusions(whole)), steps, strict=True)
+        trace = pkgutil.resolve_name(traced.tracer) if traced.tracer else trace_nets
+        nets = zip(trace(position, conclusions(whole)), steps, strict=True)
         ordered = sorted(nets, key=lambda pair: len(pair[0].moves))
         return [replace(step, net=net) for net, step in ordered]
     tracer = Tracer(traced.graph)

@@ -42,11 +42,15 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class Net:
-    """An assumption, and the moves by which it leaves the group `emptied` with no candidate."""
+    """An assumption, and the moves by which it leaves the group `emptied` with no candidate.
+
+    In a whip or braid, `left` has the left-linking candidate of each of those groups in turn.
+    """
 
     assumption: Literal
     moves: tuple[Move, ...]
     emptied: int
+    left: tuple[Literal, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,7 @@ class Step:
     net: Net | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
-        """A loop in nice loop notation; anything else as its technique, proof and effect."""
+        """A loop, whip or braid in its notation; any other as its technique, proof and effect."""
         return _report().step_text(self)
 
     def to_dict(self, notation: str = "nice-loop") -> dict:

@@ -35,7 +35,8 @@ def _net(net: Net) -> dict[str, Any]:
         | ({"net": _net(move.net)} if move.net else {})
         for move in net.moves
     ]
-    return {"assumption": _literal(net.assumption), "moves": moves, "emptied": _group(net.emptied)}
+    whole = {"assumption": _literal(net.assumption), "moves": moves, "emptied": _group(net.emptied)}
+    return whole | ({"left_linking": list(map(_literal, net.left))} if net.left else {})
 
 
 def _pattern(pattern: Pattern) -> dict[str, Any]:
@@ -93,4 +94,4 @@ def path_record(path: Path, notation: str) -> dict[str, Any]:
         "positions": [str(steps[0].position) for steps in path.rounds],
         "end": str(path.end),
         "steps": [step_record(step, notation) for step in path.steps],
-    }
+    } | ({"note": path.note} if path.note else {})

@@ -151,7 +151,8 @@ def _histogram(axes: Any, stats: Stats) -> None:
         below += puzzles
     for band, bars in shares.items():
         label = f"{BANDS[band]} {percent(sum(bars.values()))}"
-        axes.bar(list(bars), list(bars.values()), 0.085, color=_BAND_COLORS[band], label=label)
+        width = 0.85 if stats.whole else 0.085
+        axes.bar(list(bars), list(bars.values()), width, color=_BAND_COLORS[band], label=label)
     if shares:
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), handlelength=1)
 

@@ -11,7 +11,7 @@ from fastchain.report.names import effect
 from fastchain.report.notation import check_notation
 from fastchain.scales.loading import technique_named
 
-_LOOP, _PLAIN = "chains:loop", "account:plain"
+_LOOP, _WHIP, _PLAIN = "chains:loop", "whips:whip", "account:plain"
 
 
 @cache
@@ -23,7 +23,8 @@ def _account_named(technique: str) -> str:
 def _account_for(step: Step) -> str:
     """The account that the technique's row names, if the step has a proof to tell."""
     has_proof = step.pattern.parts or step.chains or step.net
-    return _account_named(step.technique) if has_proof else _PLAIN
+    account = _account_named(step.technique) if has_proof else _PLAIN
+    return _PLAIN if account == _WHIP and not step.net else account  # a user's finder of that name
 
 
 def is_loop(step: Step) -> bool:
@@ -40,14 +41,14 @@ def describe(step: Step, notation: str = "nice-loop") -> Account:
     check_notation(notation)
     tell = _teller(_account_for(step))
     account = tell(step, notation) if step.chains else tell(step)
-    if not is_loop(step):
+    if not (is_loop(step) or account.is_whole):
         account.proof = f"{account.proof} => {effect(step)}" if account.proof else effect(step)
     return account
 
 
 def step_text(step: Step) -> str:
     account = describe(step)
-    if is_loop(step):
+    if is_loop(step) or account.is_whole:
         return account.proof
     return "\n  ".join([f"{step.technique}: {account.proof}", *account.lines])
 

@@ -22,7 +22,8 @@ from fastchain.sudoku.notation import parse_position
 
 def solve_path(puzzle: Any, ladder: Scale) -> Path:
     """Grade one puzzle, then climb again with every step recorded."""
-    load_kernels(ladder, others=[SOLVE])
+    ladder.check_path()
+    load_kernels(ladder, others=[SOLVE, *(technique.finder for technique in ladder.techniques)])
     results = Engine(ladder, threads=1, counted=False).grade(as_puzzles(from_text(puzzle)))
     if len(results) != 1:
         raise FastchainError(f"a path is that of one puzzle, not of {len(results)}")
@@ -32,7 +33,8 @@ def solve_path(puzzle: Any, ladder: Scale) -> Path:
     status, text, rating = str(grades.status[0]), str(grades.puzzle[0]), float(grades.rating[0])
     steps = interruptible(ladder.path)(parse_position(text))
     band, hardest = str(grades.band[0]) or None, str(grades.hardest[0]) or None
-    return Path(text, ladder, status, None if math.isnan(rating) else rating, band, hardest, steps)
+    shown = None if math.isnan(rating) else ladder.shown(rating)
+    return Path(text, ladder, status, shown, band, hardest, steps, str(grades.note[0]))
 
 
 def explain(

@@ -13,6 +13,11 @@ def listing(words: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(most)} {conjunction} {last}" if most else last
 
 
+def rating_name(rating: float | None) -> str:
+    """With one decimal, unless it is an int from a scale of whole numbers."""
+    return str(rating) if isinstance(rating, int) else f"{rating:.1f}"
+
+
 def figures(digits: int) -> str:
     """A set of digits, rows or columns, run together: 137."""
     return "".join(str(digit + 1) for digit in members(digits))

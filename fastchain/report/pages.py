@@ -8,6 +8,7 @@ from fastchain.grading.stats import Stats, total_of
 from fastchain.machine.extras import require
 from fastchain.report import charts
 from fastchain.report.describing import describe, joined
+from fastchain.report.names import rating_name
 from fastchain.report.paths import verdict
 from fastchain.report.pictures import picture
 from fastchain.scales.path import Path
@@ -24,7 +25,11 @@ def _render(template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"percent": charts.percent, "printable": charts.printable}
+    environment.filters |= {
+        "percent": charts.percent,
+        "printable": charts.printable,
+        "rating": rating_name,
+    }
     return str(environment.get_template(template).render(version=VERSION, **values))
 
 

@@ -3,6 +3,7 @@
 from fastchain.errors import escaped
 from fastchain.proofs.step import Step
 from fastchain.report.describing import joined, paragraph
+from fastchain.report.names import rating_name
 from fastchain.scales.path import Path
 
 
@@ -11,13 +12,15 @@ def verdict(path: Path) -> str:
     rounds = len(path.rounds)
     taken = f"{rounds} {path.ladder.turn}{'s' * (rounds != 1)}"
     if path.hardest:
-        return f"Solved in {taken}: rating {path.rating:.1f} ({path.band}), by {path.hardest}."
+        rating = rating_name(path.rating)
+        return f"Solved in {taken}: rating {rating} ({path.band}), by {path.hardest}."
     if path.status == "solved":
         return "Solved already: no cell is open."
     left = f"with {81 - path.end.placed.bit_count()} cells open"
     if path.status == "stuck":
-        return f"Stuck after {taken}, {left}: no rung applies."
-    return f"Stopped after {taken}, {left}: the rating is over {path.ladder.limit / 10:.1f}."
+        return f"Stuck after {taken}, {left}: {path.note or 'no rung applies'}."
+    limit = rating_name(path.ladder.shown(path.ladder.limit / 10))
+    return f"Stopped after {taken}, {left}: the rating is over {limit}."
 
 
 def _lines(steps: list[Step], notation: str) -> list[str]:
@@ -27,7 +30,8 @@ def _lines(steps: list[Step], notation: str) -> list[str]:
 def path_text(path: Path, notation: str) -> str:
     lines = [path.puzzle, escaped(f"Ladder {path.ladder.name}, version {path.ladder.version}"), ""]
     for steps in path.rounds:
-        lines.append(f"{steps[0].round}. {steps[0].technique} ({steps[0].rating:.1f})")
+        last_step = steps[-1]  # where they differ in rating, the highest
+        lines.append(f"{last_step.round}. {last_step.technique} ({rating_name(last_step.rating)})")
         lines += _lines(steps, notation)
     end = path.end
     last = "".join(str(mask.bit_length()) for mask in end.marks) if path.status == "solved" else end

@@ -25,7 +25,7 @@ from fastchain.report.canvas import (
     text,
 )
 from fastchain.report.describing import describe, joined
-from fastchain.report.names import houses_name
+from fastchain.report.names import houses_name, rating_name
 from fastchain.sudoku.geometry import CELLS_OF
 from fastchain.sudoku.notation import Position
 
@@ -161,9 +161,9 @@ def picture(position: Position, shown: tuple[Step, Account] | None, title: str) 
 
 
 def _wrapped(line: str) -> list[str]:
-    """Break at spaces, and in a loop between its nodes."""
+    """Break at spaces outside braces, and in a loop between its nodes."""
     rows = [""]
-    for piece in re.split(r"(?<= )|(?=\[)", line):
+    for piece in re.split(r"(?<= )(?![^{]*})|(?=\[)", line):
         if rows[-1] and len((rows[-1] + piece).rstrip()) > _CAPTION_WIDTH:
             rows.append("")
         rows[-1] += piece
@@ -173,7 +173,7 @@ def _wrapped(line: str) -> list[str]:
 def _panel(step: Step, notation: str) -> tuple[str, int]:
     account = describe(step, notation)
     content, y = _drawing(step.position, (step, account))
-    rated = "" if step.rating is None else f" ({step.rating:.1f})"
+    rated = "" if step.rating is None else f" ({rating_name(step.rating)})"
     content += text(
         step.technique + rated, complex(MARGIN, y + 18), font_size=15, font_weight="bold"
     )

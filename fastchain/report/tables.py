@@ -60,10 +60,11 @@ def stats_text(stats: "Stats") -> str:
         )
         for name, counts in stats.techniques.items()
     ]
+    ratings = {f"{r:.{0 if stats.whole else 1}f}": n for r, n in sorted(stats.ratings.items())}
     parts = [
         _heading(stats.ladder, stats.statuses),
         _table(("technique", "puzzles", "share", "hardest", "rounds", "removed"), rows),
-        _histogram("rating", "puzzles", {f"{r:.1f}": n for r, n in sorted(stats.ratings.items())}),
+        _histogram("rating", "puzzles", ratings),
         _histogram("band", "puzzles", {band: stats.bands[band] for band in BANDS}),
     ]
     if stats.loop_lengths:

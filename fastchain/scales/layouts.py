@@ -19,6 +19,7 @@ PLAN = record(
     count=I64,
     limit=I64,  # the highest rating allowed, in tenths
     singles=I64,  # how many leading rungs are singles that the driver takes before it solves
+    setting=I64,  # whatever else a scale has to tell its driver
     has_shortcuts=I64,  # 1 if the driver may take those when a job wants no counts
 )
 

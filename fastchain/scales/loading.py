@@ -2,17 +2,22 @@
 
 import os
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from fastchain.errors import FastchainError, unknown
 from fastchain.finders.catalogue import CATALOGUE, Technique
 from fastchain.scales.ladder_files import COLUMNS, read_ladder
-from fastchain.scales.registry import BUILT_IN
+from fastchain.scales.registry import BUILT_IN, FIRST_RELEASE
 from fastchain.scales.scale import Scale
 
 LadderSource = str | os.PathLike[str] | Scale
 LadderSources = LadderSource | Iterable[LadderSource]
+
+
+def _built_in(name: str) -> Scale:
+    return pkgutil.resolve_name(BUILT_IN[name])(name)
 
 
 def load(source: LadderSource) -> Scale:
@@ -20,7 +25,11 @@ def load(source: LadderSource) -> Scale:
     if isinstance(source, Scale):
         return source
     if isinstance(source, str) and source in BUILT_IN:
-        return pkgutil.resolve_name(BUILT_IN[source])(source)
+        # The first release read a ladder file of any name but its own four, and still must.
+        if source not in FIRST_RELEASE and os.path.isfile(source):
+            with suppress(FastchainError):
+                return read_ladder(Path(source))
+        return _built_in(source)
     path = Path(source)
     if not path.exists() and path.suffix != ".toml":
         raise FastchainError(unknown("ladder", str(source), BUILT_IN))
@@ -45,7 +54,21 @@ def load_beside(main: Scale, sources: LadderSources | None) -> tuple[Scale, ...]
     return tuple(scales.values())
 
 
-def technique_named(name: str) -> Technique | None:
-    """A technique of the catalogue or of any built-in scale."""
-    own = (t for scale in BUILT_IN for t in load(scale).techniques if t.name == name)
-    return CATALOGUE.get(name) or next(own, None)
+def _of_scales(scales: Iterable[str]) -> Iterator[Technique]:
+    return (technique for name in scales for technique in _built_in(name).techniques)
+
+
+def later_scale_of(names: Sequence[str]) -> Scale | None:
+    """A scale added since the first release, with whose techniques some names begin."""
+    later = (_built_in(name) for name in BUILT_IN if name not in FIRST_RELEASE)
+    return next((s for s in later if s.names == tuple(names[: len(s.names)])), None)
+
+
+def technique_named(name: str, scales: Iterable[str] = BUILT_IN) -> Technique | None:
+    """A technique of the catalogue or of some built-in scales."""
+    return CATALOGUE.get(name) or next((t for t in _of_scales(scales) if t.name == name), None)
+
+
+def findable() -> list[Technique]:
+    """The techniques beyond the catalogue that `find` takes: those that trace their own proofs."""
+    return [t for t in _of_scales(BUILT_IN) if t.traced and t.traced.tracer]

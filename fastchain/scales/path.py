@@ -11,7 +11,10 @@ from fastchain.sudoku.notation import Position, parse_position
 
 @dataclass(frozen=True)
 class Path:
-    """`rating`, `band` and `hardest` are None unless the puzzle was solved."""
+    """`rating`, `band` and `hardest` are None unless the puzzle was solved.
+
+    `note` is what the scale has to say, such as why it is stuck.
+    """
 
     puzzle: str
     ladder: Scale
@@ -20,6 +23,7 @@ class Path:
     band: str | None
     hardest: str | None
     steps: list[Step]
+    note: str = ""
 
     @property
     def rounds(self) -> list[list[Step]]:

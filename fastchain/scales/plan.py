@@ -22,7 +22,7 @@ def load_kernels(*scales: Scale, others: Iterable[str] = ()) -> None:
 
     Name at once all that a command will need. On a first run they then compile in one wait.
     """
-    finders = (technique.finder for scale in scales for technique in scale.techniques)
+    finders = (finder for scale in scales for finder in scale.finders)
     native.load([*(scale.driver for scale in scales), *finders, *others])
 
 
@@ -31,9 +31,11 @@ def make_plan(scale: Scale) -> Any:
     load_kernels(scale)
     plan = allocate(PLAN)
     plan["count"], plan["limit"], plan["singles"] = len(scale.rungs), scale.limit, scale.opening
+    plan["setting"], called = scale.setting, scale.finders
     numbers = {technique: number for number, technique in enumerate(scale.techniques)}
     for index, rung in enumerate(scale.rungs):
-        finder = native.entry_address(rung.technique.finder, FINDER)
+        entry = rung.technique.finder
+        finder = native.entry_address(entry, FINDER) if entry in called else 0
         number = numbers[rung.technique]
         plan["rungs"][index] = (finder, rung.bound, rung.rating, number, rung.weight, 0, 0)
     if shortcuts := scale.shortcuts:

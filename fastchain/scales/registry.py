@@ -6,4 +6,9 @@ BUILT_IN = {
     "standard": "fastchain.scales.ladder_files:built_in",
     "full": "fastchain.scales.ladder_files:built_in",
     "se": "fastchain.scales.explainer.ladder:built_in",
+    **dict.fromkeys(
+        ("braids", "whips", "g-braids", "g-whips", "te-depth", "bxb", "bxbb"),
+        "fastchain.scales.berthier.ladders:built_in",
+    ),
 }
+FIRST_RELEASE = ("core", "standard", "full", "se")

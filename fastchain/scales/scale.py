@@ -42,7 +42,7 @@ class Scale(Ladder, ABC):
 
     result: ClassVar[Layout]  # what the driver writes for a puzzle: see `layouts.result_with`
     scores: ClassVar[Mapping[str, Score]]  # `rating`, and then its own columns
-    refused: ClassVar[Mapping[str, str]] = {}  # for each option that it does not take, why not
+    refused: ClassVar[Mapping[str, str]] = {}  # why it lacks an option, `needs` or `coverage`
     turn: ClassVar[str]  # what it calls the steps that are applied together
     few_rows: ClassVar[int]  # so many are graded sooner than threads start
     task_rows: ClassVar[int]  # so many are a fair task for a worker of a cluster
@@ -62,6 +62,24 @@ class Scale(Ladder, ABC):
     @abstractmethod
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
         """This part of a `whole` ladder with some more rungs, each where the driver needs it."""
+
+    def check_path(self) -> None:
+        """Raise FastchainError if it has no paths, before a puzzle is graded for one."""
+
+    @property
+    def finders(self) -> list[str]:
+        """Those that the driver calls through the PLAN."""
+        return [technique.finder for technique in self.techniques]
+
+    @property
+    def setting(self) -> int:
+        """For the PLAN, where one driver serves several scales."""
+        return 0
+
+    @property
+    def may_stall(self) -> bool:
+        """Whether even the whole of a built-in scale leaves some puzzles stuck."""
+        return False
 
     @property
     def opening(self) -> int:
@@ -87,9 +105,21 @@ class Scale(Ladder, ABC):
         """Whether a path may take a later rung where this one would have served."""
         return False
 
+    def took_steps(self, results: np.ndarray) -> np.ndarray:
+        """A mask of the rows that have a hardest technique, if they are solved."""
+        return results["rating"] > 0
+
+    def shown(self, rating: float) -> float:
+        """A rating as paths give it: an int, if this scale has only whole ones."""
+        return int(rating) if self.scores["rating"].whole else rating
+
     def notes(self, results: np.ndarray) -> dict[int, str]:
         """What it has to say about some valid rows."""
         return {}
+
+    def check_option(self, option: str) -> None:
+        if option in self.refused:
+            raise FastchainError(f"the {self.name} ladder {self.refused[option]}")
 
     def narrowed(
         self,
@@ -99,7 +129,7 @@ class Scale(Ladder, ABC):
         max_rating: float | None = None,
     ) -> Self:
         asked = {"only": only, "without": without, "max_links": max_links, "max_rating": max_rating}
-        for option, reason in self.refused.items():
-            if asked[option] is not None:
-                raise FastchainError(f"the {self.name} ladder {reason}")
+        for option, value in asked.items():
+            if value is not None:
+                self.check_option(option)
         return super().narrowed(only, without, max_links, max_rating)

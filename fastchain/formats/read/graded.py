@@ -16,7 +16,8 @@ from fastchain.formats.read.inputs import Inputs
 from fastchain.formats.stored import FORMAT, LEADING
 from fastchain.grading.stats import Stats, count_technique, count_values
 from fastchain.scales.layouts import STATUSES
-from fastchain.scales.loading import technique_named
+from fastchain.scales.loading import later_scale_of, technique_named
+from fastchain.scales.registry import FIRST_RELEASE
 
 
 @dataclass(slots=True)
@@ -38,6 +39,8 @@ class GradedBlock:
         solved = self.status == "solved"
         stats = Stats(self.ladder, count_values(self.status), loop_lengths=None)
         stats.ratings = count_values(self.rating[solved])
+        if scale := later_scale_of(list(self.counts)):
+            stats.whole = scale.scores["rating"].whole
         stats.bands = count_values(self.band[solved])
         for name, rounds in self.counts.items():
             stats.techniques[name], row = count_technique(rounds, self.hardest == name)
@@ -60,13 +63,15 @@ def _recorded(metadata: bytes | None, path: str) -> dict[str, Any]:
 def _counted(block: Block, columns: Sequence[str]) -> list[str]:
     """The columns of counts: those after `note` up to the last that names a known technique.
 
-    The techniques of a user's own ladder are told from other columns by what they hold.
+    The techniques of a user's own ladder are told from other columns by what they hold. Those of a
+    later scale count only all together, as an older file may carry a column of such a name.
     """
     after = columns[columns.index("note") + 1 :]
-    counted = list(
-        takewhile(lambda name: technique_named(name) or _holds_counts(block, name), after)
-    )
-    while counted and not technique_named(counted[-1]):
+    if scale := later_scale_of(after):
+        return list(scale.names)
+    known = {name for name in after if technique_named(name, FIRST_RELEASE)}
+    counted = list(takewhile(lambda name: name in known or _holds_counts(block, name), after))
+    while counted and counted[-1] not in known:
         counted.pop()
     return counted
 

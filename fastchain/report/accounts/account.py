@@ -34,6 +34,7 @@ class Account:
     marks: dict[str, int] = field(default_factory=dict)  # candidates
     links: list[Link] = field(default_factory=list)
     numbered: list[int] = field(default_factory=list)  # codes, in the order of a net
+    is_whole: bool = False  # whether `proof` names the technique and the effect itself
 
 
 def pair_link(digit: int, pair: int, strong: bool = True) -> Link:

@@ -35,13 +35,16 @@ def _adding_something(steps: list[Step]) -> Iterator[Step]:
             yield step
 
 
-def rounds_path(position: Position, ladder: Ladder) -> list[Step]:
-    """The steps of every round, each with its proof."""
-    board, path = Board(position), []
-    for number, (rung, patterns) in enumerate(_climb(board, ladder), 1):
+def rounds_on(board: Board, ladder: Ladder) -> Iterator[list[Step]]:
+    """Climb as far as the ladder goes, and yield the steps of each round with their proofs."""
+    for rung, patterns in _climb(board, ladder):
         steps = _adding_something(prove(rung.technique, rung.bound, patterns, board.position()))
-        path += [replace(step, round=number, rating=rung.rating / 10) for step in steps]
-    return path
+        yield [replace(step, rating=rung.rating / 10) for step in steps]
+
+
+def rounds_path(position: Position, ladder: Ladder) -> list[Step]:
+    rounds = enumerate(rounds_on(Board(position), ladder), 1)
+    return [replace(step, round=number) for number, steps in rounds for step in steps]
 
 
 def position_after(position: Position, ladder: Ladder) -> Position:

@@ -1,0 +1,72 @@
+"""Whips and braids, in Berthier's notation."""
+
+from fastchain.proofs.candidates import (
+    GROUPS,
+    HOUSES,
+    RIVALS,
+    cells_of,
+    digit_and_house,
+    live,
+    lowest,
+    members,
+    union,
+)
+from fastchain.proofs.step import Literal, Step
+from fastchain.report.accounts.account import Account, Link
+from fastchain.report.names import cells_name, claim, emptied_name
+from fastchain.sudoku.geometry import BOXES, COLUMNS, cell_name
+
+
+def _variable(group: int) -> str:
+    if not (places := digit_and_house(group)):
+        return cell_name(group)
+    digit, house = places
+    return f"{'rcb'[house // 9]}{house % 9 + 1}n{digit + 1}"
+
+
+def _value(literal: Literal, group: int) -> str:
+    """A candidate by what its variable leaves open. A group is named by its whole intersection."""
+    if not (places := digit_and_house(group)):
+        return f"n{literal.digit + 1}"
+    house, cells = places[1], literal.cells
+    if cells.bit_count() > 1:
+        line, box = (each for each in HOUSES if not cells & ~each)
+        cells = line & box
+    rows, columns = cells_name(cells).split("c")
+    return f"c{columns}" if house < COLUMNS else rows if house < BOXES else f"{rows}c{columns}"
+
+
+def _kills(literal: Literal, code: int) -> bool:
+    return all(RIVALS[each] >> code & 1 for each in members(literal.codes))
+
+
+def whip(step: Step) -> Account:
+    assert step.net
+    chain, candidates = step.net, live(step.position)
+    groups = [move.group or 0 for move in chain.moves] + [chain.emptied]
+    placed = [chain.assumption, *(move.literal for move in chain.moves)]
+    terms, links = [], []
+    for index, (group, left) in enumerate(zip(groups, chain.left, strict=True)):
+        right = placed[index + 1] if index < len(chain.moves) else None
+        ends = f"{_value(left, group)} {_value(right, group) if right else '.'}"
+        terms.append(f"{_variable(group)}{{{ends}}}")
+        causes = (each for each in placed[index::-1] if _kills(each, lowest(left.codes)))
+        links.append(Link(next(causes).codes, left.codes, False, True))
+        links += [Link(left.codes, right.codes, True, True)] if right else []
+    lefts, rights = (union(each.codes for each in side) for side in (chain.left, placed[1:]))
+    places, target = digit_and_house(chain.emptied), chain.assumption
+    return Account(
+        f"{step.technique}[{len(terms)}]: {' - '.join(terms)}"
+        f" ==> {cells_name(target.cells)}≠{target.digit + 1}",
+        f"If {claim(target)}, {'in the end ' * bool(chain.moves)}{emptied_name(chain.emptied)}.",
+        houses=1 << places[1] if places else 0,
+        areas={"left empty": cells_of(GROUPS[chain.emptied] & candidates)},
+        marks={
+            "right-linking": rights,
+            "left-linking": lefts,
+            "also cleared": union(GROUPS[g] for g in groups) & candidates & ~(lefts | rights),
+        },
+        links=links,
+        numbered=[lowest(each.codes) for each in placed],
+        is_whole=True,
+    )

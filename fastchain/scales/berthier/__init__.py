@@ -1,0 +1,1 @@
+"""Denis Berthier's ratings: whips, braids, and trial and error, on one search."""

@@ -1,0 +1,79 @@
+"""The four kinds of chain as finders, for `find` and for paths. Grading needs none of this.
+
+Each leaves a shortest chain for every removal in `search.chains`. With a bound of 0, those for
+braids report all that any length would remove, and leave no chains.
+"""
+
+from fastchain.finders.layouts import FINDINGS
+from fastchain.finders.reporting import eliminate, finder
+from fastchain.machine.jit import kernel
+from fastchain.machine.layout import View
+from fastchain.machine.views import address_of, view_as
+from fastchain.scales.berthier.braids import search_braids
+from fastchain.scales.berthier.fields import pack
+from fastchain.scales.berthier.layouts import ANY_LENGTH, GROUPED, LONGEST, SEARCH, WHIPS
+from fastchain.scales.berthier.sweeps import has_chain
+from fastchain.scales.berthier.whips import search_whips
+from fastchain.sudoku.geometry import CELL
+
+_OVERFLOW = FINDINGS.offset("overflow")
+
+
+@kernel
+def _shortest(search: View, target: int, bound: int, whips: bool) -> bool:
+    for length in range(1, min(bound, LONGEST) + 1):
+        if has_chain(search, search.root, target, length, whips):
+            if not whips:  # that may have known of a braid without meeting it
+                search_braids(search, search.root, target, length)
+            elif length == 1:
+                search_whips(search, search.root, target, length)
+            chain = search.chains[search.code[target]]
+            chain.length = length
+            for step in range(length):
+                chain.placed[step] = search.code[search.chain[step]]
+            return True
+    return False
+
+
+@kernel
+def _find(position: View, found: View, bound: int, way: int) -> None:
+    search = view_as(found.scratch, SEARCH)
+    search.stop = address_of(found) + _OVERFLOW
+    pack(search, position, way & GROUPED != 0)
+    for target in range(search.candidates):
+        is_refuted = has_chain(search, search.root, target, ANY_LENGTH, False)
+        if is_refuted and (not bound or _shortest(search, target, bound, way & WHIPS != 0)):
+            digit, cell = divmod(search.code[target], 81)
+            eliminate(position, found, digit, CELL[cell])
+
+
+@finder
+def braid(position: View, found: View, bound: int) -> None:
+    """Suppose a candidate, and place singles one at a time until a cell, or a digit in a house, has
+    nothing left. The candidate is false. The length counts those singles, and one for the end.
+    """
+    _find(position, found, bound, 0)
+
+
+@finder
+def whip(position: View, found: View, bound: int) -> None:
+    """A braid with no jumps: each step is in a cell or house that holds a rival of the placement
+    just before, and no such rival serves twice.
+    """
+    _find(position, found, bound, WHIPS)
+
+
+@finder
+def g_braid(position: View, found: View, bound: int) -> None:
+    """A braid in which a step may also lock a digit where a box meets a line, and clear it from the
+    rest of both.
+    """
+    _find(position, found, bound, GROUPED)
+
+
+@finder
+def g_whip(position: View, found: View, bound: int) -> None:
+    """A whip in which a step may also lock a digit where a box meets a line, and clear it from the
+    rest of both.
+    """
+    _find(position, found, bound, WHIPS | GROUPED)

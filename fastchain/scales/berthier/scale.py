@@ -1,0 +1,96 @@
+"""The scale of each of Berthier's ratings: the singles, and one rung whose level is the rating."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+
+from fastchain.errors import FastchainError
+from fastchain.scales.berthier.layouts import DEEPEST, DEPTH, LONGEST, RESULT, SINGLES
+from fastchain.scales.ladder import Ladder, Rung
+from fastchain.scales.layouts import STUCK
+from fastchain.scales.scale import Scale, Score, Shortcut, in_tenths
+from fastchain.sudoku.notation import Position
+
+if TYPE_CHECKING:
+    from fastchain.proofs.step import Step
+
+_FIXED = "as its rules are fixed by its definition"
+
+
+@dataclass(frozen=True)
+class BerthierScale(Scale):
+    """`symbol` is the rating's usual name, and `way` is what `layouts.py` says sets it apart.
+
+    A scale of chains has `unbounded`: a rung that solves just the puzzles worth searching.
+    """
+
+    symbol: str = ""
+    way: int = 0
+    unbounded: Rung | None = None
+
+    driver = "fastchain.scales.berthier.driver:climb"
+    result = RESULT
+    scores: ClassVar[Mapping[str, Score]] = {"rating": in_tenths("rating", whole=True)}
+    refused: ClassVar[Mapping[str, str]] = {
+        "only": f"takes no --only, {_FIXED}",
+        "without": f"takes no --without, {_FIXED}",
+        "needs": f"takes no --needs, {_FIXED}; try --uses or --min-rating",
+        "coverage": f"has no coverage, {_FIXED}; try stats",
+        "max_links": "takes no --max-links; --max-rating bounds its search",
+    }
+    turn = "round"
+    few_rows, task_rows = 1, 256
+
+    @property
+    def setting(self) -> int:
+        return self.way
+
+    @property
+    def finders(self) -> list[str]:
+        return [rung.technique.finder for rung in self.rungs[:SINGLES]]
+
+    @property
+    def opening(self) -> int:
+        return SINGLES
+
+    @property
+    def shortcuts(self) -> Sequence[Shortcut]:
+        """Without counts, the driver need not go by rounds. That takes no setting on any rung."""
+        return [Shortcut()] * len(self.rungs)
+
+    @property
+    def possible_ratings(self) -> set[int]:
+        return {10 * level for level in range((DEEPEST if self.way & DEPTH else LONGEST) + 1)}
+
+    @property
+    def may_stall(self) -> bool:
+        return not self.way & DEPTH
+
+    def took_steps(self, results: np.ndarray) -> np.ndarray:
+        return results["stepped"] > 0
+
+    def notes(self, results: np.ndarray) -> dict[int, str]:
+        rows = np.flatnonzero(results["status"] == STUCK)
+        return {
+            row: f"T&E depth {depth}: no finite {self.symbol}"
+            for row, depth in zip(rows.tolist(), results["depth"][rows].tolist(), strict=True)
+        }
+
+    def check_path(self) -> None:
+        if not self.unbounded:
+            raise FastchainError(
+                f"the {self.name} ladder has no path to explain: its trials are not recorded;"
+                " try braids, whips, g-braids or g-whips"
+            )
+
+    def path(self, position: Position) -> "list[Step]":
+        from fastchain.scales.berthier.path import chains_path  # grading needs none of its tables
+
+        self.check_path()
+        assert self.unbounded
+        return chains_path(position, self, self.unbounded)
+
+    def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
+        raise FastchainError(f"the {self.name} ladder takes no other rungs, {_FIXED}")

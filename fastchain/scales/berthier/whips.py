@@ -1,0 +1,168 @@
+"""Whether a whip of at most some length removes a target.
+
+Each variable of a whip holds a left-linking candidate: one that was there before the target was
+placed, and is linked to the placement just before. So the search goes through sequences. That no
+such candidate serves twice is checked only when a variable has been emptied.
+"""
+
+from fastchain.machine.jit import inline, kernel
+from fastchain.machine.layout import I16, U8, U16, View, array, record
+from fastchain.machine.vectors import highest, lowest, members, spread
+from fastchain.machine.views import clear, local, view_as
+from fastchain.scales.berthier.fields import ALL_WORDS, plural_flags
+from fastchain.scales.berthier.layouts import CANDIDATES, CHUNK_WORDS, LONGEST, WORDS
+from fastchain.scales.berthier.placing import (
+    empties,
+    is_stopped,
+    is_worn_down,
+    run_rounds,
+    single_at,
+    words_in,
+)
+
+_LOOK_AHEAD = 4
+_MATCHING = record(
+    options=array(U16, LONGEST, 32),  # [step]: a candidate has four variables of eight others
+    counts=array(U8, LONGEST),
+    serves=array(U8, CANDIDATES),  # [candidate]: the step that has it, or 0
+    has=array(I16, LONGEST),  # [step]: its candidate
+    wanted_by=array(U8, LONGEST),  # [step]: the one that asked it to take another, or 0
+    waiting=array(U8, LONGEST),
+)
+
+
+@inline
+def _list_options(search: View, state: View, matching: View, step: int) -> None:
+    """The left-linking candidates that a step could have, in any variable that offered its item."""
+    before, listed = search.stack[step - 1], 0
+    for word in range(CHUNK_WORDS * search.width):
+        for flag in members(view_as(search.offers[step - 1], WORDS)[word]):
+            if single_at(search, before, word, flag) == search.chain[step]:
+                start = highest(view_as(search.lows, WORDS)[word] & (1 << flag) - 1)
+                row = CHUNK_WORDS * search.width * search.chain[step - 1]
+                linked = view_as(search.kills, ALL_WORDS)[row + word]
+                linked &= view_as(state.live, WORDS)[word] & (1 << flag) - (1 << start)
+                for bit in members(linked):
+                    matching.options[step][listed] = search.owner[64 * word + bit]
+                    listed += 1
+    matching.counts[step] = listed
+
+
+@inline
+def _make_room(matching: View, newcomer: int) -> bool:
+    """Find a step a candidate, by moving others along their options if need be."""
+    clear(matching.wanted_by)
+    matching.waiting[0], matching.wanted_by[newcomer] = newcomer, newcomer
+    first, end = 0, 1
+    while first < end:
+        step = matching.waiting[first]
+        first += 1
+        for index in range(matching.counts[step]):
+            option = matching.options[step][index]
+            holder = matching.serves[option]
+            if not holder:
+                while step != newcomer:
+                    matching.serves[option] = step
+                    option, matching.has[step] = matching.has[step], option
+                    step = matching.wanted_by[step]
+                matching.serves[option], matching.has[step] = step, option
+                return True
+            if not matching.wanted_by[holder]:
+                matching.waiting[end], matching.wanted_by[holder] = holder, step
+                end += 1
+    return False
+
+
+@kernel
+def _is_whip(search: View, state: View, length: int) -> bool:
+    """Whether the steps of `search.chain` can each have a left-linking candidate of their own.
+
+    The empty variable can: the last placement killed a candidate that was live until then.
+    """
+    matching = local(_MATCHING)
+    clear(matching.serves)
+    for step in range(1, length):
+        _list_options(search, state, matching, step)
+        if not _make_room(matching, step):
+            return False
+    search.length = length
+    return True
+
+
+@inline
+def _place(search: View, state: View, depth: int) -> int:
+    """Place the chain's item at a depth. Returns the words that have offers, as for `fresh`.
+
+    A single that the whip passes by may serve later, so here `open` keeps its flag.
+    """
+    before, after = search.stack[depth - 1] if depth else state, search.stack[depth]
+    width, words = search.width, 0
+    for chunk in range(width):
+        lows, row = search.lows[chunk], search.chain[depth] * width + chunk
+        after.live[chunk] = live = before.live[chunk] & ~search.kills[row]
+        after.open[chunk] = still = before.open[chunk] & ~search.settles[row]
+        linked = state.live[chunk] & search.kills[row]
+        linked = (linked | (linked & lows) << spread(lows, 1)) & ~lows
+        search.fresh[chunk] = offers = still & ~plural_flags(live, lows) & linked + ~lows
+        search.offers[depth][chunk] = offers
+        words |= words_in(offers, chunk)
+    return words
+
+
+@inline
+def _offer(search: View, depth: int, word: int, flag: int, end: int) -> int:
+    item = single_at(search, search.stack[depth], word, flag)
+    if is_worn_down(search, search.stack[depth], item):
+        return end
+    is_new = search.offered_in[item] != search.visits
+    search.offered[depth][end], search.offered_in[item] = item, search.visits
+    return end + is_new
+
+
+@inline
+def _list_offers(search: View, depth: int, words: int) -> int:
+    fresh, end = view_as(search.fresh, WORDS), 0
+    search.visits += 1
+    while words:
+        word = lowest(words)
+        flags = fresh[word]
+        fresh[word] = rest = flags & flags - 1
+        words &= words - (rest == 0)
+        end = _offer(search, depth, word, lowest(flags), end)
+    for word in range(64, CHUNK_WORDS * search.width):
+        for flag in members(fresh[word]):
+            end = _offer(search, depth, word, flag, end)
+    return end
+
+
+@kernel
+def search_whips(search: View, state: View, target: int, length: int) -> bool:
+    """If there is one, it is left in `search.chain`."""
+    search.chain[0], search.length = target, 1
+    if empties(search, state, target):
+        return True
+    depth = 0
+    while length > 1:
+        after, offered = search.stack[depth], search.offered[depth]
+        left, end = length - depth - 1, 0
+        listed = _list_offers(search, depth, _place(search, state, depth))
+        for index in range(listed):
+            item = search.chain[depth + 1] = offered[index]
+            if not empties(search, after, item):
+                offered[end] = item
+                end += 1
+            elif _is_whip(search, state, depth + 2):
+                return True
+        if left >= _LOOK_AHEAD and depth and end:
+            if is_stopped(search):
+                return False
+            end *= run_rounds(search, after, search.spare, 0, 0, left + 1)[0]
+        search.ends[depth] = end if left > 1 else 0
+        while not search.ends[depth]:
+            if not depth:
+                return False
+            depth -= 1
+        search.ends[depth] -= 1
+        search.chain[depth + 1] = search.offered[depth][search.ends[depth]]
+        depth += 1
+    return False
