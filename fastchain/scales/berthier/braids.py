@@ -8,14 +8,13 @@ from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import View
 from fastchain.scales.berthier.placing import REFUTED, empties, is_stopped, place, run_rounds
 
-_LOOK_AHEAD = 3  # placements left, from which rounds are tried as a bound
+_LOOK_AHEAD = 3  # with so many placements left, rounds are tried first as a bound
 
 
 @inline
 def _record(search: View, depth: int) -> bool:
     for step in range(depth + 1):
         search.chain[step] = search.queue[search.next[step] - 1]
-    search.length = depth + 1
     return True
 
 

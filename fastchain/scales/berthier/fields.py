@@ -137,7 +137,7 @@ def _enter_segments(search: View, packing: View, position: View) -> None:
 
 
 @inline
-def _variables(search: View, item: int) -> tuple[int, int, int, int]:
+def variables_of(search: View, item: int) -> tuple[int, int, int, int]:
     digit, cell = divmod(search.code[item], 81)
     first, houses = 81 + 27 * digit, HOUSE_AT[cell]
     return cell, first + houses[0], first + houses[1], first + houses[2]
@@ -150,7 +150,7 @@ def _link(search: View) -> None:
     for chunk in range(GROUP_COUNT * width):
         rows[chunk] = NOTHING
     for item in range(search.candidates):
-        cell, row, column, box = _variables(search, item)
+        cell, row, column, box = variables_of(search, item)
         for chunk in range(width):
             own = search.marks[item * width + chunk]
             rows[cell * width + chunk] |= own
@@ -158,7 +158,7 @@ def _link(search: View) -> None:
             rows[column * width + chunk] |= own
             rows[box * width + chunk] |= own
     for item in range(search.candidates):
-        cell, row, column, box = _variables(search, item)
+        cell, row, column, box = variables_of(search, item)
         for chunk in range(width):
             linked = rows[cell * width + chunk] | rows[row * width + chunk]
             linked |= rows[column * width + chunk] | rows[box * width + chunk]

@@ -21,12 +21,16 @@ _OVERFLOW = FINDINGS.offset("overflow")
 
 @kernel
 def _shortest(search: View, target: int, bound: int, whips: bool) -> bool:
-    for length in range(1, min(bound, LONGEST) + 1):
-        if has_chain(search, search.root, target, length, whips):
-            if not whips:  # that may have known of a braid without meeting it
-                search_braids(search, search.root, target, length)
-            elif length == 1:
-                search_whips(search, search.root, target, length)
+    if whips and not search_whips(search, search.root, target, bound):
+        return False
+    for length in range(1, bound + 1):
+        if not has_chain(search, search.root, target, length, False):
+            continue
+        if whips:
+            is_met = search_whips(search, search.root, target, length)
+        else:  # `has_chain` may know of a braid without meeting it
+            is_met = search_braids(search, search.root, target, length)
+        if is_met:
             chain = search.chains[search.code[target]]
             chain.length = length
             for step in range(length):
@@ -40,6 +44,7 @@ def _find(position: View, found: View, bound: int, way: int) -> None:
     search = view_as(found.scratch, SEARCH)
     search.stop = address_of(found) + _OVERFLOW
     pack(search, position, way & GROUPED != 0)
+    bound = min(bound, LONGEST)
     for target in range(search.candidates):
         is_refuted = has_chain(search, search.root, target, ANY_LENGTH, False)
         if is_refuted and (not bound or _shortest(search, target, bound, way & WHIPS != 0)):

@@ -11,7 +11,7 @@ outside the segment, and one bit for the segment itself, which nothing kills. So
 single of such a field just when a g-chain may take it, and the search needs no case for it.
 """
 
-from fastchain.machine.layout import I16, I64, U8, U16, array, record, vector
+from fastchain.machine.layout import I16, I64, LANES, U8, U16, array, on_cache_line, record, vector
 from fastchain.scales.layouts import result_with
 
 RESULT = result_with(
@@ -40,44 +40,50 @@ STATE = record(live=BITS, open=BITS)
 
 # The trials of one position. Each goes on from where it last stalled.
 TRIALS = record(
-    states=array(STATE, CANDIDATES),
-    stalled=array(I64, CANDIDATES),  # the strength of the rules that stall there; -1 if not begun
-    safe=array(I64, CANDIDATES),  # the `clock` at which the candidate was shown to survive
-    order=array(I64, CANDIDATES + 6),  # and room to end on a cache line
+    states=on_cache_line(array(STATE, CANDIDATES)),
+    stalled=array(I64, CANDIDATES),  # the strength of the rules that stall there
+    safe=array(I64, CANDIDATES),  # when the candidate was shown to survive, by removals
+    order=array(I64, CANDIDATES),
 )
 
 # A chain's target and what it then places: codes from `proofs/candidates.py`, or for a segment
 # CANDIDATES + 54 * digit + 3 * line + third.
 CHAIN = record(length=I64, placed=array(U16, LONGEST + 3))
 
-_SEARCH = {
-    "lows": BITS,  # the first bit of each field, and one after the last field of each word
-    "fresh": BITS,  # the flags of the singles that the last step made
-    "root": STATE,
-    "spare": STATE,  # for looking ahead within a chain
-    "hope": STATE,  # for asking whether chains of any length would do
-    "probe": STATE,  # for finding the depth of the root
-    "stack": array(STATE, LONGEST + 1),  # [placements after the target]
-    "offers": array(BITS, LONGEST + 1),  # [the same]: the flags of a whip's next variables
-    # These hold rows of `width` chunks, end to end.
-    "kills": array(CHUNK, ITEMS * BITS.length),  # [item]: the bits of those linked to it
-    "settles": array(CHUNK, ITEMS * BITS.length),  # [item]: the flags of its own fields
-    "marks": array(CHUNK, CANDIDATES * BITS.length),  # [candidate]: its own bits
-    "members": array(CHUNK, 324 * BITS.length),  # [variable]: the bits of its candidates
-    "trials": array(TRIALS, PROBE + DEEPEST),  # [frame]
-}
+SCREENED = 256  # so many candidates, the first, have a lane in the screen
+SCREEN = record(
+    each=on_cache_line(array(record(dead=LANES, placed=LANES), CANDIDATES)),  # [candidate]
+    rivals=array(LANES, CANDIDATES),  # [candidate]: the lanes whose target is linked to it
+    members=array(U16, 10, 4 * CANDIDATES + 9),  # [size]: the variables' candidates, end to end
+    ends=array(I64, 10),  # [size]: how much of that is in use
+)
+
+# All that is made of chunks comes first, and so starts on a cache line.
 SEARCH = record(
-    **_SEARCH,
+    lows=BITS,  # the first bit of each field, and one after the last field of each word
+    fresh=BITS,  # the flags of the singles that the last step made
+    root=STATE,
+    spare=STATE,  # for looking ahead within a chain
+    hope=STATE,  # for asking whether chains of any length would do
+    probe=STATE,  # for trying something on the root
+    stack=array(STATE, LONGEST + 1),  # [placements after the target]
+    offers=array(BITS, LONGEST + 1),  # [the same]: the flags of a whip's next variables
+    # These hold rows of `width` chunks, end to end.
+    kills=array(CHUNK, ITEMS * BITS.length),  # [item]: the bits of those linked to it
+    settles=array(CHUNK, ITEMS * BITS.length),  # [item]: the flags of its own fields
+    marks=array(CHUNK, CANDIDATES * BITS.length),  # [candidate]: its own bits
+    members=array(CHUNK, 324 * BITS.length),  # [variable]: the bits of its candidates
+    screen=SCREEN,
+    trials=array(TRIALS, PROBE + DEEPEST),  # [frame]
     width=I64,  # the chunks in use
     candidates=I64,
     items=I64,
     stop=I64,  # the address of a word that is set to end the search
-    clock=I64,  # moves at every removal
-    length=I64,  # of the chain that was last found; its items are in `chain`
-    chain=array(I64, LONGEST + 1),
+    clock=I64,  # moves at every removal, and for every other state
+    chain=array(I64, LONGEST + 1),  # the items of the chain that was last found, from its target
     next=array(I64, LONGEST + 1),  # [placements after the target]: where in `queue` it has got to
     ends=array(I64, LONGEST + 1),  # [the same]: and where its singles end
-    safe=array(I64, ITEMS),  # as in TRIALS
+    safe=array(I64, ITEMS),  # [item]: the `clock` at which singles were shown not to refute it
     # The singles met so far, each once. `queued_at` may be stale: the queue itself confirms it.
     queue=array(U16, ITEMS + 1),
     queued_at=array(U16, ITEMS),

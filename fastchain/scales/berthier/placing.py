@@ -153,10 +153,10 @@ def apply_singles(search: View, state: View) -> bool:
 
 
 @inline
-def assume(search: View, before: View, after: View, candidate: int, rounds: int) -> tuple:
-    """`run_rounds`, from one candidate."""
+def assume(search: View, before: View, after: View, candidate: int, length: int) -> tuple:
+    """`run_rounds` from one candidate, as far as a chain of some length could get."""
     search.queue[0], search.queued_at[candidate] = candidate, 0
-    return run_rounds(search, before, after, 0, 1, rounds)
+    return run_rounds(search, before, after, 0, 1, ITEMS if length == ANY_LENGTH else length)
 
 
 @inline
@@ -180,8 +180,3 @@ def list_targets(search: View, state: View, spared: bool, targets: View) -> int:
 def is_solved(search: View, state: View) -> bool:
     """For a state at a standstill. A segment's field may stay open, but a cell's may not."""
     return not list_targets(search, state, False, search.queue)
-
-
-@inline
-def rounds_for(length: int) -> int:
-    return ITEMS if length == ANY_LENGTH else length

@@ -1,34 +1,37 @@
-"""Tries chains on every target of a state."""
+"""Tries chains on every target of a state. Where `spared`, the solution rules out the true ones."""
 
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import U16, View
+from fastchain.machine.vectors import members
 from fastchain.machine.views import local
 from fastchain.scales.berthier.braids import search_braids
-from fastchain.scales.berthier.layouts import ANY_LENGTH
+from fastchain.scales.berthier.layouts import ANY_LENGTH, SCREENED
 from fastchain.scales.berthier.placing import (
     apply_singles,
     assume,
+    copy_state,
     empties,
     is_open,
+    is_solved,
+    is_stopped,
     list_targets,
-    rounds_for,
     take_out,
 )
+from fastchain.scales.berthier.screening import begin_screen, can_screen, next_round
 from fastchain.scales.berthier.whips import search_whips
 
-_BOUNDED = 3
-_SHORT = 2
+_IDLE, _MOVED, _CONTRADICTION = 0, 1, -1  # what came of some tries; `|` combines them
 
 
-@inline
+@kernel
 def has_chain(search: View, state: View, target: int, length: int, whips: bool) -> bool:
     """Whether a whip or braid of at most some length removes a target."""
     if length == 1:
         return empties(search, state, target)
     if search.safe[target] == search.clock:
         return False
-    if length >= _BOUNDED:
-        is_refuted, placed, end = assume(search, state, search.spare, target, rounds_for(length))
+    if length > 2:
+        is_refuted, placed, end = assume(search, state, search.spare, target, length)
         if not is_refuted:
             if placed == end:  # a standstill, so nothing in it leads further
                 for index in range(end):
@@ -42,42 +45,75 @@ def has_chain(search: View, state: View, target: int, length: int, whips: bool) 
 
 
 @kernel
-def all_targets(search: View, state: View, length: int, whips: bool, targets: View) -> int:
-    """Write every candidate that a chain removes from this very state. Returns how many."""
-    removed = 0
+def all_targets(search: View, length: int, whips: bool, enough: bool, targets: View) -> int:
+    """Write every false candidate that a chain removes from the root. Returns how many.
+
+    With `enough`, stop once singles would solve it without those so far: a quarter of W's time.
+    """
+    root, removed = search.root, 0
     search.clock += 1
-    for index in range(list_targets(search, state, True, targets)):
+    copy_state(search, search.probe, root)
+    for index in range(list_targets(search, root, True, targets)):
         target = targets[removed] = targets[index]
-        removed += has_chain(search, state, target, length, whips)
+        if has_chain(search, root, target, length, whips):
+            removed += 1
+            if enough and length > 1:
+                take_out(search, search.probe, target)
+                if apply_singles(search, search.probe) and is_solved(search, search.probe):
+                    break
     return removed
 
 
-@kernel
-def sweep(search: View, state: View, length: int, spared: bool) -> bool:
-    """Apply braids as they are found, with singles, until a whole lap of the targets is idle.
+@inline
+def _try(search: View, state: View, target: int, length: int) -> int:
+    if not (is_open(search, state, target) and has_chain(search, state, target, length, False)):
+        return _IDLE
+    take_out(search, state, target)
+    return _MOVED if apply_singles(search, state) else _CONTRADICTION
 
-    Returns False on a contradiction.
-    """
+
+@kernel
+def _go_round(search: View, state: View, length: int, spared: bool) -> bool:
+    """Try each target in turn, until a whole lap is idle."""
     targets = local(U16, 729)
     listed = list_targets(search, state, spared, targets)
-    index, idle = 0, 0
-    search.clock += 1
+    index = idle = 0
     while idle < listed:
-        target = targets[index]
-        index, idle = index + 1 if index + 1 < listed else 0, idle + 1
-        if is_open(search, state, target) and has_chain(search, state, target, length, False):
-            take_out(search, state, target)
-            if not apply_singles(search, state):
-                return False
-            idle = 1
+        outcome = _try(search, state, targets[index], length)
+        if outcome == _CONTRADICTION:
+            return False
+        index, idle = index + 1 if index + 1 < listed else 0, 1 if outcome else idle + 1
     return True
 
 
 @kernel
-def apply_braids(search: View, state: View, length: int) -> bool:
-    """The same inside a trial, where short braids often end it before the long ones are needed."""
-    if length != ANY_LENGTH:
-        for shorter in range(1, length - _SHORT + 1):
-            if not sweep(search, state, shorter, False):
-                return False
-    return sweep(search, state, length, False)
+def _try_suspects(search: View, state: View, length: int, spared: bool) -> int:
+    """Try the targets that the screen lets through, as far as the first round that removes any."""
+    untried, outcome = begin_screen(search, state), _IDLE
+    for number in range(length):
+        suspects = next_round(search.screen, number, length) & untried
+        untried ^= suspects
+        for target in members(suspects):
+            if outcome != _CONTRADICTION and not spared & search.is_true[target]:
+                outcome |= _try(search, state, target, length)
+        if outcome:
+            return outcome
+    for target in range(SCREENED, search.candidates):
+        if outcome != _CONTRADICTION and not spared & search.is_true[target]:
+            outcome |= _try(search, state, target, length)
+    return outcome
+
+
+@kernel
+def apply_braids(search: View, state: View, length: int, spared: bool) -> bool:
+    """Apply braids as they are found, and singles, until none is left. False on a contradiction.
+
+    Unless they may have any length, the screen must be ready for the state.
+    """
+    search.clock += 1
+    if length == ANY_LENGTH or not can_screen(search):
+        return _go_round(search, state, length, spared)
+    outcome = _MOVED
+    while outcome == _MOVED and not is_stopped(search):
+        outcome = _try_suspects(search, state, length, spared)
+    return outcome != _CONTRADICTION

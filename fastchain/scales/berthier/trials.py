@@ -2,6 +2,9 @@
 
 The rules are a `depth` of further trials, with braids of at most some `length` in the innermost.
 Braids of any length are one more depth with singles alone. The order of removals never matters.
+
+`apply_trials` applies such rules to a state until nothing changes, and returns False on a
+contradiction. The solution prunes only in the frames of the root and of its probe.
 """
 
 from fastchain.machine.jit import inline, kernel
@@ -9,21 +12,24 @@ from fastchain.machine.layout import U16, View
 from fastchain.machine.vectors import count
 from fastchain.machine.views import local
 from fastchain.scales.berthier.fields import NOTHING
-from fastchain.scales.berthier.layouts import ANY_LENGTH, PROBE
+from fastchain.scales.berthier.layouts import ANY_LENGTH, PROBE, ROOT
 from fastchain.scales.berthier.placing import (
     apply_singles,
     assume,
-    bit_of,
     copy_state,
     is_open,
     is_stopped,
     list_targets,
-    rounds_for,
+    queue_fresh,
     take_out,
+    words_in,
 )
-from fastchain.scales.berthier.sweeps import apply_braids, sweep
+from fastchain.scales.berthier.screening import can_screen, prepare_screen
+from fastchain.scales.berthier.sweeps import apply_braids
 
-_HOPE = 4
+# From this length, a trial is first asked whether any braids would refute it. That saves a third
+# of the time for BxB from 7, and from 4 it would cost as much for BxB up to 6.
+_LONG = 6
 _NOT_BEGUN, _FAILED = -1, -2
 
 
@@ -49,7 +55,7 @@ def _catch_up(search: View, trials: View, state: View, target: int) -> bool:
         return False
     if trials.stalled[target] == _NOT_BEGUN:
         trials.stalled[target] = 0
-        return not assume(search, state, trial, target, rounds_for(ANY_LENGTH))[0]
+        return not assume(search, state, trial, target, ANY_LENGTH)[0]
     lost = NOTHING
     for chunk in range(search.width):
         lost |= trial.live[chunk] & ~state.live[chunk]
@@ -81,44 +87,51 @@ def _order(search: View, trials: View, state: View, spared: bool) -> int:
 
 
 @kernel
-def _mark_safe(search: View, trials: View, trial: View, stamp: int) -> None:
+def _mark_safe(search: View, trials: View, state: View, trial: View, stamp: int) -> None:
     """What a surviving trial has placed would survive a trial of its own."""
-    for candidate in range(search.candidates):
-        is_placed = bit_of(trial.live, search.home[candidate]) & ~is_open(search, trial, candidate)
-        trials.safe[candidate] = stamp if is_placed else trials.safe[candidate]
+    words = 0
+    for chunk in range(search.width):
+        search.fresh[chunk] = closed = state.open[chunk] & ~trial.open[chunk]
+        words |= words_in(closed, chunk)
+    for index in range(queue_fresh(search, trial, words, 0)):
+        trials.safe[search.queue[index]] = stamp
+
+
+@kernel
+def _is_hopeless(search: View, trial: View) -> bool:
+    """Whether a trial would survive even braids of any length."""
+    copy_state(search, search.hope, trial)
+    return apply_braids(search, search.hope, ANY_LENGTH, False)
 
 
 @kernel
 def apply_trials(search: View, frame: int, state: View, depth: int, length: int) -> bool:
-    """Apply the rules until nothing changes. Returns False on a contradiction.
-
-    The state has had the rules of every lesser depth. If `spared`, the solution prunes.
+    """Suppose a candidate and go on solving, by singles, braids or further trials as the scale
+    allows. If that ends in a contradiction, the candidate is false.
     """
     spared, below = frame <= PROBE, max(frame, PROBE) + 1
+    needs_screen = frame == ROOT and length < ANY_LENGTH and can_screen(search)
     if not depth:
-        return sweep(search, state, length, True) if spared else apply_braids(search, state, length)
+        if needs_screen:
+            prepare_screen(search)
+        return apply_braids(search, state, length, spared)
     trials, strength = search.trials[frame], _strength(depth - 1, length)
     is_idle, removals = False, 1
     while not is_idle:
         is_idle = True
+        if needs_screen:
+            prepare_screen(search)
         for index in range(_order(search, trials, state, spared)):
             target = trials.order[index] & 0xFFFF
             if trials.safe[target] == removals or not is_open(search, state, target):
                 continue
             if is_stopped(search):
                 return True
-            trial = trials.states[target]
-            survives = _catch_up(search, trials, state, target)
-            if (
-                survives
-                and depth == 1
-                and _HOPE <= length < ANY_LENGTH
-                and trials.stalled[target] < strength
-            ):
-                copy_state(search, search.hope, trial)
-                if sweep(search, search.hope, ANY_LENGTH, False):
-                    trials.stalled[target] = ANY_LENGTH
-            if survives and trials.stalled[target] < strength:
+            trial, survives = trials.states[target], _catch_up(search, trials, state, target)
+            is_due = survives and trials.stalled[target] < strength
+            if is_due and _LONG <= strength < ANY_LENGTH and _is_hopeless(search, trial):
+                trials.stalled[target] = ANY_LENGTH
+            elif is_due:
                 if depth > 1:
                     begin_trials(search, below)
                 for inner in range(trials.stalled[target] // ANY_LENGTH, depth):
@@ -126,7 +139,7 @@ def apply_trials(search: View, frame: int, state: View, depth: int, length: int)
                     survives = survives and apply_trials(search, below, trial, inner, bound)
                 trials.stalled[target] = strength
             if survives:
-                _mark_safe(search, trials, trial, removals)
+                _mark_safe(search, trials, state, trial, removals)
                 continue
             take_out(search, state, target)
             if not apply_singles(search, state):

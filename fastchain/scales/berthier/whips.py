@@ -86,7 +86,6 @@ def _is_whip(search: View, state: View, length: int) -> bool:
         _list_options(search, state, matching, step)
         if not _make_room(matching, step):
             return False
-    search.length = length
     return True
 
 
@@ -139,7 +138,7 @@ def _list_offers(search: View, depth: int, words: int) -> int:
 @kernel
 def search_whips(search: View, state: View, target: int, length: int) -> bool:
     """If there is one, it is left in `search.chain`."""
-    search.chain[0], search.length = target, 1
+    search.chain[0] = target
     if empties(search, state, target):
         return True
     depth = 0

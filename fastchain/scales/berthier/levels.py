@@ -1,0 +1,188 @@
+"""Rates one position: a level after another, each going on from where the last one stalled."""
+
+from fastchain.finders.layouts import FINDER
+from fastchain.finders.reporting import has_findings
+from fastchain.machine.jit import kernel
+from fastchain.machine.layout import U16, View
+from fastchain.machine.views import call, clear, local, view_as
+from fastchain.scales.berthier.fields import pack
+from fastchain.scales.berthier.layouts import (
+    ANY_LENGTH,
+    DEEPEST,
+    DEPTH,
+    GROUPED,
+    LONGEST,
+    PROBE,
+    ROOT,
+    SEARCH,
+    SINGLES,
+    TRIALS_AROUND,
+    WHIPS,
+)
+from fastchain.scales.berthier.placing import (
+    apply_singles,
+    bit_of,
+    copy_state,
+    is_open,
+    is_solved,
+    list_targets,
+    take_out,
+)
+from fastchain.scales.berthier.sweeps import all_targets
+from fastchain.scales.berthier.trials import apply_trials, begin_trials
+from fastchain.scales.driving import is_sound
+from fastchain.scales.layouts import OVER_LIMIT, OVERFLOW, PLAN, SOLVED, STUCK, UNSOUND
+from fastchain.sudoku.geometry import ALL_DIGITS, ALL_HOUSES, CELL
+from fastchain.sudoku.position import apply
+
+_DOUBT = 4  # after this level, a puzzle is asked whether it has a rating at all
+
+
+@kernel
+def _begin(search: View, position: View, found: View, way: int) -> None:
+    pack(search, position, way & GROUPED != 0)
+    for candidate in range(search.candidates if found.prunes else 0):
+        digit, cell = divmod(search.code[candidate], 81)
+        search.is_true[candidate] = found.true_digits[cell] >> digit & 1
+    begin_trials(search, ROOT)
+
+
+@kernel
+def _keeps_solution(search: View, state: View, found: View) -> bool:
+    """Whether no removal so far has taken a true candidate."""
+    lost = 0
+    for candidate in range(search.candidates):
+        digit, cell = divmod(search.code[candidate], 81)
+        lost |= found.true_digits[cell] >> digit & ~bit_of(state.live, search.home[candidate])
+    return not lost & 1
+
+
+@kernel
+def _unpack(search: View, position: View, found: View) -> int:
+    """Bring the position up to the root. Returns how many candidates went."""
+    for candidate in range(search.candidates):
+        digit, cell = divmod(search.code[candidate], 81)
+        if not bit_of(search.root.live, search.home[candidate]):
+            found.remove[digit] |= CELL[cell]
+        elif not is_open(search, search.root, candidate):
+            found.place[digit] |= CELL[cell]
+    return _apply(position, found)
+
+
+@kernel
+def _apply(position: View, found: View) -> int:
+    removed = apply(position, found.remove, found.place)[0]
+    found.clock += 1
+    clear(found.remove)
+    clear(found.place)
+    return removed
+
+
+@kernel
+def _count_rounds(job: View, position: View, found: View, result: View) -> bool:
+    """Apply and count the findings, and the rounds of singles after them. False if unsound."""
+    plan, index = view_as(job.plan, PLAN), SINGLES
+    found.changed_digits, found.changed_houses = ALL_DIGITS, ALL_HOUSES
+    while is_sound(position, found):
+        result.rounds[plan.rungs[index].technique] += 1
+        result.removed[plan.rungs[index].technique] += _apply(position, found)
+        for index in range(SINGLES):
+            call(plan.rungs[index].finder, FINDER, (position, found, plan.rungs[index].bound))
+            if has_findings(found):
+                break
+        else:
+            return True
+    return False
+
+
+@kernel
+def _by_rounds(job: View, position: View, found: View, result: View, way: int, level: int) -> bool:
+    """Apply together all chains of length 1, or else all up to the level, until there are none."""
+    search, targets, length = view_as(found.scratch, SEARCH), local(U16, 729), level
+    while not job.cancelled:
+        removed = all_targets(search, length, way & WHIPS != 0, not job.counted, targets)
+        if not removed:
+            if length == level:
+                break
+            length = level
+            continue
+        length = 1
+        if job.counted:
+            for index in range(removed):
+                digit, cell = divmod(search.code[targets[index]], 81)
+                found.remove[digit] |= CELL[cell]
+            if not _count_rounds(job, position, found, result):
+                return False
+            _begin(search, position, found, way)
+        else:
+            for index in range(removed):
+                take_out(search, search.root, targets[index])
+            if not apply_singles(search, search.root):
+                return False
+    return True
+
+
+@kernel
+def _depth_within(search: View, found: View, most: int) -> int:
+    """The root's depth of trial and error, or 0 if that is more than `most`; -1 if unsound."""
+    copy_state(search, search.probe, search.root)
+    begin_trials(search, PROBE)
+    for depth in range(most):
+        apply_trials(search, PROBE, search.probe, depth, ANY_LENGTH)
+        if not _keeps_solution(search, search.probe, found):
+            return -1
+        if is_solved(search, search.probe):
+            return depth + 1
+    return 0
+
+
+@kernel
+def _give_up(search: View, position: View, found: View, result: View) -> int:
+    """Record the depth of a puzzle that has no rating."""
+    _begin(search, position, found, 0)
+    depth = result.depth = _depth_within(search, found, DEEPEST - 1)
+    return STUCK if depth > 0 else UNSOUND if depth else OVERFLOW
+
+
+@kernel
+def rate(job: View, position: View, found: View, result: View, way: int) -> int:
+    """Rate a position at which singles have stalled. Returns the status."""
+    plan, search = view_as(job.plan, PLAN), view_as(found.scratch, SEARCH)
+    around, limit, own = way & TRIALS_AROUND, plan.limit // 10, plan.rungs[SINGLES].technique
+    # Counts must be the same for every morph. So chains go by rounds, and trials count levels.
+    counts_rounds = job.counted != 0 and not way & (TRIALS_AROUND | DEPTH)
+    result.hardest = own
+    _begin(search, position, found, way)
+    is_consistent, level, levels = True, 0, 0
+    before = left = search.candidates
+    for lesser in range(around):  # level 0
+        is_consistent &= apply_trials(search, ROOT, search.root, lesser, ANY_LENGTH)
+    while not job.cancelled:
+        if not (is_consistent and _keeps_solution(search, search.root, found)):
+            if not counts_rounds:
+                _unpack(search, position, found)
+            return UNSOUND
+        before, left = left, list_targets(search, search.root, False, search.queue)
+        levels += left < before
+        if not left:
+            break
+        is_doubted = level == (0 if counts_rounds else min(_DOUBT, limit)) and not way & DEPTH
+        depth = _depth_within(search, found, around + 1) if is_doubted else 1
+        if depth < 1:
+            return UNSOUND if depth else _give_up(search, position, found, result)
+        if level == limit:
+            break
+        if level == (DEEPEST if way & DEPTH else LONGEST):
+            _unpack(search, position, found)
+            return _give_up(search, position, found, result) if way & WHIPS else OVERFLOW
+        level += 1
+        if way & DEPTH:
+            is_consistent = apply_trials(search, ROOT, search.root, level - 1, ANY_LENGTH)
+        elif counts_rounds or way & WHIPS:
+            is_consistent = _by_rounds(job, position, found, result, way, level)
+        else:
+            is_consistent = apply_trials(search, ROOT, search.root, around, level)
+    result.rating = 10 * level
+    if not counts_rounds and (left or job.counted):
+        result.rounds[own], result.removed[own] = levels, _unpack(search, position, found)
+    return OVER_LIMIT if left else SOLVED
