@@ -9,7 +9,7 @@ def pytest_sessionstart(session):
     """Compile the big ladders once and side by side, before any test process needs them."""
     if "PYTEST_XDIST_WORKER" not in os.environ and session.config.getoption("numprocesses", 0):
         fastchain.Grader("full")
-        fastchain.Grader("se")
+        fastchain.Grader("se", also="braids")
 
 
 @pytest.fixture

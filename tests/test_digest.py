@@ -16,6 +16,13 @@ DIGESTS = {
     "standard": "9f37213cdc6cfc87",
     "full": "8749fce512a50eb3",
     "se": "05415291313983fc",
+    "braids": "49100701fd408510",
+    "whips": "eb61719dc316d825",
+    "g-braids": "7f9d73bb7db997ec",
+    "g-whips": "a85e868ef79417d0",
+    "te-depth": "efffc8716a1d2d58",
+    "bxb": "a495a292afb8c4bc",
+    "bxbb": "b7b00c578ea6054d",
 }
 PATH_DIGESTS = {
     "core": "1af7ca6d1215a167",

@@ -68,6 +68,8 @@ def has_chain(start, variables, target, length, whip=False, grouped=False):
         alive -= linked(placed[-1])
         for variable in variables:
             left = variable & alive
+            if len(left) > (3 if grouped else 1):
+                continue
             ends = variable & linked(placed[-1]) - used if whip else {None}
             if ends and not left:
                 return True

@@ -38,7 +38,12 @@ def address(folder):
 
 
 @pytest.mark.parametrize(
-    "words", [WORDS, ["--unique", "--needs", "subsets", "--limit", "5", "--also", "se"]]
+    "words",
+    [
+        WORDS,
+        ["--unique", "--needs", "subsets", "--limit", "5", "--also", "se"],
+        ["--ladder", "whips", "--also", "te-depth"],
+    ],
 )
 def test_the_same_bytes_as_a_local_run(folder, address, capsys, words):
     outputs = []

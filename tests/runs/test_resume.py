@@ -73,6 +73,7 @@ def test_killed_at_random_moments(folder, name):
     ("name", "words"),
     [
         ("out.tsv", "--also se,core"),
+        ("out.csv", "--ladder braids --counts --also bxb"),
         ("out.csv.gz", "--canonical"),
         ("out.parquet", "--solution"),
         ("out.csv", "--unique --solution"),

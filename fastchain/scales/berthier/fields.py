@@ -124,7 +124,8 @@ def _enter_segments(search: View, packing: View, position: View) -> None:
             bit, spots = packing.segment_start[item][side], position.spots[digit][house]
             flag = bit + max(count(spots & ~inside) + 1, 2)
             for spot in members(spots & ~inside):
-                _set(search.marks, search.number[81 * digit + CELL_AT[house][spot]] * width, bit)
+                candidate = search.owner[bit] = search.number[81 * digit + CELL_AT[house][spot]]
+                _set(search.marks, candidate * width, bit)
                 bit += 1
             search.owner[bit] = item
             _set(search.settles, item * width, flag)
