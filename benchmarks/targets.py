@@ -110,12 +110,13 @@ def generation(puzzles: list[str], folder: Path) -> Iterator[Measure]:
 
 
 def interrupts(puzzles: list[str], folder: Path) -> Iterator[Measure]:
-    """From the signal to the end of the process, in the middle of one search of minutes."""
+    """From the signal to the end of the process, in the middle of one long search."""
     position = VERY_HARD.read_text().strip()
     call = "import fastchain; fastchain.{}({!r}, 'se')".format
     commands = {name: (*FASTCHAIN, name, position, "--ladder", "se") for name in SEARCHING}
     commands |= {f"{f}()": (sys.executable, "-c", call(f, position)) for f in ("grade", "explain")}
     commands["serate"] = (*FASTCHAIN, "serate", position)
+    commands["grade on bxb"] = (*FASTCHAIN, "grade", position, "--ladder", "bxb")
     for name, words in commands.items():
         timed(*(word.replace(position, puzzles[0]) for word in words))
         with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:

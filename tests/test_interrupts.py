@@ -1,4 +1,4 @@
-"""Ctrl-C ends a search that would take minutes. `benchmarks.targets` measures how soon."""
+"""Ctrl-C ends a search that would take long. `benchmarks.targets` measures how soon."""
 
 import pytest
 
@@ -9,7 +9,7 @@ SCRIPT = """
 import signal, threading
 import fastchain
 from fastchain.cli.main import main
-from tests.support import HARD
+from tests.support import EXPERT, HARD
 
 def call(position):
     return {call}
@@ -34,6 +34,8 @@ assert str(call(HARD)) == before
         "fastchain.explain(position, 'se')",
         "main(['explain', position, '--ladder', 'se'])",
         "main(['serate', position])",
+        "fastchain.grade(position, 'bxb').rating",
+        "fastchain.find(EXPERT, 'g-whip', max_links=3 if position == HARD else 60)",
     ],
 )
 def test_a_long_search_ends_and_the_next_is_sound(call):

@@ -38,7 +38,10 @@ class Batch:
         ladder, threads = request.ladder, 1 if request.cluster else request.threads
         self._inputs = Inputs(request.inputs, Hints(request.column, request.encoding))
         others = [SPLIT, PRINT_ROWS, *[MINIMISE] * (request.unique or request.canonical)]
-        load_kernels(ladder, *request.also, others=others + [SOLVE] * bool(request.paths))
+        if request.paths:
+            ladder.check_path()
+            others += [SOLVE, *(technique.finder for technique in ladder.techniques)]
+        load_kernels(ladder, *request.also, others=others)
         wanted = Filter(ladder, threads, **request.filters)
         asked = (request.counts, request.solution, request.canonical, request.also)
         table = ResultTable(ladder, self._inputs.survey(), *asked)

@@ -21,7 +21,10 @@ _WORDS = vector(U32, 32)
 STATE = array(U32, 32)
 _SEARCH = record(states=array(STATE, 82), settled=array(STATE, 82), failed=array(I64, 81))
 _PATIENCE = 300  # dead ends, before the search starts to learn from them
-_DOUBT = 5000  # and before it counts at every step
+_DOUBT = 5000  # and before it first counts
+# And between counts, while they refute nothing. One takes as long as thousands of dead ends: at
+# every step, a valid position with 500 candidates took 47 s and not 0.2.
+_PAUSE = 2000
 
 
 def _usable(crossings: int) -> int:
@@ -163,11 +166,15 @@ def search(start: View, enough: int, solution: View) -> int:
     for index in range(32):
         stack.settled[0][index] = -1
     depth = solutions = dead_ends = tried = 0
+    next_count = _DOUBT
     while depth >= 0 and solutions < enough:
         state = stack.states[depth]
         cell = _propagate(state, stack.settled[depth])
-        if dead_ends >= _DOUBT and 0 <= cell < 81 and not may_have_solution(state):
-            cell = -1
+        if dead_ends >= next_count and 0 <= cell < 81:
+            if may_have_solution(state):
+                next_count = dead_ends + _PAUSE
+            else:
+                cell = -1
         if cell == 81:
             solutions += 1
             for index in range(27 if solutions == 1 else 0):

@@ -41,3 +41,10 @@ def test_candidates_that_fail_by_counting():
     )
     morphs = [str(Morph(seed).position(position)) for seed in range(10)]
     assert set(fastchain.grade(morphs).status) == {"no-solution"}
+
+
+def test_many_candidates_that_counting_cannot_refute():
+    """Counting at every step of the search took most of a minute over each of these."""
+    position = parse_position((DATA / "formats/damaged/candidates_very_hard.txt").read_text())
+    morphs = [str(Morph(seed).position(position)) for seed in range(3)]
+    assert fastchain.grade(morphs, max_rating=1).status.tolist() == ["over-limit"] * 3

@@ -1,7 +1,8 @@
 """The four kinds of chain as finders, for `find` and for paths. Grading needs none of this.
 
-Each leaves a shortest chain for every removal in `search.chains`. With a bound of 0, those for
-braids report all that any length would remove, and leave no chains.
+Each leaves a shortest chain for every removal in `search.chains`, and says in `search.is_cut`
+whether a higher bound might find more. With a bound of 0, those for braids report all that any
+length would remove, and leave no chains.
 """
 
 from fastchain.finders.layouts import FINDINGS
@@ -21,13 +22,15 @@ _OVERFLOW = FINDINGS.offset("overflow")
 
 @kernel
 def _shortest(search: View, target: int, bound: int, whips: bool) -> bool:
-    if whips and not search_whips(search, search.root, target, bound):
-        return False
     for length in range(1, bound + 1):
+        search.is_cut = True
         if not has_chain(search, search.root, target, length, False):
             continue
         if whips:
+            search.is_cut = length == 1
             is_met = search_whips(search, search.root, target, length)
+            if not (is_met or search.is_cut):
+                break
         else:  # `has_chain` may know of a braid without meeting it
             is_met = search_braids(search, search.root, target, length)
         if is_met:
@@ -44,12 +47,15 @@ def _find(position: View, found: View, bound: int, way: int) -> None:
     search = view_as(found.scratch, SEARCH)
     search.stop = address_of(found) + _OVERFLOW
     pack(search, position, way & GROUPED != 0)
-    bound = min(bound, LONGEST)
+    bound, is_cut = min(bound, LONGEST), 0
     for target in range(search.candidates):
         is_refuted = has_chain(search, search.root, target, ANY_LENGTH, False)
         if is_refuted and (not bound or _shortest(search, target, bound, way & WHIPS != 0)):
             digit, cell = divmod(search.code[target], 81)
             eliminate(position, found, digit, CELL[cell])
+        elif is_refuted:
+            is_cut |= search.is_cut
+    search.is_cut = is_cut
 
 
 @finder

@@ -90,6 +90,7 @@ SEARCH = record(
     offered=array(U16, LONGEST + 1, ITEMS + 1),  # [placements after a whip's target]: its queue
     offered_in=array(I64, ITEMS),  # [item]: the `visits` at which it last joined one of those
     visits=I64,
+    is_cut=I64,  # set when a bound on length ends a search for whips, and a longer might succeed
     inside=array(U16, ITEMS, 3),  # [segment]: the `home` of each candidate, or else an unused bit
     owner=array(U16, 64 * MAX_WORDS),  # [bit]: its item
     code=array(U16, ITEMS),  # [item]: as in CHAIN

@@ -170,11 +170,15 @@ def rate(job: View, position: View, found: View, result: View, way: int) -> int:
         depth = _depth_within(search, found, around + 1) if is_doubted else 1
         if depth < 1:
             return UNSOUND if depth else _give_up(search, position, found, result)
-        if level == limit:
+        # When this shows depends on the morph, so under a limit it must not change the status.
+        has_no_whips = way & WHIPS != 0 and level > _DOUBT and not search.is_cut
+        if level == limit or (has_no_whips and limit <= LONGEST):
             break
-        if level == (DEEPEST if way & DEPTH else LONGEST):
+        if has_no_whips:
             _unpack(search, position, found)
-            return _give_up(search, position, found, result) if way & WHIPS else OVERFLOW
+            return _give_up(search, position, found, result)
+        if level == (DEEPEST if way & DEPTH else LONGEST):
+            return OVERFLOW
         level += 1
         if way & DEPTH:
             is_consistent = apply_trials(search, ROOT, search.root, level - 1, ANY_LENGTH)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fastchain.proofs.board import Board
 from fastchain.proofs.step import Step
 from fastchain.scales.berthier.layouts import LONGEST
+from fastchain.scales.berthier.proving import last_search
 from fastchain.scales.ladder import Ladder, Rung
 from fastchain.scales.rounds.path import position_after, rounds_on
 from fastchain.sudoku.geometry import ALL_CELLS
@@ -24,6 +25,8 @@ def chains_path(position: Position, ladder: Ladder, unbounded: Rung) -> list[Ste
     for level in range(min(ladder.limit // 10, LONGEST) * is_rated + 1):
         rungs = [replace(chains, bound=length) for length in sorted({1, level}) if level]
         rounds += rounds_on(board, replace(ladder, rungs=(*singles, *rungs)))
+        if _is_solved(board.position()) or (level and not last_search()["is_cut"]):
+            break
     return [
         replace(step, round=number, rating=len(step.net.left) if step.net else 0)
         for number, steps in enumerate(rounds, 1)

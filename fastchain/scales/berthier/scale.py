@@ -81,7 +81,7 @@ class BerthierScale(Scale):
     def check_path(self) -> None:
         if not self.unbounded:
             raise FastchainError(
-                f"the {self.name} ladder has no path to explain: its trials are not recorded;"
+                f"the {self.name} ladder has no path for explain or --paths;"
                 " try braids, whips, g-braids or g-whips"
             )
 

@@ -36,6 +36,7 @@ def has_chain(search: View, state: View, target: int, length: int, whips: bool) 
             if placed == end:  # a standstill, so nothing in it leads further
                 for index in range(end):
                     search.safe[search.queue[index]] = search.clock
+            search.is_cut |= end - placed
             return False
         if not whips and (placed <= length or length == ANY_LENGTH):
             return True
@@ -50,7 +51,7 @@ def all_targets(search: View, length: int, whips: bool, enough: bool, targets: V
 
     With `enough`, stop once singles would solve it without those so far: a quarter of W's time.
     """
-    root, removed = search.root, 0
+    root, removed, search.is_cut = search.root, 0, length == 1
     search.clock += 1
     copy_state(search, search.probe, root)
     for index in range(list_targets(search, root, True, targets)):

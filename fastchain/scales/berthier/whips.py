@@ -158,6 +158,7 @@ def search_whips(search: View, state: View, target: int, length: int) -> bool:
                 return False
             end *= _is_whip(search, state, depth + 1)
         search.ends[depth] = end if left > 1 else 0
+        search.is_cut |= end if left == 1 else 0
         while not search.ends[depth]:
             if not depth:
                 return False

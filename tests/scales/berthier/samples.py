@@ -20,6 +20,8 @@ KINDS = {
 _ROWS = [line.split() for line in (DATA / "deep-positions.tsv").read_text().splitlines()[1:]]
 BY_BXB = {int(rating): position for position, rating in _ROWS}
 DEPTH_THREE = (DATA / "depth-three.txt").read_text().strip()
+# Braids solve it, and whips of no length do.
+NO_WHIPS = ".....2...5..13...7.824.......972.51....91...3.....4....68...2...2.......3......95"
 
 
 @cache

@@ -9,11 +9,13 @@ import pytest
 
 import fastchain
 from fastchain.cli.main import main
+from fastchain.scales.loading import load
 from fastchain.sudoku.notation import from_marks
 from tests.finders.test_odd_positions import ODD
 from tests.reference import berthier as reference
 from tests.reference.grid import BOXES, COLUMNS, DIGITS, ROWS
-from tests.scales.berthier.samples import BY_BXB, CHAIN_SCALES, KINDS, rated
+from tests.scales.berthier.samples import BY_BXB, CHAIN_SCALES, KINDS, NO_WHIPS, rated
+from tests.scales.test_pruning import graded
 from tests.support import EASY, HARD, corpus, effects, positions
 
 CHAIN = re.compile(r"([a-z-]+)\[(\d+)\]: (.+) ==> r(\d)c(\d)≠(\d)")
@@ -137,6 +139,13 @@ def test_explain_prints_and_draws(capsys):
     longest = max(record["steps"], key=lambda step: step["rating"])
     assert (repr(record["rating"]), len(longest["net"]["left_linking"])) == ("3", 3)
     assert "left-linking" in printed(puzzle, "--html")
+
+
+def test_a_path_ends_where_no_whip_is_left():
+    steps = fastchain.explain(NO_WHIPS, "whips")
+    end = graded(load("whips"), [NO_WHIPS]).ends[0].tolist()
+    assert len(effects(steps)[1]) == NO_WHIPS.count(".") - sum(m.bit_count() > 1 for m in end)
+    assert max(check_chain(step) for step in steps if step.net) > 4
 
 
 def test_a_stuck_path_has_only_the_singles():

@@ -1,6 +1,7 @@
 """Berthier's scales wherever a ladder goes, and what their names must not take from users."""
 
 import json
+import os
 
 import pyarrow.parquet as pq
 import pytest
@@ -86,7 +87,9 @@ def test_what_has_no_meaning_is_refused_by_name(printed, ladder, command, words,
 
 @pytest.mark.parametrize("ladder", SCALES[4:])
 def test_trials_have_no_path(printed, ladder):
-    assert "no path to explain" in printed("explain", HARD, "--ladder", ladder, status=2)
+    for words in (["explain", HARD], ["grade", "in.txt", "--paths", "paths.jsonl"]):
+        assert "no path for explain or --paths" in printed(*words, "--ladder", ladder, status=2)
+    assert os.listdir() == ["in.txt"]
 
 
 @pytest.mark.parametrize("ladder", SCALES)

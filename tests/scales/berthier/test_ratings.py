@@ -1,7 +1,5 @@
 """The numbers: against the references, for every morph, and with and without each shortcut."""
 
-import threading
-
 import numpy as np
 import pytest
 
@@ -12,20 +10,13 @@ from fastchain.scales.loading import load
 from fastchain.sudoku.arrays import as_puzzles
 from fastchain.sudoku.notation import parse_position
 from tests.reference import berthier as reference
-from tests.scales.berthier.samples import BY_BXB, CHAIN_SCALES, DEPTH_THREE, SCALES, rated
+from tests.scales.berthier.samples import BY_BXB, CHAIN_SCALES, DEPTH_THREE, NO_WHIPS, SCALES, rated
 from tests.scales.test_pruning import assert_pruning_changes_nothing, graded, pencil_marks
 from tests.support import DATA, EASY, HARD, Morph, corpus, puzzles
 
 DEEP = [*BY_BXB.values(), DEPTH_THREE]
-NO_WHIPS = ".....2...5..13...7.824.......972.51....91...3.....4....68...2...2.......3......95"
-# 500 candidates, which is more than the screen has lanes for. The solver is slow on it.
+# 500 candidates, which is more than the screen has lanes for.
 WIDE = (DATA / "formats" / "damaged" / "candidates_very_hard.txt").read_text().strip()
-WIDE_SOLUTION = "123456789456789123789123456214367895678591234935248617397612548561834972842975361"
-
-
-def job_knowing(ladder, puzzle, solution, **modes):
-    solutions = np.array([list(map(int, solution))], np.uint8)
-    return Job(Driver(load(ladder), **modes), as_puzzles([puzzle]), solutions=solutions)
 
 
 @pytest.mark.parametrize("ladder", [*CHAIN_SCALES, "te-depth"])
@@ -118,7 +109,8 @@ def test_zero_is_a_rating_and_a_full_grid_has_no_hardest_technique():
 def test_a_removal_against_the_solution_is_an_error(ladder, counted):
     """The driver is told a wrong solution, so that right removals contradict it."""
     wrong = fastchain.grade(HARD).solution[0].translate(str.maketrans("35", "53"))
-    job = job_knowing(ladder, HARD, wrong, counted=counted, thorough=True)
+    driver = Driver(load(ladder), counted, thorough=True)
+    job = Job(driver, as_puzzles([HARD]), solutions=np.array([list(map(int, wrong))], np.uint8))
     job.run()
     with pytest.raises(UnsoundStepError, match="contradicts the solution"):
         job.results()
@@ -126,17 +118,6 @@ def test_a_removal_against_the_solution_is_an_error(ladder, counted):
 
 def test_targets_without_a_lane_are_tried_too():
     """In each morph other candidates lack a lane, and yet the trials must remove as many."""
-    scale, removed = load("bxb").narrowed(max_rating=4), set()
-    for morph in map(Morph, range(3)):
-        position = str(morph.position(parse_position(WIDE)))
-        job = job_knowing(scale, position, morph.puzzle(WIDE_SOLUTION))
-        job.run()
-        removed.add(int(job.results().records["removed"][0, 3]))
-    assert len(removed) == 1 and removed != {0}
-
-
-def test_a_cancelled_search_ends_unfinished():
-    job = job_knowing("bxb", WIDE, WIDE_SOLUTION)
-    threading.Timer(0.05, job.cancel).start()
-    job.run()
-    assert not job.results().solved[0]
+    morphs = [str(Morph(seed).position(parse_position(WIDE))) for seed in range(3)]
+    removed = graded(load("bxb").narrowed(max_rating=4), morphs).records["removed"][:, 3]
+    assert removed.min() == removed.max() > 0
