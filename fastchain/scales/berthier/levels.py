@@ -140,7 +140,7 @@ def _depth_within(search: View, found: View, most: int) -> int:
 def _give_up(search: View, position: View, found: View, result: View) -> int:
     """Record the depth of a puzzle that has no rating."""
     _begin(search, position, found, 0)
-    depth = result.depth = _depth_within(search, found, DEEPEST - 1)
+    depth = result.depth = _depth_within(search, found, DEEPEST)
     return STUCK if depth > 0 else UNSOUND if depth else OVERFLOW
 
 
