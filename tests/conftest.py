@@ -2,14 +2,14 @@ import os
 
 import pytest
 
-import fastchain
+from fastchain.scales.loading import findable, load
+from fastchain.scales.plan import load_kernels
 
 
 def pytest_sessionstart(session):
     """Compile the big ladders once and side by side, before any test process needs them."""
     if "PYTEST_XDIST_WORKER" not in os.environ and session.config.getoption("numprocesses", 0):
-        fastchain.Grader("full")
-        fastchain.Grader("se", also="braids")
+        load_kernels(*map(load, ("whips", "se", "full")), others=[findable()[0].finder])
 
 
 @pytest.fixture
