@@ -9,6 +9,7 @@ import numpy as np
 from fastchain.errors import FastchainError
 from fastchain.finders.layouts import FINDINGS
 from fastchain.machine.interrupting import checkpoint
+from fastchain.machine.layout import Layout
 
 
 class _Workspace(threading.local):
@@ -20,6 +21,12 @@ class _Workspace(threading.local):
 
 
 workspace = _Workspace()
+
+
+def scratch_as(layout: Layout) -> Any:
+    """The record that a kernel on this thread keeps at the start of `found.scratch`."""
+    memory = workspace.found["scratch"].reshape(-1).view(np.uint8)
+    return memory[: layout.size].view(layout.dtype)[0]
 
 
 def before_search(found: Any) -> None:

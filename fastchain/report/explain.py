@@ -22,8 +22,7 @@ from fastchain.sudoku.notation import parse_position
 
 def solve_path(puzzle: Any, ladder: Scale) -> Path:
     """Grade one puzzle, then climb again with every step recorded."""
-    ladder.check_path()
-    load_kernels(ladder, others=[SOLVE, *(technique.finder for technique in ladder.techniques)])
+    load_kernels(ladder, others=[SOLVE, *ladder.path_finders()])
     results = Engine(ladder, threads=1, counted=False).grade(as_puzzles(from_text(puzzle)))
     if len(results) != 1:
         raise FastchainError(f"a path is that of one puzzle, not of {len(results)}")

@@ -39,8 +39,7 @@ class Batch:
         self._inputs = Inputs(request.inputs, Hints(request.column, request.encoding))
         others = [SPLIT, PRINT_ROWS, *[MINIMISE] * (request.unique or request.canonical)]
         if request.paths:
-            ladder.check_path()
-            others += [SOLVE, *(technique.finder for technique in ladder.techniques)]
+            others += [SOLVE, *ladder.path_finders()]
         load_kernels(ladder, *request.also, others=others)
         wanted = Filter(ladder, threads, **request.filters)
         asked = (request.counts, request.solution, request.canonical, request.also)

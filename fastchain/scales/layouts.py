@@ -4,6 +4,9 @@ from fastchain.machine.layout import F64, I16, I64, U8, U16, Layout, array, reco
 
 MAX_RUNGS, MAX_TECHNIQUES, MAX_LINKS = 256, 80, 255
 
+# The techniques and bounds that `lanes.py` knows how to do, in its order.
+LANE_SINGLES = (("full-house", 0), ("hidden-single", 1), ("hidden-single", 2), ("naked-single", 0))
+
 RUNG = record(
     finder=I64,
     bound=I64,

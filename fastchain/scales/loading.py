@@ -4,6 +4,7 @@ import os
 import pkgutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from fastchain.errors import FastchainError, unknown
@@ -69,6 +70,7 @@ def technique_named(name: str, scales: Iterable[str] = BUILT_IN) -> Technique | 
     return CATALOGUE.get(name) or next((t for t in _of_scales(scales) if t.name == name), None)
 
 
-def findable() -> list[Technique]:
+@cache
+def findable() -> tuple[Technique, ...]:
     """The techniques beyond the catalogue that `find` takes: those that trace their own proofs."""
-    return [t for t in _of_scales(BUILT_IN) if t.traced and t.traced.tracer]
+    return tuple(t for t in _of_scales(BUILT_IN) if t.traced and t.traced.tracer)

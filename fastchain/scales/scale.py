@@ -63,8 +63,9 @@ class Scale(Ladder, ABC):
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
         """This part of a `whole` ladder with some more rungs, each where the driver needs it."""
 
-    def check_path(self) -> None:
-        """Raise FastchainError if it has no paths, before a puzzle is graded for one."""
+    def path_finders(self) -> list[str]:
+        """The finders that `path` calls. Raises FastchainError if the scale has no paths."""
+        return [technique.finder for technique in self.techniques]
 
     @property
     def finders(self) -> list[str]:

@@ -4,17 +4,13 @@ from fastchain.finders.catalogue import CATALOGUE, Shape, Technique, Traced
 from fastchain.scales.berthier.layouts import DEPTH, GROUPED, LONGEST, WHIPS
 from fastchain.scales.berthier.scale import BerthierScale
 from fastchain.scales.ladder import Rung
+from fastchain.scales.layouts import LANE_SINGLES
 
 _HERE = "fastchain.scales.berthier"
 _FIND_LENGTH = 8  # unless `find` is given another
 _CHAIN_BANDS, _DEPTH_BANDS, _DEEP_BANDS = (0, 20, 30, 60), (0, 0, 10, 10), (0, 0, 0, 0)
 
-_SINGLES = (
-    Rung(CATALOGUE["full-house"], 0, 0),
-    Rung(CATALOGUE["hidden-single"], 0, 1),
-    Rung(CATALOGUE["hidden-single"], 0, 2),
-    Rung(CATALOGUE["naked-single"], 0, 0),
-)
+_SINGLES = tuple(Rung(CATALOGUE[name], 0, bound) for name, bound in LANE_SINGLES)
 _TRIALS = Technique("trial-and-error", "berthier", f"{_HERE}.trials:apply_trials")
 
 

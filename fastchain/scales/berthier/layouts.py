@@ -12,7 +12,7 @@ single of such a field just when a g-chain may take it, and the search needs no 
 """
 
 from fastchain.machine.layout import I16, I64, LANES, U8, U16, array, on_cache_line, record, vector
-from fastchain.scales.layouts import result_with
+from fastchain.scales.layouts import LANE_SINGLES, result_with
 
 RESULT = result_with(
     depth=U8,  # of a puzzle that is stuck
@@ -23,7 +23,7 @@ RESULTS = array(RESULT, 0)
 # What sets the scales apart, as bits. The low two say how many trials surround the chains.
 TRIALS_AROUND, WHIPS, GROUPED, DEPTH = 3, 4, 8, 16
 
-SINGLES = 4  # the rungs before the scale's own
+SINGLES = len(LANE_SINGLES)  # the rungs before the scale's own
 CANDIDATES, ITEMS = 729, 729 + 9 * 54
 LONGEST = 81  # a chain fills a cell at each step. A g-chain need not, and past this it overflows.
 ANY_LENGTH = LONGEST + 1

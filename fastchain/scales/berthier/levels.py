@@ -154,7 +154,7 @@ def rate(job: View, position: View, found: View, result: View, way: int) -> int:
     result.hardest = own
     _begin(search, position, found, way)
     is_consistent, level, levels = True, 0, 0
-    before = left = search.candidates
+    left = search.candidates
     for lesser in range(around):  # level 0
         is_consistent &= apply_trials(search, ROOT, search.root, lesser, ANY_LENGTH)
     while not job.cancelled:

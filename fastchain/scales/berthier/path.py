@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from fastchain.finders.workspace import scratch_as
 from fastchain.proofs.board import Board
 from fastchain.proofs.step import Step
-from fastchain.scales.berthier.layouts import LONGEST
-from fastchain.scales.berthier.proving import last_search
+from fastchain.scales.berthier.layouts import LONGEST, SEARCH
 from fastchain.scales.ladder import Ladder, Rung
 from fastchain.scales.rounds.path import position_after, rounds_on
 from fastchain.sudoku.geometry import ALL_CELLS
@@ -25,7 +25,7 @@ def chains_path(position: Position, ladder: Ladder, unbounded: Rung) -> list[Ste
     for level in range(min(ladder.limit // 10, LONGEST) * is_rated + 1):
         rungs = [replace(chains, bound=length) for length in sorted({1, level}) if level]
         rounds += rounds_on(board, replace(ladder, rungs=(*singles, *rungs)))
-        if _is_solved(board.position()) or (level and not last_search()["is_cut"]):
+        if _is_solved(board.position()) or (level and not scratch_as(SEARCH)["is_cut"]):
             break
     return [
         replace(step, round=number, rating=len(step.net.left) if step.net else 0)

@@ -4,7 +4,7 @@ Those that return a queue's end return REFUTED instead if a variable is left emp
 """
 
 from fastchain.machine.jit import inline, kernel
-from fastchain.machine.layout import I64, View, array
+from fastchain.machine.layout import I64, Masks, View, array
 from fastchain.machine.vectors import highest, lowest, members, which
 from fastchain.machine.views import view_as
 from fastchain.scales.berthier.fields import NOTHING, empty_flags, plural_flags
@@ -66,7 +66,7 @@ def _enqueue(search: View, state: View, item: int, end: int) -> int:
 def queue_fresh(search: View, state: View, words: int, end: int) -> int:
     """Queue the singles of `search.fresh`. `words` says which of its first 64 are not zero."""
     fresh = view_as(search.fresh, WORDS)
-    while words:  # one loop, not one for words and one for flags, is half the wrong guesses
+    while words:
         word = lowest(words)
         flags = fresh[word]
         fresh[word] = rest = flags & flags - 1
@@ -95,6 +95,15 @@ def empties(search: View, state: View, item: int) -> bool:
 
 
 @inline
+def _store(search: View, after: View, chunk: int, lows: Masks, live: Masks, still: Masks) -> int:
+    """Write a chunk, and move its new singles from `still` to `search.fresh`. Returns its words."""
+    plural = plural_flags(live, lows)
+    after.live[chunk], after.open[chunk] = live, still & plural
+    search.fresh[chunk] = fresh = still & ~plural
+    return words_in(fresh, chunk)
+
+
+@inline
 def place(search: View, before: View, after: View, item: int, end: int) -> int:
     """Place one item."""
     width, empty, words = search.width, NOTHING, 0
@@ -102,11 +111,8 @@ def place(search: View, before: View, after: View, item: int, end: int) -> int:
         lows, row = search.lows[chunk], item * width + chunk
         live = before.live[chunk] & ~search.kills[row]
         still = before.open[chunk] & ~search.settles[row]
-        plural = plural_flags(live, lows)
         empty |= empty_flags(live, lows)
-        after.live[chunk], after.open[chunk] = live, still & plural
-        search.fresh[chunk] = fresh = still & ~plural
-        words |= words_in(fresh, chunk)
+        words |= _store(search, after, chunk, lows, live, still)
     return REFUTED if empty else queue_fresh(search, after, words, end)
 
 
@@ -120,11 +126,8 @@ def place_together(search: View, before: View, after: View, first: int, end: int
             row = search.queue[index] * width + chunk
             live &= ~search.kills[row]
             still &= ~search.settles[row]
-        plural = plural_flags(live, lows)
         empty |= empty_flags(live, lows)
-        after.live[chunk], after.open[chunk] = live, still & plural
-        search.fresh[chunk] = fresh = still & ~plural
-        words |= words_in(fresh, chunk)
+        words |= _store(search, after, chunk, lows, live, still)
     return REFUTED if empty else queue_fresh(search, after, words, end)
 
 

@@ -1,10 +1,8 @@
 """From the placements that a finder left to whole chains, with variables and left-linking ends."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
-from fastchain.finders.workspace import workspace
+from fastchain.finders.workspace import scratch_as
 from fastchain.proofs.candidates import (
     GROUPS,
     RIVALS,
@@ -81,15 +79,8 @@ def _chain(start: int, items: list[_Item], is_whip: bool) -> Net:
     return Net(target, tuple(moves), emptied, tuple(code_literal(code, False) for code in left))
 
 
-def last_search() -> Any:
-    """The SEARCH as a finder on this thread has just left it."""
-    return (
-        workspace.found["scratch"].reshape(-1).view(np.uint8)[: SEARCH.size].view(SEARCH.dtype)[0]
-    )
-
-
 def _chains(position: Position, targets: list[Literal], is_whip: bool) -> list[Net]:
-    chains, start = last_search()["chains"], live(position)
+    chains, start = scratch_as(SEARCH)["chains"], live(position)
     found = (chains[lowest(target.codes)] for target in targets)
     placed = (chain["placed"][: chain["length"]].tolist() for chain in found)
     return [_chain(start, list(map(_item, codes)), is_whip) for codes in placed]

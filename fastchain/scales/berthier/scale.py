@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 import numpy as np
 
 from fastchain.errors import FastchainError
+from fastchain.machine import native
 from fastchain.scales.berthier.layouts import DEEPEST, DEPTH, LONGEST, RESULT, SINGLES
 from fastchain.scales.ladder import Ladder, Rung
 from fastchain.scales.layouts import STUCK
@@ -78,17 +79,18 @@ class BerthierScale(Scale):
             for row, depth in zip(rows.tolist(), results["depth"][rows].tolist(), strict=True)
         }
 
-    def check_path(self) -> None:
+    def path_finders(self) -> list[str]:
         if not self.unbounded:
             raise FastchainError(
                 f"the {self.name} ladder has no path for explain or --paths;"
                 " try braids, whips, g-braids or g-whips"
             )
+        return super().path_finders()
 
     def path(self, position: Position) -> "list[Step]":
         from fastchain.scales.berthier.path import chains_path  # grading needs none of its tables
 
-        self.check_path()
+        native.load(self.path_finders())
         assert self.unbounded
         return chains_path(position, self, self.unbounded)
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fastchain.finders.layouts import PATTERN
-from fastchain.finders.workspace import before_search, overflow_error, workspace
+from fastchain.finders.workspace import before_search, overflow_error, scratch_as, workspace
 from fastchain.machine import native
 from fastchain.proofs.board import Board, to_steps
 from fastchain.proofs.step import Literal, Step
@@ -32,7 +32,7 @@ def se_path(position: Position, ladder: Scale) -> list[Step]:
     """Every step that the driver takes, in order."""
     plan, board, found = make_plan(ladder), Board(position), workspace.found
     next_step = native.function("fastchain.scales.explainer.driver:next_step")
-    hint = found["scratch"].reshape(-1).view(np.uint8)[: HINT.size].view(HINT.dtype)[0]
+    hint = scratch_as(HINT)
     log, outline = np.zeros(1, PATTERN.dtype), hint["outline"]
     steps: list[Step] = []
     while board.record["open"].any():

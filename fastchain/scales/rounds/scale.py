@@ -7,15 +7,13 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 from fastchain.finders.catalogue import CATALOGUE
 from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
+from fastchain.scales.layouts import LANE_SINGLES
 from fastchain.scales.rounds.layouts import RESULT
 from fastchain.scales.scale import Scale, Score, in_tenths
 from fastchain.sudoku.notation import Position
 
 if TYPE_CHECKING:
     from fastchain.proofs.step import Step
-
-# What `scales/lanes.py` knows how to do, in its order.
-_SINGLES = (("full-house", 0), ("hidden-single", 1), ("hidden-single", 2), ("naked-single", 0))
 
 
 class RoundsScale(Scale):
@@ -33,7 +31,7 @@ class RoundsScale(Scale):
     @property
     def opening(self) -> int:
         count = 0
-        for rung, single in zip(self.rungs, _SINGLES, strict=False):
+        for rung, single in zip(self.rungs, LANE_SINGLES, strict=False):
             if (rung.technique.name, rung.bound) != single or rung.rating > self.limit:
                 break
             count += 1
