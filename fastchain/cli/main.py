@@ -25,7 +25,7 @@ COMMANDS = {
     "plot": "the bilocation/bivalue plot of a position, as SVG",
     "generate": "new puzzles, one a line",
     "techniques": "the catalogue and a ladder's rungs",
-    "serate": "rate with Sudoku Explainer's own flags and output",
+    "serate": "rate with the flags and output of Sudoku Explainer or SukakuExplainer",
 }
 _EXIT = "Exit status: 0 all rows fine, 1 finished with faulty rows, 2 could not run."
 INTERRUPTED = 130

@@ -19,7 +19,9 @@ from fastchain.sudoku.puzzles import Puzzles, from_texts
 
 _READ_BYTES = 1 << 16
 _NOT_A_GIVEN = re.compile(r"[^1-9]")
-_MARKS = re.compile(r"[0-9.]{729}(?![0-9.])")
+# Pencil marks: with the usual blanks, or else with every digit at its own place among the nine.
+_CELL = "(?![^1-9]{9})" + "".join(f"(?:{digit}|[^1-9])" for digit in range(1, 10))
+_MARKS = re.compile(f"[0-9.]{{729}}(?![0-9.])|(?:{_CELL}){{81}}")
 _USUAL = re.compile(r"(?![1-9]{81}.{81})[0-9.]{81}.*|#.*|\s*")
 
 Batch = tuple[list[str], Puzzles]  # lines, and the puzzle of each
@@ -29,7 +31,7 @@ def _puzzle(line: str) -> str:
     """As in Sudoku Explainer: the first 81 characters, of which anything but 1-9 is empty."""
     if len(line) > 81:
         if marks := _MARKS.match(line):
-            return marks[0]
+            return _NOT_A_GIVEN.sub(".", marks[0])
         if is_library_line(line):
             return line
     return _NOT_A_GIVEN.sub(".", line[:81])

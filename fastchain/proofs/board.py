@@ -1,6 +1,6 @@
 """One position in the kernels' form, for Python to search and change step by step."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -35,6 +35,14 @@ class Board:
         cells = np.array([pack(position.placed), pack(position.given)])
         _call("set_up", self.record, np.array(position.marks, np.uint16), cells)
         self.record["from_candidates"] = position.from_candidates
+
+    @classmethod
+    def of(cls, record: Any) -> Self:
+        """A copy of a record that a kernel wrote."""
+        board = cls.__new__(cls)
+        board.record = allocate(POSITION)
+        board.record[...] = record
+        return board
 
     def position(self) -> Position:
         marks = np.zeros(81, np.uint16)
@@ -83,6 +91,7 @@ def to_steps(technique: Technique, patterns: np.ndarray, position: Position) -> 
             triples(from_planes(record["place"])),
             position,
             Pattern(tuple(map(Part._make, keywords_in(record["parts"])))),
+            account=technique.account,
         )
         for record in patterns
     ]

@@ -58,7 +58,8 @@ class Step:
     """A deduction. `position` is the position as its round began.
 
     Its proof is a `pattern`, a `net`, or `chains`: each runs from a hypothesis to what follows
-    from it, and a continuous loop ends with its first literal again.
+    from it, and a continuous loop ends with its first literal again. Where chains are
+    nested, `inner` has for each one the steps that remove candidates under its hypothesis.
     """
 
     technique: str
@@ -70,6 +71,8 @@ class Step:
     rating: float | None = None
     chains: tuple[Chain, ...] = field(default=(), repr=False)
     net: Net | None = field(default=None, repr=False)
+    inner: "tuple[tuple[Step, ...], ...]" = field(default=(), repr=False)
+    account: str | None = field(default=None, repr=False, compare=False)  # its technique's
 
     def __str__(self) -> str:
         """A loop, whip or braid in its notation; any other as its technique, proof and effect."""

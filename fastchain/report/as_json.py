@@ -65,6 +65,8 @@ def step_record(step: Step, notation: str) -> dict[str, Any]:
         record["pattern"] = _pattern(step.pattern)
     if step.chains:
         record["chains"] = [[_literal(literal) for literal in chain] for chain in step.chains]
+    if step.inner:
+        record["inner"] = [[step_record(each, notation) for each in steps] for steps in step.inner]
     if is_loop(step):
         loop = loop_of(step)
         record["loop"] = {

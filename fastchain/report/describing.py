@@ -11,20 +11,15 @@ from fastchain.report.names import effect
 from fastchain.report.notation import check_notation
 from fastchain.scales.loading import technique_named
 
-_LOOP, _WHIP, _PLAIN = "chains:loop", "whips:whip", "account:plain"
-
-
-@cache
-def _account_named(technique: str) -> str:
-    known = technique_named(technique)
-    return (known and known.account) or _PLAIN
+_LOOP, _PLAIN = "chains:loop", "account:plain"
 
 
 def _account_for(step: Step) -> str:
-    """The account that the technique's row names, if the step has a proof to tell."""
-    has_proof = step.pattern.parts or step.chains or step.net
-    account = _account_named(step.technique) if has_proof else _PLAIN
-    return _PLAIN if account == _WHIP and not step.net else account  # a user's finder of that name
+    """Its technique's, if the step has a proof to tell. One that a user made has only a name."""
+    account = step.account
+    if account is None and (known := technique_named(step.technique)):
+        account = known.account
+    return account if account and (step.pattern.parts or step.chains or step.net) else _PLAIN
 
 
 def is_loop(step: Step) -> bool:

@@ -17,7 +17,6 @@ from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.arrays import as_puzzles
 from fastchain.sudoku.layouts import SOLVE
-from fastchain.sudoku.notation import parse_position
 
 
 def solve_path(puzzle: Any, ladder: Scale) -> Path:
@@ -30,7 +29,7 @@ def solve_path(puzzle: Any, ladder: Scale) -> Path:
         raise FastchainError(faults[0])
     grades = Grades(results)
     status, text, rating = str(grades.status[0]), str(grades.puzzle[0]), float(grades.rating[0])
-    steps = interruptible(ladder.path)(parse_position(text))
+    steps = interruptible(ladder.path)(ladder.start(text))
     band, hardest = str(grades.band[0]) or None, str(grades.hardest[0]) or None
     shown = None if math.isnan(rating) else ladder.shown(rating)
     return Path(text, ladder, status, shown, band, hardest, steps, str(grades.note[0]))

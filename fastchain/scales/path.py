@@ -6,7 +6,7 @@ from itertools import groupby
 from fastchain.proofs.candidates import RIVALS, after, live, lowest, union
 from fastchain.proofs.step import Step, conclusions
 from fastchain.scales.scale import Scale
-from fastchain.sudoku.notation import Position, parse_position
+from fastchain.sudoku.notation import Position
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Path:
     def end(self) -> Position:
         """The position after the last round."""
         if not self.steps:
-            return parse_position(self.puzzle)
+            return self.ladder.start(self.puzzle)
         last = self.rounds[-1]
         position, made = last[0].position, [each for step in last for each in conclusions(step)]
         placed = union(literal.codes for literal in made if literal.on)

@@ -11,7 +11,7 @@ from fastchain.errors import FastchainError
 from fastchain.finders.catalogue import Names
 from fastchain.machine.layout import Layout
 from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
-from fastchain.sudoku.notation import Position
+from fastchain.sudoku.notation import Position, parse_position
 
 if TYPE_CHECKING:
     from fastchain.proofs.step import Step
@@ -62,6 +62,10 @@ class Scale(Ladder, ABC):
     @abstractmethod
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
         """This part of a `whole` ladder with some more rungs, each where the driver needs it."""
+
+    def start(self, puzzle: str) -> Position:
+        """The position from which the driver climbs."""
+        return parse_position(puzzle)
 
     def path_finders(self) -> list[str]:
         """The finders that `path` calls. Raises FastchainError if the scale has no paths."""

@@ -1,6 +1,6 @@
 """Proofs in which groups shrink as candidates go: nets, and Sudoku Explainer's dynamic chains."""
 
-from itertools import groupby
+from itertools import groupby, repeat
 
 from fastchain.proofs.candidates import (
     GROUPS,
@@ -16,6 +16,7 @@ from fastchain.proofs.candidates import (
 from fastchain.proofs.step import Chain, Move, Net, Step
 from fastchain.report.accounts.account import Account, Link
 from fastchain.report.accounts.chains import cases
+from fastchain.report.describing import describe
 from fastchain.report.names import claim, emptied_name
 
 
@@ -100,6 +101,12 @@ def _derived(chain: Chain, candidates: int) -> tuple[list[str], list[Link], int]
     return words, [link for link in links if cells_of(link.start) != cells_of(link.end)], inner
 
 
+def _inside(step: Step, notation: str) -> list[str]:
+    """The lines of a step that is taken under a hypothesis, indented."""
+    account = describe(step, notation)
+    return [f"  * {step.technique}: {account.proof}", *(f"    {line}" for line in account.lines)]
+
+
 def dynamic_chain(step: Step, notation: str) -> Account:
     first, last = step.chains[0], step.chains[-1]
     if first[0] == last[0]:
@@ -111,14 +118,19 @@ def dynamic_chain(step: Step, notation: str) -> Account:
     else:
         account = cases(step)
     inner, literals = 0, [literal for chain in step.chains for literal in chain]
-    for chain in step.chains:
+    told: list[Step] = []
+    for chain, steps in zip(step.chains, step.inner or repeat(()), strict=False):
         words, links, removed = _derived(chain, live(step.position))
         account.lines.append(f"{claim(chain[0])}: {', '.join(words) or 'as assumed'}")
+        account.lines += [
+            line for each in steps if each not in told for line in _inside(each, notation)
+        ]
+        told += steps
         account.links += [link for link in links if link not in account.links]
         inner |= removed
     account.reason = f"Complexity {step.pattern.named.complexity}."
     if inner:
-        account.reason += " A removal marked * is by a pattern or chain under the assumption."
+        account.reason += " A removal marked * is proved below, from what is left by then."
     account.marks = {
         "true in a branch": union(literal.codes for literal in literals if literal.on),
         "false in a branch": union(literal.codes for literal in literals if not literal.on)

@@ -1,11 +1,12 @@
 """Fish, the short patterns of one digit, and templates."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from fastchain.proofs.candidates import HOUSES, PEERS, among, lowest, members, places, union
 from fastchain.proofs.step import Step
 from fastchain.report.accounts.account import Account, Link, pair_link
-from fastchain.report.names import cells_name, each_cell, figures, houses_name
+from fastchain.report.names import cells_name, each_cell, figures, houses_name, listing
 
 _LISTED_TEMPLATES = 12
 
@@ -41,6 +42,37 @@ def two_strong_links(step: Step) -> Account:
         links=[
             *(pair_link(digit, pair) for pair in pairs.values()),
             pair_link(digit, p.roots, False),
+        ],
+    )
+
+
+def strong_links(step: Step) -> Account:
+    """SukakuExplainer's chain or ring of links, whose ends may be groups."""
+    p, digit = step.pattern.named, figures(step.pattern.named.digits)
+    houses = [(p.route >> 5 * index & 31) - 1 for index in range(p.houses.bit_count())]
+    ends = [(p.entered & HOUSES[house], p.left & HOUSES[house]) for house in houses]
+    (first, _), (_, last) = ends[0], ends[-1]
+    joints = [(left, entered) for (_, left), (entered, _) in pairwise(ends)]
+    where = (
+        f"{houses_name(1 << house)} ({cells_name(one)} or {cells_name(other)})"
+        for house, (one, other) in zip(houses, ends, strict=True)
+    )
+    facing = listing(f"{cells_name(one)} sees {cells_name(other)}" for one, other in joints)
+    reason = f"{facing}, so {cells_name(first)} or {cells_name(last)} has {digit}."
+    marks = {"one is true": among(p.digits, first | last)}
+    if any(not (first | last) & ~house for house in HOUSES):
+        joints.append((last, first))
+        reason += f" They close a ring, so at each joint, one side has {digit}."
+    marks["not both"] = among(p.digits, (p.entered | p.left) & ~first & ~last)
+    return Account(
+        f"{digit} has strong links in {listing(where)}",
+        reason,
+        houses=p.houses,
+        marks=marks,
+        links=[
+            Link(among(p.digits, one), among(p.digits, other), is_strong)
+            for is_strong, pairs in ((True, ends), (False, joints))
+            for one, other in pairs
         ],
     )
 

@@ -1,13 +1,21 @@
-"""XY-, XYZ-, W- and WXYZ-Wings."""
+"""XY-, XYZ-, W- and WXYZ-Wings, and larger ones."""
 
 from fastchain.proofs.candidates import PEERS, among, digits_in, lowest, members, places
 from fastchain.proofs.step import Step
 from fastchain.report.accounts.account import Account, Link, pair_link
-from fastchain.report.names import cells_name, each_cell, figures, houses_name, listing, with_digits
+from fastchain.report.names import (
+    cells_name,
+    digits_name,
+    each_cell,
+    figures,
+    houses_name,
+    listing,
+    with_digits,
+)
 
 
 def pivot_wing(step: Step) -> Account:
-    """A pivot of one or three cells, in which each pincer sees the places of its other digit."""
+    """A pivot of one cell or more, in which each pincer sees the places of its other digit."""
     p, position = step.pattern.named, step.position
     holders = places(position, lowest(p.digits), p.pivot | p.pincers)
     links = []
@@ -49,4 +57,28 @@ def w_wing(step: Step) -> Account:
             pair_link(digit, 1 << a | 1 << c, False),
             pair_link(digit, 1 << b | 1 << d, False),
         ],
+    )
+
+
+def big_wing(step: Step) -> Account:
+    """A pivot of three to six cells and one pincer, which one or both of its digits link to it."""
+    p, position = step.pattern.named, step.position
+    pair = digits_in(position, p.pincers)
+    if p.digits & pair != pair:
+        return pivot_wing(step)
+    links = [
+        Link(
+            among(1 << digit, places(position, digit, p.pivot)), among(1 << digit, p.pincers), False
+        )
+        for digit in members(pair)
+    ]
+    return Account(
+        f"pivot {with_digits(step, p.pivot)}, doubly linked pincer {with_digits(step, p.pincers)}",
+        f"No digit can be in both, so these cells have each of {digits_name(p.digits)} once.",
+        areas={"pivot": p.pivot, "pincer": p.pincers},
+        marks={
+            "one is true": among(p.digits & ~pair, p.pivot),
+            "link": sum(link.start | link.end for link in links),
+        },
+        links=links,
     )

@@ -16,7 +16,7 @@ from fastchain.scales.driving import (
     settle_validity,
 )
 from fastchain.scales.explainer.finishing import ATTEMPT, LEAST_RATING, is_final
-from fastchain.scales.explainer.layouts import HINT, RESULTS
+from fastchain.scales.explainer.layouts import AS_DRAWN, HINT, RESULTS
 from fastchain.scales.explainer.ratings import RIVAL
 from fastchain.scales.lanes import BLOCK, WIDTH, leave_lane, load_rows, read_solution, run_singles
 from fastchain.scales.layouts import (
@@ -31,7 +31,7 @@ from fastchain.scales.layouts import (
     STUCK,
     UNSOUND,
 )
-from fastchain.sudoku.geometry import ALL_HOUSES, NO_CELLS
+from fastchain.sudoku.geometry import ALL_HOUSES, CELL, NO_CELLS, PEERS, Cells
 from fastchain.sudoku.layouts import GRIDS, MARK_GRIDS, MARKS, POSITION
 from fastchain.sudoku.position import apply, read_row, seeing_any, set_up, write_marks
 
@@ -58,7 +58,7 @@ def _search(plan: View, index: int, position: View, found: View, changed: View) 
         bound |= plan.rungs[after].bound
         after += 1
     found.changed_houses, found.changed_digits = changed[index] & ALL_HOUSES, changed[index] >> 32
-    found.length = hint.kind = hint.extra = hint.outline.branches = 0
+    found.length = hint.kind = hint.extra = hint.variant = hint.outline.branches = 0
     call(rung.finder, FINDER, (position, found, bound))
     if not found.log_count and not has_findings(found):
         changed[index] = 0
@@ -84,7 +84,8 @@ def _settle_validity(job: View, position: View, found: View, climb: View, result
 @inline
 def _take(job: View, position: View, found: View, climb: View, result: View, rung: View) -> None:
     """Apply a hint, and enter it in the result."""
-    rating, before = rung.rating + view_as(found.scratch, HINT).extra, position.open
+    hint = view_as(found.scratch, HINT)
+    rating, before = rung.rating + hint.extra, position.open
     removed, change = apply(position, found.remove, found.place)
     found.clock += 1
     for index in range(view_as(job.plan, PLAN).count):
@@ -93,11 +94,21 @@ def _take(job: View, position: View, found: View, climb: View, result: View, run
         result.rounds[rung.technique] += 1
         result.removed[rung.technique] += removed
     if rating > result.rating:
-        result.rating, result.hardest = rating, rung.technique
+        result.rating, result.hardest, result.hardest_variant = rating, rung.technique, hint.variant
     if not result.diamond:
         result.diamond, result.diamond_technique = rating, rung.technique
+        result.diamond_variant = hint.variant
     if not result.pearl and position.open != before:
         result.pearl, result.pearl_technique = result.rating, result.hardest
+        result.pearl_variant = result.hardest_variant
+
+
+@inline
+def _is_past(plan: View, index: int, limit: int) -> bool:
+    """Whether every rung from this one on rates above a limit. A few rate below earlier ones."""
+    while index < plan.count and plan.rungs[index].rating > limit:
+        index += 1
+    return index == plan.count
 
 
 @kernel
@@ -109,7 +120,7 @@ def _solve(job: View, position: View, found: View, climb: View, result: View, wa
     while position.open:
         if index == plan.count or job.cancelled:
             return STUCK
-        if plan.rungs[index].rating > limit:
+        if _is_past(plan, index, limit):
             return OVER_LIMIT
         if index >= plan.singles and not climb.known:
             status = _settle_validity(job, position, found, climb, result)
@@ -181,9 +192,20 @@ def _finish(job: View, found: View, position: View, row: int, wanted: int, known
 
 
 @kernel
+def _unopposed(marks: View, cells: Cells) -> Cells:
+    """Those of some cells whose candidates no peer has."""
+    for cell in members(cells):
+        for peer in members(PEERS[cell]):
+            cells &= ~CELL[cell] if marks[peer] & marks[cell] else cells
+    return cells
+
+
+@kernel
 def _grade(job: View, found: View, row: int, wanted: int) -> None:
     position, marks = local(POSITION), local(MARKS)
     given, from_candidates = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), marks)
+    if from_candidates and view_as(job.plan, PLAN).setting == AS_DRAWN:
+        given = _unopposed(marks, given)
     set_up(position, marks, given, given)
     position.from_candidates, repeated = from_candidates, NO_CELLS
     for digit in range(9):
@@ -226,6 +248,7 @@ def _climb(job: View, found: View, wanted: int) -> None:
     plan, results = view_as(job.plan, PLAN), view_as(job.results, RESULTS)
     has_lanes = plan.has_shortcuts and not job.counted and wanted == _ANY
     has_lanes = has_lanes and plan.rungs[plan.singles - 1].rating <= plan.limit
+    has_lanes = has_lanes and not (job.marks and plan.setting == AS_DRAWN)
     found.job, found.log_count, width = address_of(job), 0, 1
     while not job.cancelled:
         first = claim(job, width)
@@ -267,7 +290,7 @@ def next_step(plan: View, position: View, found: View) -> int:
     found.clock += 1
     clear(found.remove)
     clear(found.place)
-    while index < plan.count and plan.rungs[index].rating <= plan.limit:
+    while not _is_past(plan, index, plan.limit):
         changed[index] = EVERYTHING
         winner, after = _search(plan, index, position, found, changed)
         if found.overflow:

@@ -1,20 +1,27 @@
-"""Sudoku Explainer 1.2.1's ladder. Rungs are tried in this order, whatever their ratings.
+"""The ladders of Sudoku Explainer and its descendants. Rungs are tried in order, not by rating.
 
 A rating here is the least that a rung gives: subsets in loops and the length of chains add to it.
 """
 
+from dataclasses import replace
+from functools import cache
+from itertools import takewhile
+
 from fastchain.finders.catalogue import CATALOGUE, Technique
 from fastchain.scales.explainer import ratings
-from fastchain.scales.explainer.scale import ExplainerScale
+from fastchain.scales.explainer.layouts import BY_FORCING, BY_PATTERN, BY_STATIC
+from fastchain.scales.explainer.scale import EXCHANGE, NESTED, ORIGINAL, SUKAKU, ExplainerScale
 from fastchain.scales.ladder import Rung
 from fastchain.scales.scale import Shortcut
+
+_FOLDER = "fastchain.scales.explainer.finders."
+NESTED_MODULE = f"{_FOLDER}nested"
 
 
 def _rung(name: str, finder: str, rating: int, bound: int = 0, own: tuple[str, ...] = ()) -> Rung:
     """`own` has the family and the account of a technique that the catalogue lacks."""
     family, account = own or (CATALOGUE[name].family, CATALOGUE[name].account)
-    finder = f"fastchain.scales.explainer.finders.{finder}"
-    return Rung(Technique(name, family, finder, account), rating, bound)
+    return Rung(Technique(name, family, _FOLDER + finder, account), rating, bound)
 
 
 def _unique(name: str, kind: int) -> Rung:
@@ -73,9 +80,49 @@ _RUNGS = (
     _rung("doubly-nested-chain", "nested:nested_chain", 110, 5, _DYNAMIC),
 )
 
-# Up to here, no pattern is spoilt by another's removals: it stays, or falls apart into lower ones.
-# So the rungs that cannot raise a puzzle's rating stall at the same position in any order.
-_LAST_IN_ANY_ORDER = 44
+
+def _links(name: str, rating: int, bound: int) -> Rung:
+    own = ("single-digit", "one_digit:strong_links")
+    return _rung(f"{name}-strong-links", "strong_links:strong_links", rating, bound, own)
+
+
+def _wing(name: str, rating: int, cells: int) -> Rung:
+    return _rung(f"{name}-wing", "big_wings:big_wing", rating, cells, ("wings", "wings:big_wing"))
+
+
+# In SukakuExplainer these three replace the last rung.
+_INNER = (
+    _rung("nested-dynamic-chain-plus", "nested:nested_chain", 105, 6, _DYNAMIC),
+    _rung("doubly-nested-chain", "nested:nested_chain", 105, 7, _DYNAMIC),
+    _rung("doubly-nested-multiple-chain", "nested:nested_chain", 105, 8, _DYNAMIC),
+)
+# Its further rungs, by the one that they follow.
+_SUKAKU = {
+    "hidden-triple": (_links("two", 40, 2),),
+    "hidden-quad": (_links("three", 54, 3), _wing("wxyz", 55, 4)),
+    "bug": (_links("four", 58, 4), _wing("vwxyz", 62, 5)),
+    "aligned-pair-exclusion": (_wing("uvwxyz", 66, 6),),
+    "discontinuous-nice-loop": (_wing("tuvwxyz", 75, 7),),
+    "nested-dynamic-chain": _INNER,
+}
+_EXCHANGE = {
+    "hidden-triple": (_links("two", 40, 2 | ratings.EARLY),),
+    "hidden-quad": (_links("three", 54, 3 | ratings.EARLY), _wing("wxyz", 55, 4)),
+    "bug": (_wing("vwxyz", 62, 5),),
+    "nested-dynamic-chain": _INNER,
+}
+# The finders that follow SukakuExplainer's orders and rules when asked to.
+_REVISED = (
+    "basics:direct_intersection",
+    "basics:first_intersection",
+    "basics:first_wing",
+    "unique_loops:unique_loop",
+    "bug:bug",
+    "aligned:aligned_triplet",
+    "nested:nested_chain",
+)
+
+
 # Rungs by their ratings, each with a rung that does all that it would, given the singles.
 _COVERED_BY = {10: 15, 12: 15, 17: 26, 19: 28, 20: 34, 25: 40}
 
@@ -83,11 +130,59 @@ _COVERED_BY = {10: 15, 12: 15, 17: 26, 19: 28, 20: 34, 25: 40}
 def _shortcut(rung: Rung) -> Shortcut:
     if rung.rating in _COVERED_BY:
         return Shortcut(passed_over=_COVERED_BY[rung.rating])
-    return Shortcut(at_once=rung.rating) if rung.rating <= _LAST_IN_ANY_ORDER else Shortcut()
+    return Shortcut(at_once=rung.rating)
 
 
-LADDER = ExplainerScale("se", 1, _RUNGS, proven=tuple((rung, _shortcut(rung)) for rung in _RUNGS))
+def _scale(name: str, rungs: tuple[Rung, ...], program: str = ORIGINAL) -> ExplainerScale:
+    """While the rungs are singles and basics, no pattern is spoilt by another's removals: it stays,
+    or falls apart into lower ones. So those that cannot raise a puzzle's rating stall at the same
+    position in any order. Strong links are not so: a box's link can change its ends."""
+    basics = list(takewhile(lambda rung: _runs(rung, ("singles:", "basics:")), rungs))
+    proven = tuple((rung, _shortcut(rung) if rung in basics else Shortcut()) for rung in rungs)
+    return ExplainerScale(name, 1, rungs, proven=proven, program=program)
 
 
+def _runs(rung: Rung, finders: tuple[str, ...]) -> bool:
+    return rung.technique.finder.removeprefix(_FOLDER).startswith(finders)
+
+
+def _named(*finders: str) -> list[str]:
+    return [rung.technique.name for rung in _RUNGS if _runs(rung, finders)]
+
+
+def _flagged(rung: Rung, flag: int, is_due: bool) -> Rung:
+    return replace(rung, bound=rung.bound | flag) if is_due else rung
+
+
+def _revised(name: str, program: str, added: dict[str, tuple[Rung, ...]]) -> ExplainerScale:
+    rungs = (each for rung in _RUNGS[:-1] for each in (rung, *added.get(rung.technique.name, ())))
+    flagged = (_flagged(rung, ratings.REVISED, _runs(rung, _REVISED)) for rung in rungs)
+    return _scale(name, tuple(flagged), program)
+
+
+LADDER = _scale("se", _RUNGS)
+# The technique of a helper rule's hint, by its rule and kind as an ANSWER gives them.
+HELPERS = {
+    (rule, kind): LADDER.techniques[LADDER.names.index(name)]
+    for rule, names in {
+        BY_PATTERN: {
+            ratings.POINTING: "pointing",
+            ratings.CLAIMING: "claiming",
+            ratings.NAKED: "naked-pair",
+            ratings.HIDDEN: "hidden-pair",
+            ratings.FISH: "x-wing",
+        },
+        BY_STATIC: dict(enumerate(_named("static:"))),
+        BY_FORCING: dict(enumerate(_named("dynamic:multiple", "dynamic:dynamic", "nested:"), -1)),
+    }.items()
+    for kind, name in names.items()
+}
+
+
+@cache
 def built_in(name: str) -> ExplainerScale:
-    return {"se": LADDER}[name]
+    if name == "se-batch":
+        return _scale(name, tuple(_flagged(r, ratings.BATCH, r.rating >= NESTED) for r in _RUNGS))
+    if name == "sudoku-exchange":
+        return _revised(name, EXCHANGE, _EXCHANGE)
+    return _revised(name, SUKAKU, _SUKAKU) if name == "sukaku" else LADDER

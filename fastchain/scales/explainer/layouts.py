@@ -1,11 +1,21 @@
 """What the finders tell the driver, and what that writes. This module does not import numba."""
 
 from fastchain.finders.layouts import PATTERN
-from fastchain.machine.layout import I16, I64, U8, U16, array, record
+from fastchain.machine.layout import I16, I64, U8, U16, U32, array, record
 from fastchain.scales.layouts import result_with
+from fastchain.sudoku.layouts import POSITION
 
-RESULT = result_with(pearl=I16, diamond=I16, pearl_technique=U8, diamond_technique=U8)
+RESULT = result_with(
+    hardest_variant=U32,
+    pearl_variant=U32,
+    diamond_variant=U32,
+    pearl=I16,
+    diamond=I16,
+    pearl_technique=U8,
+    diamond_technique=U8,
+)
 RESULTS = array(RESULT, 0)
+AS_DRAWN = 1  # the PLAN's setting, if a last candidate stays open while a peer has it too
 
 # A hint has a branch for each member of a group, and a branch at most one literal for each of the
 # 729 candidates, and its first again.
@@ -23,10 +33,30 @@ OUTLINE = record(
     groups=array(U16, MAX_BRANCHES * MAX_LITERALS),  # those whose size the proof relies on
 )
 
+# Asks why some candidates go in one propagation with helper rules. See `nested.retrace`.
+INQUIRY = record(
+    bound=I64,
+    hypothesis=I64,  # a literal, as in an OUTLINE
+    wanted=array(U8, 729),  # [9 * cell + digit]
+    answers=I64,  # the address of room for an ANSWER for each one wanted
+    count=I64,
+)
+BY_PATTERN, BY_STATIC, BY_FORCING = range(3)
+# A hint of a helper rule. Of a chain's pattern, only `remove` is written.
+ANSWER = record(
+    pattern=PATTERN,
+    position=POSITION,  # the working grid
+    rule=I64,
+    kind=I64,  # that of the pattern or the static chain, or else the level
+    complexity=I64,
+    outline=OUTLINE,
+)
+
 # Lies at the start of `found.scratch`. Before a search, the driver zeroes what it will read.
 HINT = record(
     kind=I64,  # which of several rivals won
     extra=I64,  # tenths above the rung's rating
+    variant=I64,  # see `ratings.py`
     at_once=I64,  # set by the driver: whether to report every hint, and not just the first
     has_graph=I64,  # whether the graph that follows is up to date; the driver resets it
     outline=OUTLINE,  # written only when there is a log

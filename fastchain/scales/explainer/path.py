@@ -1,6 +1,8 @@
-"""The path behind a rating on the `se` ladder."""
+"""The path behind a rating on an Explainer scale."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -9,46 +11,55 @@ from fastchain.finders.layouts import PATTERN
 from fastchain.finders.workspace import before_search, overflow_error, scratch_as, workspace
 from fastchain.machine import native
 from fastchain.proofs.board import Board, to_steps
-from fastchain.proofs.step import Literal, Step
+from fastchain.proofs.step import Step
+from fastchain.scales.explainer.ladder import NESTED_MODULE
 from fastchain.scales.explainer.layouts import HINT
+from fastchain.scales.explainer.outlines import chains_of, with_inner
+from fastchain.scales.explainer.ratings import BATCH
 from fastchain.scales.plan import make_plan
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import Position
 
 
-def _literal(number: int) -> Literal:
-    """One of the literals of an OUTLINE, which are numbered in Sudoku Explainer's order."""
-    cell, digit = divmod(number >> 1, 9)
-    return Literal(digit, 1 << cell, bool(number & 1))
+def _logged(entry: Callable[..., int], *arguments: Any) -> tuple[int, np.ndarray]:
+    """Call an entry that reports one hint or none. Returns its result and its patterns."""
+    found, log = workspace.found, np.zeros(1, PATTERN.dtype)
+    before_search(found)
+    found["log"], found["log_room"], found["log_count"] = log.ctypes.data, len(log), 0
+    try:
+        return entry(*arguments, found), log[: found["log_count"]]
+    finally:
+        found["log"] = 0
 
 
-def _chains(outline: Any) -> tuple[tuple[Literal, ...], ...]:
-    lengths = outline["lengths"][: outline["branches"]]
-    branches = [outline["literals"][b, :length].tolist() for b, length in enumerate(lengths)]
-    return tuple(tuple(map(_literal, branch)) for branch in branches)
+def turns(board: Board, ladder: Scale) -> Iterator[list[Step]]:
+    """Take the driver's steps on a board, and yield each, or each batch, once it is applied."""
+    plan, hint = make_plan(ladder), scratch_as(HINT)
+    next_step = native.function("fastchain.scales.explainer.driver:next_step")
+    for number in count(1):
+        if not board.record["open"].any():
+            return
+        index, log = _logged(next_step, plan, board.record)
+        if index < 0:
+            return
+        rung, position = ladder.rungs[index], board.position()
+        if workspace.found["overflow"]:
+            raise overflow_error(rung.technique.name, position)
+        rating, patterns, steps = (rung.rating + int(hint["extra"])) / 10, [], []
+        while len(log):
+            (step,) = to_steps(rung.technique, log, position)
+            chains = chains_of(hint["outline"])
+            steps.append(replace(step, round=number, rating=rating, chains=chains))
+            patterns.append(log)
+            if not rung.bound & BATCH:
+                break
+            _, log = _logged(native.function(f"{NESTED_MODULE}:next_of_batch"))
+        if rung.technique.finder.startswith(NESTED_MODULE):
+            steps = [with_inner(step, board, rung.bound) for step in steps]
+        board.apply(np.concatenate(patterns))
+        yield steps
 
 
 def se_path(position: Position, ladder: Scale) -> list[Step]:
     """Every step that the driver takes, in order."""
-    plan, board, found = make_plan(ladder), Board(position), workspace.found
-    next_step = native.function("fastchain.scales.explainer.driver:next_step")
-    hint = scratch_as(HINT)
-    log, outline = np.zeros(1, PATTERN.dtype), hint["outline"]
-    steps: list[Step] = []
-    while board.record["open"].any():
-        before_search(found)
-        found["log"], found["log_room"] = log.ctypes.data, len(log)
-        try:
-            index = next_step(plan, board.record, found)
-        finally:
-            found["log"] = 0
-        if index < 0:
-            break
-        rung = ladder.rungs[index]
-        if found["overflow"]:
-            raise overflow_error(rung.technique.name, board.position())
-        (step,) = to_steps(rung.technique, log, board.position())
-        rating = (rung.rating + int(hint["extra"])) / 10
-        steps.append(replace(step, round=len(steps) + 1, rating=rating, chains=_chains(outline)))
-        board.apply(log)
-    return steps
+    return [step for steps in turns(Board(position), ladder) for step in steps]

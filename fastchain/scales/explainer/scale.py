@@ -7,17 +7,18 @@ from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 import numpy as np
 
-from fastchain.scales.explainer.layouts import RESULT
+from fastchain.scales.explainer.layouts import AS_DRAWN, RESULT
 from fastchain.scales.explainer.ratings import RIVAL
 from fastchain.scales.ladder import Ladder, Rung
 from fastchain.scales.scale import Scale, Score, Shortcut, in_tenths
-from fastchain.sudoku.notation import Position
+from fastchain.sudoku.notation import Position, parse_position
 
 if TYPE_CHECKING:
     from fastchain.proofs.step import Step
 
+ORIGINAL, EXCHANGE, SUKAKU = "1.2.1.3", "1.15.10", "1.18.1"
 _DRIVERS = {None: "climb", "pearl": "climb_pearls", "diamond": "climb_diamonds"}
-_NESTED = 95  # the lowest rating of a chain with chains inside
+NESTED = 95  # the lowest rating of a chain with chains inside
 _LONGEST_CHAIN = 20  # tenths that length may add to a rung's rating
 
 
@@ -26,8 +27,10 @@ class ExplainerScale(Scale):
     """Rungs are tried in their order, and the first that has a hint applies just that one.
 
     With `stop_above`, a puzzle is over the limit once its rating passes that score of its own.
+    `program` is the version of the Java program that it follows.
     """
 
+    program: str = field(default=ORIGINAL, kw_only=True)
     stop_above: Literal["pearl", "diamond"] | None = None
     # Shortcuts rest on the rungs around them, so they go with the first rung that is dropped.
     proven: tuple[tuple[Rung, Shortcut], ...] = field(default=(), compare=False, repr=False)
@@ -45,13 +48,22 @@ class ExplainerScale(Scale):
         return f"fastchain.scales.explainer.driver:{_DRIVERS[self.stop_above]}"
 
     @property
+    def as_drawn(self) -> bool:
+        """SukakuExplainer takes a last candidate as a given only if no peer has it too."""
+        return self.program != ORIGINAL
+
+    @property
+    def setting(self) -> int:
+        return AS_DRAWN * self.as_drawn
+
+    @property
     def opening(self) -> int:
         """Singles only place what the givens force, so a grid that they fill is the solution."""
         return len(list(takewhile(lambda rung: rung.technique.family == "singles", self.rungs)))
 
     @property
     def quick_rungs(self) -> int:
-        return len(list(takewhile(lambda rung: rung.rating < _NESTED, self.rungs)))
+        return len(list(takewhile(lambda rung: rung.rating < NESTED, self.rungs)))
 
     @property
     def shortcuts(self) -> Sequence[Shortcut]:
@@ -62,6 +74,9 @@ class ExplainerScale(Scale):
     def possible_ratings(self) -> set[int]:
         least = super().possible_ratings
         return set(range(min(least), max(least) + _LONGEST_CHAIN)) if least else least
+
+    def start(self, puzzle: str) -> Position:
+        return parse_position(puzzle, self.as_drawn)
 
     def path(self, position: Position) -> "list[Step]":
         from fastchain.scales.explainer.path import se_path  # grading needs none of its tables
@@ -74,10 +89,10 @@ class ExplainerScale(Scale):
     def competes_with_next(self, index: int) -> bool:
         return bool(self.rungs[index].bound & RIVAL) and index + 1 < len(self.rungs)
 
-    def reached(self, results: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-        """ER, EP and ED as far as each puzzle got: in tenths, with their techniques' numbers."""
+    def reached(self, results: np.ndarray) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """ER, EP and ED as far as each puzzle got: tenths, techniques' numbers and variants."""
         return [
-            (results["rating"], results["hardest"]),
-            (results["pearl"], results["pearl_technique"]),
-            (results["diamond"], results["diamond_technique"]),
+            (results["rating"], results["hardest"], results["hardest_variant"]),
+            (results["pearl"], results["pearl_technique"], results["pearl_variant"]),
+            (results["diamond"], results["diamond_technique"], results["diamond_variant"]),
         ]

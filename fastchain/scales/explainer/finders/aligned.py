@@ -14,7 +14,7 @@ from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import U16, View, table, vector
 from fastchain.machine.vectors import bits_from, count, has, highest, lowest, members, spread, where
 from fastchain.machine.views import clear, local
-from fastchain.scales.explainer.finders.orders import PEER_TURN
+from fastchain.scales.explainer.finders.orders import PEER_TURN, is_revised
 from fastchain.sudoku.geometry import (
     ALL_DIGITS,
     CELL,
@@ -107,14 +107,14 @@ def aligned_pair(position: View, found: View, bound: int) -> None:
 
 
 @kernel
-def _triplet_turn(base: Cells, small: Cells) -> int:
+def _triplet_turn(base: Cells, small: Cells, turns: View) -> int:
     """A base is met as a pair, and a small third cell that sees one of the pair."""
     first = _NEVER
     if count(small & seeing_all(base)) >= 2:
         for third in members(base & small):
             one, other = lowest(base ^ CELL[third]), highest(base ^ CELL[third])
-            turn = PEER_TURN[one][third]
-            turn += PEER_TURN[other][third] if turn == 20 else 0
+            turn = turns[one][third]
+            turn += turns[other][third] if turn == 20 else 0
             if turn < 40:
                 first = min(first, (_pair_turn(one, other) * 40 + turn) * 81 + third)
     return first
@@ -166,7 +166,7 @@ def aligned_triplet(position: View, found: View, bound: int) -> None:
     # A new hint needs a changed cell: one of the pair, or a small cell that sees one of them.
     changed = position.open & changed_cells(found)
     ones = position.open & (changed | seeing_any(changed & small))
-    later = position.open
+    later, turns = position.open, PEER_TURN[is_revised(bound)]
     for one in members(ones):
         later ^= CELL[one]
         once = twice = NO_CELLS
@@ -177,7 +177,8 @@ def aligned_triplet(position: View, found: View, bound: int) -> None:
             excluders = small & PEERS[one] & PEERS[other]
             for digit in members(_endangered(position, one, other, excluders)):
                 for third in members(_losers(position, one, other, excluders, digit)):
-                    first = min(first, _triplet_turn(CELL[one] | CELL[other] | CELL[third], small))
+                    base = CELL[one] | CELL[other] | CELL[third]
+                    first = min(first, _triplet_turn(base, small, turns))
     if first != _NEVER:
         pair = first // (40 * 81)
         _exclude(position, found, CELL[pair // 81] | CELL[pair % 81] | CELL[first % 81], small)

@@ -25,8 +25,18 @@ from fastchain.machine.vectors import (
     which,
 )
 from fastchain.machine.views import address_of, view_as
-from fastchain.scales.explainer.finders.orders import PEER_TURN, SCAN
+from fastchain.scales.explainer.finders.orders import PEER_TURN, SCAN, is_revised
 from fastchain.scales.explainer.layouts import HINT, MAX_PATTERNS
+from fastchain.scales.explainer.ratings import (
+    CLAIMING,
+    DIRECT_HIDDEN,
+    FISH,
+    HIDDEN,
+    NAKED,
+    OWN_BOUND,
+    POINTING,
+    WING,
+)
 from fastchain.sudoku.geometry import BOXES, CELL, COLUMNS, HOUSE, HOUSE_MASKS, SPOT_BITS, Cells
 
 _pointing = kernel(pointing.function)
@@ -37,8 +47,6 @@ _basic_fish = kernel(basic_fish.function)
 _xy_wing = kernel(xy_wing.function)
 _xyz_wing = kernel(xyz_wing.function)
 
-# Kinds of pattern.
-POINTING, CLAIMING, NAKED, HIDDEN, DIRECT_HIDDEN, FISH, WING = range(7)
 _TAKEN = 1 << 30
 
 
@@ -74,17 +82,16 @@ def _houses_with_scarce_digits(position: View, size: int) -> int:
 
 
 @inline
-def _turn(pattern: View, kind: int) -> int:
+def _turn(pattern: View, kind: int, revised: int) -> int:
     digits, cells, base, cover = main_parts(pattern)
     if kind == WING:
-        turns, pincers = PEER_TURN[lowest(cells)], pattern.parts.cells[1]
+        turns, pincers = PEER_TURN[revised][lowest(cells)], pattern.parts.cells[1]
         one, other = turns[lowest(pincers)], turns[highest(pincers)]
         return (lowest(cells) * 20 + min(one, other)) * 20 + max(one, other)
     house, digit = lowest(base), lowest(digits)
-    if kind == POINTING:  # column covers before row covers
-        return (((lowest(cover) < COLUMNS) * 27 + house) * 27 + lowest(cover)) * 9 + digit
-    if kind == CLAIMING:
-        return (((2 + (house < COLUMNS)) * 27 + house) * 27 + lowest(cover)) * 9 + digit
+    if kind <= CLAIMING:  # columns before rows
+        sweep, houses = (base | cover) & 0x1FF != 0, house * 27 + lowest(cover)
+        return (sweep * 9 + digit) * 729 + houses if revised else (sweep * 729 + houses) * 9 + digit
     if kind == FISH:
         return (base >> COLUMNS | (house < COLUMNS) * (512 | base)) * 9 + digit
     if kind == NAKED:
@@ -134,8 +141,12 @@ def _find(position: View, found: View, kind: int, size: int) -> None:
 
 
 @kernel
-def list_patterns(position: View, found: View, kind: int, size: int) -> int:
-    """Write the patterns of one kind to the HINT, with their turns, and return how many."""
+def list_patterns(position: View, found: View, kind: int, bound: int) -> int:
+    """Write the patterns of one kind to the HINT, with their turns, and return how many.
+
+    The bound has their size and the dialect.
+    """
+    size = bound & OWN_BOUND
     if not _narrow(position, found, kind, size):
         return 0
     hint = view_as(found.scratch, HINT)
@@ -152,7 +163,7 @@ def list_patterns(position: View, found: View, kind: int, size: int) -> int:
             continue
         if NAKED <= kind <= DIRECT_HIDDEN and not base & found.changed_houses:
             continue
-        hint.turns[listed] = _turn(pattern, kind)
+        hint.turns[listed] = _turn(pattern, kind, is_revised(bound))
         if listed < index:
             patterns[listed] = pattern
         listed += 1
@@ -171,11 +182,11 @@ def next_pattern(found: View, listed: int) -> View:
 
 
 @kernel
-def _take_first(position: View, found: View, kind: int, size: int) -> None:
+def _take_first(position: View, found: View, kind: int, bound: int) -> None:
     if view_as(found.scratch, HINT).at_once:
-        _find(position, found, kind, size)
+        _find(position, found, kind, bound & OWN_BOUND)
         return
-    listed = list_patterns(position, found, kind, size)
+    listed = list_patterns(position, found, kind, bound)
     if listed:
         first = next_pattern(found, listed)
         found.remove = first.remove
@@ -183,12 +194,12 @@ def _take_first(position: View, found: View, kind: int, size: int) -> None:
 
 
 @inline
-def _place_directly(position: View, found: View, kind: int, size: int, uncover: Any) -> None:
+def _place_directly(position: View, found: View, kind: int, bound: int, uncover: Any) -> None:
     """Take the first pattern whose eliminations would leave a hidden single, and only place that.
 
     `uncover(position, pattern)` gives the single's digit and cell, or a digit of -1.
     """
-    listed = list_patterns(position, found, kind, size)
+    listed = list_patterns(position, found, kind, bound)
     for _ in range(listed):
         first = next_pattern(found, listed)
         digit, cell = uncover(position, first)
@@ -231,7 +242,7 @@ def direct_intersection(position: View, found: View, bound: int) -> None:
 
     The pattern is the intersection's, with the placed cell in `others`.
     """
-    _place_directly(position, found, CLAIMING if bound else POINTING, 0, _beside_intersection)
+    _place_directly(position, found, POINTING + (bound & 1), bound, _beside_intersection)
 
 
 @finder
@@ -245,8 +256,8 @@ def direct_hidden_subset(position: View, found: View, size: int) -> None:
 
 @finder
 def first_intersection(position: View, found: View, bound: int) -> None:
-    """Pointing (bound 0) or claiming (bound 1): by base, then cover, then digit."""
-    _take_first(position, found, CLAIMING if bound else POINTING, 0)
+    """Pointing (bound 0) or claiming (1): by base, cover and digit; if revised, digit first."""
+    _take_first(position, found, POINTING + (bound & 1), bound)
 
 
 @finder
@@ -268,6 +279,6 @@ def first_fish(position: View, found: View, size: int) -> None:
 
 
 @finder
-def first_wing(position: View, found: View, size: int) -> None:
+def first_wing(position: View, found: View, bound: int) -> None:
     """An XY-Wing or XYZ-Wing, by the size of its pivot. Pincers go in the pivot's peer order."""
-    _take_first(position, found, WING, size)
+    _take_first(position, found, WING, bound)

@@ -11,7 +11,7 @@ from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import U8, U16, Masks, View
 from fastchain.machine.vectors import count, has, highest, lowest, members, spread, where, which
 from fastchain.machine.views import clear, local, view_as
-from fastchain.scales.explainer.finders.orders import HOMES, PEER_AT, next_subset
+from fastchain.scales.explainer.finders.orders import HOMES, PEER_AT, is_revised, next_subset
 from fastchain.scales.explainer.layouts import HINT
 from fastchain.sudoku.geometry import (
     ALL_DIGITS,
@@ -64,39 +64,60 @@ def _find_surplus(position: View, crowded: Cells, surplus: View) -> int:
 
 
 @kernel
-def _naked_subset(position: View, found: View, crowded: Cells, first: int, digits: int) -> None:
-    """Type 3: the crowded cells act as one cell of a naked subset, with the surplus digits."""
+def _has_lone_surplus(position: View, crowded: Cells, surplus: View) -> bool:
+    """The revised rule: a digit that alone is unpaired is the surplus of every crowded cell."""
+    clear(surplus)
+    if crowded & ~cells_of_size(position, 3):
+        return False
+    digits, unpaired = 0, NO_CELLS
+    for digit in range(9):
+        for house in members(_unpaired(view_as(position.spots[digit], HOUSE_MASKS))):
+            digits |= 1 << digit
+            unpaired |= position.places[digit] & HOUSE[house]
+    if count(digits) != 1 or crowded & ~unpaired:
+        return False
+    spots = view_as(position.spots[lowest(digits)], HOUSE_MASKS)
+    for cell in members(crowded):
+        surplus[cell] = digits
+        spots &= ~SPOT_BITS[cell]
+    return not _unpaired(spots)
+
+
+@kernel
+def _naked_subset(
+    position: View, found: View, crowded: Cells, first: int, digits: int, revised: int
+) -> None:
+    """Type 3: the crowded cells act as one cell of a naked subset, with the surplus digits.
+
+    It goes by house and then by size; if revised, the other way round.
+    """
     masks, cells = local(U16, 9), local(U8, 9)
-    for home in range(3):
-        house, listed = HOMES[first][home], 0
+    for attempt in range(3 * 5):
+        house = HOMES[first][attempt % 3 if revised else attempt // 5]
+        size, listed = 2 + (attempt // 3 if revised else attempt % 5), 0
         if crowded & ~HOUSE[house]:
             continue
         for turn in range(20):
-            cell = PEER_AT[first][turn]
+            cell = PEER_AT[revised][first][turn]
             if has(HOUSE[house] & ~crowded, cell) and count(position.cells[cell]) >= 2:
                 masks[listed], cells[listed] = position.cells[cell], cell
                 listed += 1
-        for size in range(2, 7):
-            chosen = next_subset(0, (1 << listed) - 1)
-            while chosen:
-                held = union(masks, chosen)
-                if count(chosen) == size - 1 and count(held) == size and not digits & ~held:
-                    subset = NO_CELLS
-                    for index in members(chosen):
-                        subset |= CELL[cells[index]]
-                    eliminate_digits(position, found, held, HOUSE[house] & ~subset & ~crowded)
-                    if has_findings(found):
-                        view_as(found.scratch, HINT).extra = size
-                        conclude(
-                            found,
-                            digits=digits,
-                            cells=crowded,
-                            subset=subset,
-                            house=1 << house,
-                            type=3,
-                        )
-                        return
-                chosen = next_subset(chosen, (1 << listed) - 1)
+        chosen = next_subset(0, (1 << listed) - 1)
+        while chosen:
+            held = union(masks, chosen)
+            if count(chosen) == size - 1 and count(held) == size and not digits & ~held:
+                subset = NO_CELLS
+                for index in members(chosen):
+                    subset |= CELL[cells[index]]
+                eliminate_digits(position, found, held, HOUSE[house] & ~subset & ~crowded)
+                if has_findings(found):
+                    hint = view_as(found.scratch, HINT)
+                    hint.extra, hint.variant = size, 3
+                    conclude(
+                        found, digits=digits, cells=crowded, subset=subset, house=1 << house, type=3
+                    )
+                    return
+            chosen = next_subset(chosen, (1 << listed) - 1)
 
 
 @finder
@@ -112,7 +133,7 @@ def bug(position: View, found: View, bound: int) -> None:
     """
     crowded, surplus = position.open & ~cells_of_size(position, 2), local(U16, 81)
     first = _find_surplus(position, crowded, surplus) if crowded else -1
-    if first < 0:
+    if first < 0 and not (is_revised(bound) and _has_lone_surplus(position, crowded, surplus)):
         return
     digits, common = 0, ALL_DIGITS
     for cell in members(crowded):
@@ -133,7 +154,8 @@ def bug(position: View, found: View, bound: int) -> None:
         for cell in members(crowded):
             eliminate_digits(position, found, ~(common | surplus[cell]), CELL[cell])
     if type_:
-        view_as(found.scratch, HINT).extra = type_ != 1
+        hint = view_as(found.scratch, HINT)
+        hint.extra, hint.variant = type_ != 1, type_
         conclude(found, digits=digits, cells=crowded, type=type_)
     elif count(digits) > 1:
-        _naked_subset(position, found, crowded, first, digits)
+        _naked_subset(position, found, crowded, first, digits, is_revised(bound))

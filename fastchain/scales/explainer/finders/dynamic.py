@@ -9,6 +9,7 @@ from fastchain.machine.views import view_as
 from fastchain.scales.explainer.finders.forcing import (
     FIRST_HYPOTHESIS,
     FORCING,
+    THE_BEST,
     begin,
     ceiling,
     next_hypothesis,
@@ -58,7 +59,7 @@ def nishio(position: View, found: View, bound: int) -> None:
     if not digits:
         return
     graph, forcing = graph_of(position, found), view_as(found.scratch, _SCRATCH).forcing
-    begin(forcing, graph, True, 0)
+    begin(forcing, graph, THE_BEST, 0)
     for digit in members(digits):
         doomed = targets(position, found, digit)
         for cell in members(position.places[digit]):
@@ -84,9 +85,9 @@ def multiple_chain(position: View, found: View, bound: int) -> None:
 
 
 @kernel
-def search_unhelped(forcing: View, graph: View, only_best: bool) -> None:
+def search_unhelped(forcing: View, graph: View, wanted: int) -> None:
     """Offer the dynamic hints of all four kinds, with no helper rules."""
-    begin(forcing, graph, only_best, 0)
+    begin(forcing, graph, wanted, 0)
     hypothesis = FIRST_HYPOTHESIS
     while hypothesis >= 0:
         assume(graph, forcing.work, forcing.proofs[hypothesis], hypothesis)
@@ -106,12 +107,12 @@ def dynamic_chain(position: View, found: View, bound: int) -> None:
     """The least complex hint of all four kinds, with groups that shrink as candidates go."""
     graph, scratch = graph_of(position, found), view_as(found.scratch, _SCRATCH)
     if found.prunes:
-        begin(scratch.forcing, graph, True, 0)
+        begin(scratch.forcing, graph, THE_BEST, 0)
         begin_outlook(scratch.outlook, graph)
         for batch in range(graph.batches):
             close_singles(scratch.outlook, graph, batch)
         turn_over(graph.batches, scratch.outlook.off, scratch.outlook.struck)
         search_screened(scratch.outlook, scratch.forcing, graph, _propagate, found)
     else:
-        search_unhelped(scratch.forcing, graph, True)
+        search_unhelped(scratch.forcing, graph, THE_BEST)
     report(scratch.forcing, graph, found)

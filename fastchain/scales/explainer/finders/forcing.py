@@ -27,6 +27,7 @@ from fastchain.scales.explainer.finders.graph import (
     begin_outline,
     cell_size,
     length_extra,
+    longest_alike,
     outline_extent,
     partner,
     rely_on,
@@ -44,11 +45,13 @@ from fastchain.scales.explainer.finders.propagation import (
     weight_vectors,
 )
 from fastchain.scales.explainer.layouts import HINT, MAX_BRANCHES
+from fastchain.scales.explainer.ratings import CONTRADICTION, DOUBLE, IN_CELL, IN_REGION
 from fastchain.sudoku.geometry import CELL, NO_CELLS
 
-DOUBLE, IN_CELL, IN_REGION, CONTRADICTION = range(4)
+EVERY_HINT, THE_BEST, THE_BATCH = range(3)  # which are wanted; a batch has the lowest rating
 # Levels: groups never shrink; helper rules include chains; they include multiple chains
 FIXED, NESTED, WITH_MULTIPLE = -1, 2, 3
+AROUND = 5  # plus a level from 1 to 3: the only chain rule is dynamic chains of that level
 FIRST_HYPOTHESIS = 1
 
 # Where each field of a rank starts. There are 729 candidates, so a turn is below 1024, a literal
@@ -62,7 +65,8 @@ SUPPORTS = array(SUPPORT, 0)
 
 FORCING = record(
     proofs=array(PROOF, 2 * 729),  # [hypothesis]
-    only_best=I64,
+    wanted=I64,
+    most=I64,  # the highest complexity that a wanted hint can have
     level=I64,  # FIXED, or how strong the helper rules are: 0 for none
     best=I64,  # the lowest rank of all
     ranks=array(I64, ROOM),  # [candidate]: the lowest rank of a hint that removes it
@@ -114,13 +118,13 @@ def _source_group(graph: View, source: int) -> int:
 @inline
 def ceiling(forcing: View) -> int:
     """A weight that no branch of a wanted hint can reach."""
-    return min(complexity_of(forcing.best), UNDERIVED - 1) if forcing.only_best else UNDERIVED - 1
+    return min(forcing.most, UNDERIVED - 1)
 
 
 @kernel
-def begin(forcing: View, graph: View, only_best: bool, level: int) -> None:
-    """With `only_best`, other hints than the best may be left out of `ranks`."""
-    forcing.only_best, forcing.level = only_best, level
+def begin(forcing: View, graph: View, wanted: int, level: int) -> None:
+    """Hints that are not wanted may be left out of `ranks`."""
+    forcing.wanted, forcing.most, forcing.level = wanted, complexity_of(NO_HINT), level
     forcing.best, forcing.support_count, forcing.trail_count = NO_HINT, 0, 0
     for candidate in range(8 * weight_vectors(graph)):
         forcing.ranks[candidate], forcing.visits[candidate] = NO_HINT, 0
@@ -211,9 +215,12 @@ def _offer(
 ) -> None:
     rank = _rank(weight, kind, source, literal, turn)
     if forcing.level >= NESTED:
-        most = complexity_of(forcing.best) if forcing.only_best else complexity_of(NO_HINT)
-        rank += _inner_complexity(forcing, graph, rank, most - weight) << _COMPLEXITY_AT
-    forcing.best = min(forcing.best, rank)
+        rank += _inner_complexity(forcing, graph, rank, forcing.most - weight) << _COMPLEXITY_AT
+    if rank < forcing.best:
+        forcing.best = rank
+        if forcing.wanted != EVERY_HINT:
+            most = complexity_of(rank)
+            forcing.most = most if forcing.wanted == THE_BEST else longest_alike(most)
     forcing.limits[literal] = min(forcing.limits[literal], complexity_of(rank))
     candidate, cell = literal >> 1, graph.homes[literal >> 1][0]
     if not literal & 1:
@@ -300,7 +307,7 @@ def _off_is_idle(forcing: View, graph: View, candidate: int) -> bool:
     over some regions as cells shrink, so with them this holds only for partners, which derive
     exactly the same.
     """
-    by_partners_only = forcing.level == WITH_MULTIPLE
+    by_partners_only = forcing.level == WITH_MULTIPLE or forcing.level == AROUND + WITH_MULTIPLE
     for at in range(4 if by_partners_only else graph.start[candidate + 1] - graph.start[candidate]):
         if by_partners_only:
             other = partner(graph, candidate, at)
@@ -398,8 +405,8 @@ def report(forcing: View, graph: View, found: View) -> None:
         return
     hint, (kind, _, literal) = view_as(found.scratch, HINT), _parts(forcing.best)
     code = graph.code[literal >> 1]
-    (found.place if literal & 1 else found.remove)[code % 9] = CELL[code // 9]
-    hint.extra = length_extra(complexity_of(forcing.best))
+    (found.place if literal & 1 else found.remove)[code % 9] |= CELL[code // 9]
+    hint.extra, hint.variant = length_extra(complexity_of(forcing.best)), kind
     if found.log:
         outline, sources = hint.outline, NO_CELLS
         outline_forcing(forcing, graph, forcing.best, outline, True)
@@ -415,3 +422,15 @@ def report(forcing: View, graph: View, found: View) -> None:
             house=house,
             complexity=complexity_of(forcing.best),
         )
+
+
+@kernel
+def move_on(forcing: View, graph: View) -> bool:
+    """Make the next hint of a batch the best, if there is one that removes anything further."""
+    following = NO_HINT
+    for candidate in range(graph.size if forcing.wanted == THE_BATCH else 0):
+        rank = forcing.ranks[candidate]
+        if forcing.best < rank < following and complexity_of(rank) <= forcing.most:
+            following = rank
+    forcing.best = following
+    return following != NO_HINT

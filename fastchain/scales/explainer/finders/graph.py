@@ -181,6 +181,12 @@ def length_extra(complexity: int) -> int:
 
 
 @inline
+def longest_alike(complexity: int) -> int:
+    """The highest complexity that rates as this one does."""
+    return _LENGTH_STEPS[length_extra(complexity)]
+
+
+@inline
 def begin_outline(outline: View) -> None:
     outline.branches = outline.group_count = 0
 

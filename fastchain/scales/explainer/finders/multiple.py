@@ -9,7 +9,13 @@ from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import I64, LANES, U8, U16, View, array, record
 from fastchain.machine.vectors import has, members
 from fastchain.machine.views import clear
-from fastchain.scales.explainer.finders.forcing import FIXED, begin, offer_group
+from fastchain.scales.explainer.finders.forcing import (
+    EVERY_HINT,
+    FIXED,
+    THE_BEST,
+    begin,
+    offer_group,
+)
 from fastchain.scales.explainer.finders.graph import (
     GROUPS,
     HOME_OF,
@@ -143,7 +149,7 @@ def _choose_sources(multiple: View, graph: View, only_best: bool) -> None:
 @kernel
 def search_multiple(multiple: View, forcing: View, graph: View, only_best: bool) -> None:
     """Offer the cell and region hints to `forcing`."""
-    begin(forcing, graph, only_best, FIXED)
+    begin(forcing, graph, THE_BEST if only_best else EVERY_HINT, FIXED)
     _choose_sources(multiple, graph, only_best)
     clear(multiple.is_propagated)
     for index in range(multiple.source_count):

@@ -3,6 +3,7 @@
 from fastchain.machine.jit import inline
 from fastchain.machine.layout import U8, table
 from fastchain.machine.vectors import lowest
+from fastchain.scales.explainer.ratings import REVISED
 from fastchain.sudoku.geometry import BOXES, CELLS_OF, COLUMNS, HOUSES_OF, ROWS
 
 _SCAN = [first + index for first in (BOXES, COLUMNS, ROWS) for index in range(9)]
@@ -11,14 +12,23 @@ _PEERS = [
     list(dict.fromkeys(peer for house in _HOMES[cell] for peer in CELLS_OF[house] if peer != cell))
     for cell in range(81)
 ]
+_ORDERS = (_PEERS, [sorted(peers) for peers in _PEERS])
 
 # The house scan is boxes, columns, rows. It is its own inverse: [house] gives the house's turn.
 SCAN = table(U8, _SCAN)
 HOMES = table(U8, _HOMES)  # [cell]: its box, row and column
-PEER_AT = table(U8, _PEERS)  # [cell][turn]: box mates, then row mates, then column mates
-PEER_TURN = table(  # [cell][peer]
-    U8, [[peers.index(c) if c in peers else 20 for c in range(81)] for peers in _PEERS]
+# [is revised][cell][turn]: box mates, then row mates, then column mates; or else in cell order
+PEER_AT = table(U8, _ORDERS)
+PEER_TURN = table(  # [is revised][cell][peer]
+    U8,
+    [[[ps.index(c) if c in ps else 20 for c in range(81)] for ps in order] for order in _ORDERS],
 )
+
+
+@inline
+def is_revised(bound: int) -> int:
+    """1 if a rung takes SukakuExplainer's orders and rules, and else 0."""
+    return int(bound & REVISED != 0)
 
 
 @inline

@@ -105,6 +105,16 @@ def _parts(rank: int) -> tuple[int, int, int]:
 
 
 @inline
+def is_cycle(rank: int) -> bool:
+    return _parts(rank)[2] < _FROM_ON
+
+
+@inline
+def kind_of(rank: int) -> int:
+    return (_CYCLE_KIND if is_cycle(rank) else _CHAIN_KIND)[_parts(rank)[0]]
+
+
+@inline
 def _offer(static: View, candidate: int, rank: int) -> None:
     static.ranks[candidate] = min(static.ranks[candidate], rank)
     static.best = min(static.best, rank)
@@ -362,15 +372,15 @@ def static_chain(position: View, found: View, kinds: int) -> None:
     _search_best(static, graph, position, found, kinds)
     if static.best == NO_HINT:
         return
-    (link_set, start, which), complexity = _parts(static.best), literal_count(static.best)
+    (_, start, which), complexity = _parts(static.best), literal_count(static.best)
     if which == _FROM_OFF:
         found.place[graph.code[start] % 9] = CELL[graph.code[start] // 9]
     else:
         for candidate in range(graph.size):
             if static.ranks[candidate] == static.best:
                 found.remove[graph.code[candidate] % 9] |= CELL[graph.code[candidate] // 9]
-    hint.kind = _CHAIN_KIND[link_set] if which >= _FROM_ON else _CYCLE_KIND[link_set]
-    hint.extra = length_extra(complexity)
+    hint.kind = kind_of(static.best)
+    hint.extra, hint.variant = length_extra(complexity), complexity
     found.length = complexity - (which >= _FROM_ON)
     if found.log:
         outline_static(static, graph, position, static.best, hint.outline)

@@ -12,7 +12,7 @@ from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import I64, U8, U16, U32, View, array, record, table
 from fastchain.machine.vectors import count, has, highest, lowest, members, spread, where, which
 from fastchain.machine.views import copy, local, view_as
-from fastchain.scales.explainer.finders.orders import HOMES, next_subset
+from fastchain.scales.explainer.finders.orders import HOMES, is_revised, next_subset
 from fastchain.scales.explainer.layouts import HINT
 from fastchain.scales.explainer.ratings import LOOP, LOOP_RATINGS, RECTANGLE, UNIQUE_RATINGS
 from fastchain.sudoku.geometry import (
@@ -55,6 +55,7 @@ _SEARCH = record(
     trivalue=CELLS,
     pair=I64,
     start=I64,
+    revised=I64,
     tried=array(CELLS, _REMEMBERED),  # this pair's latest loops
     tried_count=I64,
     # The best hint so far.
@@ -150,10 +151,10 @@ def _try_types(position: View, search: View) -> None:
     if count(roof) != 2:
         return
     homes, shared = HOMES[lowest(roof)], _HOUSES[lowest(roof)] & _HOUSES[highest(roof)]
-    for size in range(count(extras), 5 if count(extras) > 1 else 0):
+    for size in range(2 if search.revised else count(extras), 5 if count(extras) > 1 else 0):
         for home in range(3):
             vacant = count(position.vacant[homes[home]]) if shared >> homes[home] & 1 else 0
-            if vacant >= 2 * size:
+            if vacant >= 2 * size >= 2 * count(extras):
                 _naked_form(position, search, homes[home], size)
             if vacant > 2 * size:
                 _hidden_form(position, search, homes[home], size, extras)
@@ -289,12 +290,13 @@ def unique_loop(position: View, found: View, kinds: int) -> None:
     Type 1: the only roof cell loses the loop's digits. Type 2: the only extra leaves the cells
     that see the whole roof. Type 3: two roof cells act as one cell of a subset in their house.
     Type 4: two roof cells are a house's only places for one digit, so they lose the other.
+    If revised, no loop is missed, and a hidden subset may be smaller than the roof's extras.
 
     Pattern: `digits` is the pair, and `cells` the loop. Types 3 and 4 have a `house`, and type 3
     the rest of its `subset`.
     """
     search = local(_SEARCH)
-    search.rank = _NO_HINT
+    search.rank, search.revised = _NO_HINT, is_revised(kinds)
     starts, trivalue = cells_of_size(position, 2), cells_of_size(position, 3)
     while starts:
         pair = search.pair = position.cells[lowest(starts)]
@@ -306,12 +308,13 @@ def unique_loop(position: View, found: View, kinds: int) -> None:
             usable = usable if _may_improve(position, search, usable, kinds) else NO_CELLS
         for start in members(alike & usable):
             search.start = start
-            _walk_loops(position, search, usable, kinds, True)
+            _walk_loops(position, search, usable, kinds, not search.revised)
     if search.rank == _NO_HINT:
         return
     hint = view_as(found.scratch, HINT)
     hint.kind = RECTANGLE if count(search.best_loop) == 4 else LOOP
     hint.extra = search.rating - _KIND_RATING[hint.kind]
+    hint.variant = 10 * count(search.best_loop) + search.type
     eliminate_digits(position, found, search.digits, search.targets)
     conclude(
         found,

@@ -1,0 +1,102 @@
+"""The flags of `serate`: those of the Java programs, and a few of its own."""
+
+import argparse
+
+from fastchain.cli import options
+from fastchain.errors import FastchainError
+
+USUAL_FORMAT = "%r/%p/%d"
+LETTERS = {
+    "r": "the rating",
+    "p": "the pearl rating",
+    "d": "the diamond rating",
+    "R": "the technique of the rating",
+    "P": "that of the pearl rating",
+    "D": "that of the diamond rating",
+    "S": "SukakuExplainer's short name for %R",
+    "T": "that for %P",
+    "U": "that for %D",
+    "g": "the input line",
+    "i": "the grid where rating ended",
+    "n": "the puzzle's number, from 1",
+    "e": "the time taken",
+    "t": "a tab",
+    "l": "a newline",
+    "%": "a percent sign",
+}
+# SukakuExplainer's flags that are taken only at the value that changes nothing.
+_SCALES = {"N": "revisedRating", "B": "batch", "P": "FCPlus"}
+_REPAIRS = {"G": "islkSudokuBUG", "U": "islkSudokuURUL"}
+_VARIANTS = {
+    "Q": "isBlocks",
+    "D": "isDG",
+    "W": "isWindows",
+    "X": "isX",
+    "R": "isGirandola",
+    "K": "isAsterisk",
+    "E": "isCD",
+    "n": "isAntiKnight",
+    "k": "isAntiKing",
+    "O": "isToroidal",
+    "c": "isNC",
+}
+_NEVER = {"~": "techs", "s": "start", "b": "before", "a": "after"}
+_FOREIGN = _SCALES | _REPAIRS | _VARIANTS | _NEVER
+_ECHOED = {"S": "showArguments", "T": "totalTime", "t": "threads", "p": "pearl", "d": "diamond"}
+_ECHOED |= {"f": "format", "i": "input", "o": "output"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.allow_abbrev = True
+    add, letters = parser.add_argument, "; ".join(f"%{key} {text}" for key, text in LETTERS.items())
+    add("puzzles", nargs="*", metavar="PUZZLE", help="in any form; without any, read stdin")
+    add("-i", "--input", "--in", metavar="FILE", help="read puzzles from FILE, as grade does")
+    add("-o", "--output", "--out", metavar="FILE", help="write to FILE instead of stdout")
+    add(
+        "-f",
+        "--format",
+        default=USUAL_FORMAT,
+        help=f"a line for each puzzle (default {USUAL_FORMAT}): {letters}".replace("%", "%%"),
+    )
+    add(
+        "--ladder",
+        default="se",
+        metavar="NAME",
+        help="se (Sudoku Explainer, the default), sukaku (SukakuExplainer), sudoku-exchange "
+        "or se-batch",
+    )
+    add("--java-names", action="store_true", help="%%R, %%P and %%D as the Java program has them")
+    add("-p", "--pearl", action="store_true", help="give 20.0 once the rating passes the pearl's")
+    add("-d", "--diamond", action="store_true", help="give 20.0 once it passes the first step's")
+    options.add_encoding(parser)
+    add("-t", "--threads", type=int, metavar="N", help="0, the default, is one for each core")
+    add("-T", "--totalTime", action="store_true", help="end by printing the time taken")
+    add("-S", "--showArguments", action="store_true", help="begin by printing the options")
+    add("-V", "--version", action="store_true", help="print the version that the ladder follows")
+    for letter, name in _FOREIGN.items():
+        add(f"-{letter}", f"--{name}", help=argparse.SUPPRESS)
+
+
+def refuse_foreign(arguments: argparse.Namespace, is_revised: bool) -> None:
+    """`is_revised` if the ladder is one of SukakuExplainer's, which have its repairs."""
+    for letter, name in _FOREIGN.items():
+        given, flag = getattr(arguments, name), f"--{name} (-{letter})"
+        if given is None:
+            continue
+        if letter in _NEVER:
+            instead = "grade takes --only and --without" if name == "techs" else "see explain"
+            raise FastchainError(f"{flag} is not supported; {instead}")
+        usual = str(int(name == "isBlocks" or (letter in _REPAIRS and is_revised)))
+        if given != usual:
+            other = "a variant of Sudoku" if letter in _VARIANTS else "another scale"
+            raise FastchainError(f"{flag} chooses {other}; on this --ladder it must be {usual}")
+
+
+def echo(arguments: argparse.Namespace) -> str:
+    """The options that were given, each as its letter and its value."""
+    values = {letter: getattr(arguments, name) for letter, name in (_ECHOED | _FOREIGN).items()}
+    return " ".join(
+        letter if value is True else f"{letter}{value}"
+        for letter, value in values.items()
+        if value is not False and value not in (None, USUAL_FORMAT)
+    )
