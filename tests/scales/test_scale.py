@@ -88,4 +88,8 @@ def test_only_what_belongs_to_one_scale_reaches_into_its_folder():
     drivers = [file.parent.name for file in (ROOT / "fastchain/scales").glob("*/__init__.py")]
     inside = re.compile(rf"fastchain\.scales\.({'|'.join(drivers)})\.")
     outsiders = {a for a, b in PAIRS if inside.match(b) and not a.startswith("fastchain.scales.")}
-    assert outsiders == {"fastchain.cli.serate", "fastchain.report.plot"}
+    assert outsiders == {
+        "fastchain.cli.serate",
+        "fastchain.cli.serate_format",
+        "fastchain.report.plot",
+    }

@@ -12,9 +12,9 @@ from fastchain.proofs.board import Board, to_steps
 from fastchain.proofs.candidates import lowest, triples, union
 from fastchain.proofs.pattern import Part, Pattern
 from fastchain.proofs.step import Chain, Literal, Step
-from fastchain.scales.explainer.ladder import HELPERS, NESTED_MODULE
 from fastchain.scales.explainer.layouts import ANSWER, BY_FORCING, BY_PATTERN, INQUIRY
 from fastchain.scales.explainer.ratings import REVISED
+from fastchain.scales.explainer.rungs import HELPERS, NESTED_MODULE
 
 
 def _literal(number: int) -> Literal:

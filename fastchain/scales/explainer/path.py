@@ -12,10 +12,10 @@ from fastchain.finders.workspace import before_search, overflow_error, scratch_a
 from fastchain.machine import native
 from fastchain.proofs.board import Board, to_steps
 from fastchain.proofs.step import Step
-from fastchain.scales.explainer.ladder import NESTED_MODULE
 from fastchain.scales.explainer.layouts import HINT
 from fastchain.scales.explainer.outlines import chains_of, with_inner
 from fastchain.scales.explainer.ratings import BATCH
+from fastchain.scales.explainer.rungs import NESTED_MODULE
 from fastchain.scales.plan import make_plan
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import Position
