@@ -161,6 +161,13 @@ class Surveyor:
             ]
             if own:
                 self._alone[name] = Engine(base_scale.with_rungs(self._by_length(name, own), whole))
+        has_singles = not whole.options and base_scale.opening == whole.opening
+        is_plain = has_singles and "max_rating" not in options
+        self._weaker = [
+            (Engine(whole.narrowed(only=name)), stronger)
+            for name, stronger in scale.stronger_than().items()
+            if is_plain and stronger
+        ]
 
     def _by_length(self, name: str, own: list[Rung]) -> list[Rung]:
         """Loops get a rung for each length, after all others. Other rungs stay as they are."""
@@ -234,10 +241,17 @@ class Surveyor:
         def rows(mask: np.ndarray) -> Results:
             return results.take(np.flatnonzero(mask & ~results.faulty))
 
+        beyond_base, in_doubt = rows(~based.solved), {}
+        for engine, stronger in self._weaker:
+            (job,) = run_in_order([engine.job_again(beyond_base)], self._engine.threads)
+            after = job.results()
+            for name in filter(self._alone.__contains__, stronger):
+                in_doubt[name] = beyond_base.take(np.flatnonzero(~after.solved))
+                yield "alone", name, beyond_base, after
+
         def jobs() -> Iterator[Job]:
-            beyond_base = rows(~based.solved)
             for name, engine in self._alone.items():
-                yield ask("alone", name, engine, beyond_base)
+                yield ask("alone", name, engine, in_doubt.get(name, beyond_base))
             for name, engine in self._without.items():
                 yield ask("needed", name, engine, rows(results.solved & (results.rounds(name) > 0)))
             for name, engine in self._up_to.items():

@@ -110,6 +110,10 @@ class Scale(Ladder, ABC):
         """Whether a path may take a later rung where this one would have served."""
         return False
 
+    def stronger_than(self) -> Mapping[str, Sequence[str]]:
+        """For some techniques, slower ones that solve, with the singles, every puzzle they do."""
+        return {}
+
     def took_steps(self, results: np.ndarray) -> np.ndarray:
         """A mask of the rows that have a hardest technique, if they are solved."""
         return results["rating"] > 0

@@ -9,6 +9,7 @@ import numpy as np
 
 from fastchain.scales.explainer.layouts import AS_DRAWN, RESULT
 from fastchain.scales.explainer.ratings import RIVAL
+from fastchain.scales.explainer.rungs import NESTED_MODULE
 from fastchain.scales.ladder import Ladder, Rung
 from fastchain.scales.scale import Scale, Score, Shortcut, in_tenths
 from fastchain.sudoku.notation import Position, parse_position
@@ -88,6 +89,11 @@ class ExplainerScale(Scale):
 
     def competes_with_next(self, index: int) -> bool:
         return bool(self.rungs[index].bound & RIVAL) and index + 1 < len(self.rungs)
+
+    def stronger_than(self) -> Mapping[str, Sequence[str]]:
+        """A helper rule only adds to what a hypothesis implies, and so does an earlier removal."""
+        nested = [each.name for each in self.techniques if each.finder.startswith(NESTED_MODULE)]
+        return {"dynamic-chain": nested}
 
     def reached(self, results: np.ndarray) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """ER, EP and ED as far as each puzzle got: tenths, techniques' numbers and variants."""
