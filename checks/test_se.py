@@ -35,10 +35,10 @@ def our_names(name):
     return next((ours for theirs, ours in NAMES.items() if re.fullmatch(theirs, name)), plain)
 
 
-def traces():
+def traces(name="traces"):
     """Each puzzle with its steps, as lists of fields."""
     paths = {}
-    for line in (SHARED / "se" / "traces.txt").read_text().splitlines():
+    for line in (SHARED / "se" / f"{name}.txt").read_text().splitlines():
         if line.startswith("#"):
             continue
         if ";" in line:

@@ -16,6 +16,9 @@ DIGESTS = {
     "standard": "9f37213cdc6cfc87",
     "full": "8749fce512a50eb3",
     "se": "05415291313983fc",
+    "sukaku": "2f9ac8deef06e395",
+    "sudoku-exchange": "1c08bced9e26ef99",
+    "se-batch": "acd24bd9307a002a",
     "braids": "49100701fd408510",
     "whips": "eb61719dc316d825",
     "g-braids": "7f9d73bb7db997ec",
@@ -36,6 +39,9 @@ RUNG_DIGESTS = {
     "standard": "63d71f4a8852bcd6",
     "full": "17b7025ba0f9b696",
     "se": "dad97df6da28b19b",
+    "sukaku": "e006e2333dfcc357",
+    "sudoku-exchange": "826522b6779d42f5",
+    "se-batch": "79ce451b26b1d74b",
 }
 
 

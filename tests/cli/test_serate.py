@@ -4,7 +4,9 @@ import re
 
 import pytest
 
+import fastchain
 from fastchain.cli.main import main
+from fastchain.cli.serate_format import duration
 from tests.support import DATA, NOT_FOUND, run
 
 ROWS = [line.split() for line in (DATA / "triples.tsv").read_text().splitlines()[1:]]
@@ -12,6 +14,13 @@ PLAIN = "..6..37...57...82..82.5.639...9.........2.36.....1......5.31.9......5..
 HARDER_LATER = ".23....1..579.12831.8.23...7.2....6.38...............7579612..8246389.7.831475692"
 PEARL = "...725..15378162491289437568..3.2......6........18..9..15468..778.531...364279518"
 DIAMOND = ".1...6745.....4918..4..16323..417289198325467247698351...1..5.4..1.438264.....1.3"
+# What SukakuExplainer 1.18.1 prints for HARDER_LATER.
+STOPPED = {
+    "-p": "20.0/3.0/2.6|Beyond solver|Naked Pair|"
+    ".238...1..579.12831.8.23...7.2....6.38...............7579612..8246389.7.831475692",
+    "-d": "20.0/0.0/2.6|Beyond solver|No solution|"
+    ".238...1..579.12831.8.23...7.2....6.38...............7579612..8246389.7.831475692",
+}
 
 
 @pytest.fixture
@@ -39,7 +48,8 @@ def test_reads_and_writes_files_as_sudoku_explainer_does(serate, tmp_path):
 def test_every_format_letter(serate):
     _, out, _ = serate("-f", "%n%t%g%l%i %r %p %d %R %P %D 100%% %e", HARDER_LATER + "!")
     names = "discontinuous-nice-loop naked-pair pointing"
-    text = f"1\t{HARDER_LATER}!\n{HARDER_LATER} 7.1 3.0 2.6 {names} 100% "
+    solution = fastchain.grade(HARDER_LATER).solution[0]
+    text = f"1\t{HARDER_LATER}!\n{solution} 7.1 3.0 2.6 {names} 100% "
     assert re.fullmatch(re.escape(text) + r"\d+\.\d\ds\n", out)
 
 
@@ -61,17 +71,72 @@ def test_an_invalid_puzzle_gives_zeros_and_a_reason(serate):
     assert "puzzle 3: several solutions" in err
 
 
-@pytest.mark.parametrize("flag", ["--html", "--man", "--revisedRating=1", "-N"])
+@pytest.mark.parametrize(
+    "flag",
+    ["--html", "--man", "--revisedRating=1", "-N", "--batch=2", "-X=1", "--techs=01", "--after=%s"],
+)
 def test_other_flags_are_refused_by_name(flag):
     done = run("serate", flag, PLAIN)
     assert (done.returncode, done.stdout) == (2, "")
-    assert flag in done.stderr
+    assert flag.split("=")[0] in done.stderr
+
+
+@pytest.mark.parametrize(("ladder", "usual"), [("se", 0), ("sukaku", 1)])
+def test_such_a_flag_is_taken_at_the_value_that_changes_nothing(serate, ladder, usual):
+    words = ("--ladder", ladder, "-N0", "--batch=0", "-Q", 1, PLAIN)
+    assert serate(*words, f"-G{usual}") == (0, "1.5/1.2/1.2\n", "")
+    status, _, err = serate(*words, f"-G{1 - usual}")
+    assert status == 2 and "--islkSudokuBUG" in err
+
+
+@pytest.mark.parametrize("threads", [["-t", 1], ["-t3"], ["--threads=0"], ["--thr", 2]], ids=str)
+def test_flags_as_scripts_spell_them(serate, tmp_path, threads):
+    (tmp_path / "in").write_text(f"{PLAIN}\n{PEARL}\n")
+    words = (f"--in={tmp_path / 'in'}", f"--out={tmp_path / 'out'}", "--form=%r", "--pea")
+    assert serate(*words, *threads) == (0, "", "")
+    assert (tmp_path / "out").read_text().split() == ["20.0", "7.2"]
+
+
+def test_version_arguments_and_total_time(serate):
+    own = fastchain.__version__
+    assert serate("-V")[:2] == (0, f"1.2.1.3 (fastchain {own})\n")
+    lines = serate("--ladder=sukaku", "-S", "-T", "-t1", PLAIN)[1].splitlines()
+    assert lines[:2] == [f"v1.18.1 fastchain-{own} S T t1", "1.5/1.2/1.2"]
+    assert re.fullmatch(r"totalTime: \d+\.\d\ds", lines[2]) and len(lines) == 3
+
+
+@pytest.mark.parametrize(
+    ("seconds", "text"), [(0.259, "0.25s"), (62, "1m02s"), (10_800, "3h00m"), (90_000, "1d01h")]
+)
+def test_times_are_written_in_their_two_largest_units(seconds, text):
+    assert duration(seconds) == text
+
+
+def test_names_are_ours_unless_javas_are_asked_for(serate):
+    words = ("-f", "%R|%P|%D|%S|%T|%U", HARDER_LATER)
+    assert serate(*words)[1] == "discontinuous-nice-loop|naked-pair|pointing|FC|NP|Po\n"
+    assert serate(*words, "--java-names")[1] == "Forcing Chain|Naked Pair|Pointing|FC|NP|Po\n"
+
+
+@pytest.mark.parametrize(("flag", "expected"), STOPPED.items())
+def test_the_grid_where_rating_stopped_is_sukaku_explainers(serate, flag, expected):
+    words = ("--ladder=sukaku", "--java-names", "--format=%r/%p/%d|%R|%P|%i", HARDER_LATER)
+    assert serate(flag, *words)[1] == expected + "\n"
+
+
+@pytest.mark.parametrize("blank", ".0-")
+def test_a_line_of_729_characters_is_pencil_marks(serate, blank):
+    path = fastchain.explain(HARDER_LATER, "se")
+    step = max(path, key=lambda step: step.rating)
+    line = str(step.position).replace(".", blank)
+    assert serate("-f", "%r %d", line + " a remark")[1] == "7.1 7.1\n"
 
 
 def test_mistakes_are_named(serate, tmp_path):
     (file := tmp_path / "in").write_text(PLAIN)
     for words, complaint in (
         (["-f", "%r %s", PLAIN], "%s is not supported"),
+        (["--ladder", "core", PLAIN], "--ladder is one of se, sukaku"),
         (["puzzles.txt"], "use --input"),
         (["-i", file, PLAIN], "not both"),
         (["-i", file, "-o", file], "is the input"),

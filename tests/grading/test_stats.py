@@ -105,7 +105,7 @@ def test_coverage_equals_grading_again(ladder):
         assert shares.used == (grades.counts[name] > 0).mean(), name
         without = np.nan_to_num(fastchain.grade(some, ladder, without=name).rating, nan=99)
         assert shares.needed == (without > grades.rating).mean(), name
-        if "nested" not in name:
+        if "nested" not in name or name == "nested-chain":
             assert shares.alone == solved(some, ladder, only=["basics", name]), name
     for name, curve in result.loops.items():
         for links in (6, 9, 24):

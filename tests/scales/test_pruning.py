@@ -56,7 +56,7 @@ def pencil_marks():
     return made
 
 
-@pytest.mark.parametrize("ladder", ["core", "standard", "full", "se"])
+@pytest.mark.parametrize("ladder", ["core", "standard", "full", "se", "sukaku"])
 def test_on_the_built_in_ladders(ladder):
     results = assert_pruning_changes_nothing(load(ladder), generated() + hard(40) + pencil_marks())
     assert results.solved.sum() > 3100
@@ -73,9 +73,9 @@ def test_with_rungs_in_any_order(seed):
     assert assert_pruning_changes_nothing(replace(full, rungs=tuple(rungs)), puzzles).counts.any()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(16))
 def test_with_some_of_sudoku_explainers_rungs(seed):
-    chance, whole = random.Random(seed), load("se")
+    chance, whole = random.Random(seed), load("se" if seed < 12 else "sukaku")
     rungs = tuple(rung for rung in whole.rungs if rung.rating < 90 and chance.random() < 0.6)
     puzzles = chance.sample(generated(), 60) + chance.sample(pencil_marks(), 20) + hard(3, seed)
     assert assert_pruning_changes_nothing(replace(whole, rungs=rungs), puzzles).counts.any()
@@ -93,11 +93,12 @@ def test_the_screens_of_nested_chains(name):
 @pytest.mark.parametrize(
     "options",
     [{}, {"stop_above": "pearl"}, {"stop_above": "diamond"}]
-    + [{"limit": limit} for limit in (10, 12, 15, 23, 34, 66, 72)],
+    + [{"limit": limit} for limit in (10, 12, 15, 23, 34, 66, 72)]
+    + [{"name": "sukaku"}, {"name": "sukaku", "limit": 65}, {"name": "sudoku-exchange"}],
     ids=str,
 )
 def test_shortcuts_keep_every_score(options):
-    chance, scale = random.Random(12), replace(load("se"), **options)
+    chance, scale = random.Random(12), replace(load(options.get("name", "se")), **options)
     spoilt = [
         p[:at] + chance.choice(".123") + p[at + 1 :] for p in generated()[:400] for at in [40]
     ]
