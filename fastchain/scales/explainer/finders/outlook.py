@@ -25,6 +25,7 @@ from fastchain.sudoku.geometry import (
 
 SETS = array(LANES, BATCHES, 256 * BATCHES)
 _SQUARES = array(SQUARE, BATCHES, BATCHES)
+_EARLY = 6  # sweeps count as early until so many lanes clash
 
 OUTLOOK = record(
     off=SETS,  # [batch of hypotheses][candidate]: the lanes that turn it off
@@ -32,6 +33,7 @@ OUTLOOK = record(
     struck=SETS,  # `off` transposed: [batch of candidates][hypothesis]
     seen=SETS,  # [batch of candidates][candidate]: its neighbours
     clashing=array(LANES, BATCHES),
+    early=array(LANES, BATCHES),  # of those, the first to clash
     paired=array(LANES, GROUPS),  # of the batch in hand: the lanes that leave a group two members
     filled=array(I64, 10),  # [size]: how many groups
     groups=array(U16, 10, GROUPS),
@@ -63,7 +65,7 @@ def begin_outlook(outlook: View, graph: View) -> None:
         outlook.groups[size][outlook.filled[size]] = group
         outlook.filled[size] += 1
     for batch in range(graph.batches):
-        outlook.clashing[batch] = NO_LANES
+        outlook.clashing[batch] = outlook.early[batch] = NO_LANES
         for candidate in range(graph.size):
             outlook.on[batch][candidate] = lane(candidate, batch)
             seen = neighbour_lanes(graph, candidate, batch, 0)
@@ -116,6 +118,8 @@ def close_singles(outlook: View, graph: View, batch: int) -> None:
         moved |= _settle_groups(outlook, graph, batch, 4) | _settle_groups(outlook, graph, batch, 5)
         for larger in range(5):
             moved |= _settle_groups(outlook, graph, batch, 5 + larger if larger else 1)
+        if count(outlook.early[batch]) < _EARLY:
+            outlook.early[batch] = outlook.clashing[batch]
 
 
 @kernel

@@ -11,7 +11,7 @@ from typing import Any
 
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import LANES, U8, View, array, table
-from fastchain.machine.vectors import has
+from fastchain.machine.vectors import has, members
 from fastchain.machine.views import local
 from fastchain.scales.explainer.finders.forcing import (
     can_act,
@@ -70,10 +70,16 @@ def search_screened(outlook: View, forcing: View, graph: View, propagate: Any, f
     for candidate in range(graph.size):
         clashes[candidate] = has(outlook.clashing[candidate >> 8], candidate & 255)
         is_propagated[candidate] = clashes[candidate]
-        if clashes[candidate]:
-            propagate(found, graph, 2 * candidate + 1)
-            offer_contradiction(forcing, graph, 2 * candidate + 1)
-            _bound_by_proof(outlook, graph, forcing.work, candidate)
+    # Early clashes go first, as their short hints cut the others short: 2.5% on top1465.
+    for turn in range(2 * graph.batches):
+        batch = turn % graph.batches
+        early = outlook.early[batch]
+        for at in members(early if turn == batch else outlook.clashing[batch] & ~early):
+            candidate = 256 * batch + at
+            if candidate < graph.size:
+                propagate(found, graph, 2 * candidate + 1)
+                offer_contradiction(forcing, graph, 2 * candidate + 1)
+                _bound_by_proof(outlook, graph, forcing.work, candidate)
     for group in range(GROUPS):
         if graph.sizes[group] < 2 or not _share_a_removal(outlook, graph, group):
             continue
