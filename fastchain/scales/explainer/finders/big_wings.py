@@ -107,7 +107,9 @@ def _search_house(position: View, search: View, house: int, size: int, pincers: 
 
 @finder
 def big_wing(position: View, found: View, size: int) -> None:
-    """The best wing of `size` cells.
+    """Three to six cells of a house with one digit more than cells, and a bivalue cell that sees
+    all their places for one of its digits. Its other digit is then in the wing, and leaves the
+    cells that see all its places there. If both its digits are so, this holds for every digit.
 
     Pattern: the `pivot`, the one cell of `pincers`, and the `digits` that the wing must have.
     """

@@ -269,7 +269,9 @@ def _follow(search: View, start: int) -> None:
 
 @finder
 def strong_links(position: View, found: View, bound: int) -> None:
-    """The best chain of as many links as the bound says. An early one is never taken as a ring.
+    """A chain of two, three or four strong links of one digit, whose ends may be groups. One of
+    its free ends has the digit, so that leaves the cells that see both. Version 1.18.1 takes a
+    chain whose free ends see each other as a ring, and does the same at every joint.
 
     Pattern: `digits` is the digit, with the ends `entered` and `left` of the links in `houses`,
     and the `joint_houses`. `route` lists the links' houses in order, five bits each and from 1.
