@@ -12,14 +12,14 @@ FAMILIES = list(dict.fromkeys(technique.family for technique in CATALOGUE.values
 @pytest.mark.benchmark(group="the basics and one family, 2,000 random puzzles")
 @pytest.mark.parametrize("family", FAMILIES)
 def test_family(benchmark, family):
-    grader = fastchain.Grader("full", only=["basics", family], threads=1)
+    grader = fastchain.Grader("exotic", only=["basics", family], threads=1)
     grades = benchmark(grader, fastchain.read(ROOT / "corpora" / "random.txt"))
     assert any(n.any() for name, n in grades.counts.items() if CATALOGUE[name].family == family)
 
 
 @pytest.mark.benchmark(group="a whole ladder")
 @pytest.mark.parametrize("name", ["random.txt", "hard.txt"])
-@pytest.mark.parametrize("ladder", ["core", "standard", "full", "se"])
+@pytest.mark.parametrize("ladder", ["core", "standard", "full", "exotic", "se"])
 def test_ladder(benchmark, ladder, name):
     grades = benchmark(fastchain.Grader(ladder, threads=1), corpus(name))
     assert set(grades.status) == {"solved"}

@@ -51,7 +51,7 @@ def python(request, tmp_path_factory):
 
 
 def test_the_digests(python):
-    assert "25 passed" in python("-m", "pytest", "-q", "tests/test_digest.py")
+    assert "27 passed" in python("-m", "pytest", "-q", "tests/test_digest.py")
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,9 @@ def million():
     return fastchain.generate(1_000_000, seed=1)
 
 
-@pytest.mark.parametrize("ladder", ["core", "standard", "full", "se", "sukaku", "sudoku-exchange"])
+@pytest.mark.parametrize(
+    "ladder", ["core", "standard", "full", "exotic", "se", "sukaku", "sudoku-exchange"]
+)
 def test_a_million_puzzles(ladder):
     assert fastchain.stats(million(), ladder).statuses == {"solved": 1_000_000}
 

@@ -3,7 +3,7 @@
 See docs/own-ladders.md. Inside kernels, cells are 0-80 and digits 0-8.
 """
 
-from fastchain.finders.reporting import eliminate, eliminate_digits, finder, place
+from fastchain.finders.reporting import conclude, eliminate, eliminate_digits, finder, place
 from fastchain.machine.jit import kernel
 from fastchain.machine.layout import I64
 from fastchain.machine.vectors import count, has, highest, lowest, members
@@ -31,6 +31,7 @@ __all__ = [
     "NO_CELLS",
     "PEERS",
     "cells_of_size",
+    "conclude",
     "count",
     "eliminate",
     "eliminate_digits",

@@ -9,7 +9,7 @@ from fastchain.scales.plan import load_kernels
 def pytest_sessionstart(session):
     """Compile the big ladders once and side by side, before any test process needs them."""
     if "PYTEST_XDIST_WORKER" not in os.environ and session.config.getoption("numprocesses", 0):
-        load_kernels(*map(load, ("whips", "sukaku", "full")), others=[findable()[0].finder])
+        load_kernels(*map(load, ("whips", "sukaku", "exotic")), others=[findable()[0].finder])
 
 
 @pytest.fixture

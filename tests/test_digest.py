@@ -15,6 +15,7 @@ DIGESTS = {
     "core": "55149b8fdd990b77",
     "standard": "9f37213cdc6cfc87",
     "full": "8749fce512a50eb3",
+    "exotic": "4fe5cb1ffa079b46",
     "se": "05415291313983fc",
     "sukaku": "2f9ac8deef06e395",
     "sudoku-exchange": "1c08bced9e26ef99",
@@ -30,14 +31,15 @@ DIGESTS = {
 PATH_DIGESTS = {
     "core": "1af7ca6d1215a167",
     "standard": "c2a97f4f17bc2f28",
-    "full": "deae0bf2748922b2",
-    "se": "7bec99dabfa9495e",
+    "full": "c4948d87e5fd48cc",
+    "se": "1a930f7e8d853076",
 }
 # A stopped run records these, and resumes only if they are still the same.
 RUNG_DIGESTS = {
     "core": "b5f21aa05636181c",
     "standard": "63d71f4a8852bcd6",
     "full": "17b7025ba0f9b696",
+    "exotic": "0e64eef5013fa549",
     "se": "dad97df6da28b19b",
     "sukaku": "e006e2333dfcc357",
     "sudoku-exchange": "826522b6779d42f5",

@@ -1,6 +1,6 @@
 """Aligned Pair Exclusion, as a technique of your own."""
 
-from fastchain.kernels import CELL, PEERS, cells_of_size, eliminate, finder, has, members
+from fastchain.kernels import CELL, PEERS, cells_of_size, conclude, eliminate, finder, has, members
 
 
 @finder
@@ -21,3 +21,4 @@ def aligned_pair(position, found, bound):
                     partners &= ~(position.cells[excluder] ^ 1 << digit)
                 if not partners:
                     eliminate(position, found, digit, CELL[cell])
+            conclude(found, pair=CELL[cell] | CELL[other], excluders=excluders)

@@ -13,6 +13,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "technique", metavar="TECHNIQUE", help="techniques or families, separated by commas"
     )
     one_position.add_position(parser)
+    parser.add_argument(
+        "--ladder",
+        default="full",
+        metavar="NAME|FILE",
+        help="also take the techniques of this built-in ladder or TOML file, as it defines them",
+    )
     options.add_max_links(parser)
     one_position.add_notation(parser)
     parser.add_argument(
@@ -33,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     a = arguments
     position = parse_position(one_position.read(a), as_drawn=True)
-    steps = steps_at(position, a.technique, a.max_links)
+    steps = steps_at(position, a.technique, a.max_links, a.ladder)
     if a.step is not None:
         listed = joined(steps)
         if not 1 <= a.step <= len(listed):

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from fastchain.errors import FastchainError, unknown
+from fastchain.finders.aliases import meant_by
 from fastchain.finders.chains import graph
 
 DEFAULT_LINKS = 24
@@ -183,7 +184,34 @@ _TECHNIQUES = [
         ("nested-net", "chains.forcing:nested_net", "nets:net", 3, "levels", Traced(Shape.NET)),
     ),
 ]  # fmt: skip
-CATALOGUE = {technique.name: technique for technique in _TECHNIQUES}
+# These came after the first release, so a user's own finder or column may have one's name.
+EXOTIC = [
+    *_family(
+        "uniqueness",
+        ("linked-rectangle", "patterns.rectangles:linked_rectangle", "uniqueness:linked_rectangle"),
+        ("extended-rectangle", "patterns.extended_rectangles:extended_rectangle",
+         "guardians:extended_rectangle"),
+    ),
+    *_family(
+        "oddagons",
+        ("bivalue-oddagon", "patterns.oddagons:bivalue_oddagon", "guardians:oddagon"),
+        ("tridagon", "patterns.oddagons:tridagon", "guardians:tridagon"),
+        ("tridagon-net", "chains.tridagon_nets:tridagon_net", "nets:net", 0, "",
+         Traced(Shape.NET, tracer="fastchain.proofs.tridagons:trace_nets")),
+    ),
+    *_family(
+        "fireworks",
+        ("fireworks-triple", "patterns.fireworks:fireworks", "exotic:fireworks", 3),
+        ("fireworks-quad", "patterns.fireworks:fireworks", "exotic:fireworks", 4),
+    ),
+    *_family(
+        "multi-sector",
+        ("sk-loop", "patterns.sectors:sk_loop", "exotic:sk_loop"),
+        ("junior-exocet", "patterns.exocets:junior_exocet", "exotic:junior_exocet"),
+        ("msls", "patterns.sectors:msls", "exotic:msls"),
+    ),
+]  # fmt: skip
+CATALOGUE = {technique.name: technique for technique in _TECHNIQUES + EXOTIC}
 BASICS = ("singles", "intersections", "subsets")
 
 Names = str | Iterable[str]
@@ -200,13 +228,13 @@ def select(names: Names, known: Iterable[Technique] = ()) -> list[Technique]:
 
     `known` adds to the catalogue.
     """
-    techniques = list((CATALOGUE | {technique.name: technique for technique in known}).values())
-    chosen: dict[Technique, None] = {}
+    techniques = CATALOGUE | {technique.name: technique for technique in known}
+    valid = sorted({"basics", *techniques, *(each.family for each in techniques.values())})
+    chosen: list[Technique] = []
     for word in split_names(names):
-        families = BASICS if word == "basics" else (word,)
-        matches = [t for t in techniques if t.name == word or t.family in families]
-        if not matches:
-            valid = {"basics", *(t.name for t in techniques), *(t.family for t in techniques)}
-            raise FastchainError(unknown("technique", word, sorted(valid)))
-        chosen |= dict.fromkeys(matches)
-    return list(chosen)
+        if (name := meant_by(word, valid)) is None:
+            raise FastchainError(unknown("technique", word, valid))
+        families = BASICS if name == "basics" else (name,)
+        members = [each for each in techniques.values() if each.family in families]
+        chosen += [techniques[name]] if name in techniques else members
+    return list(dict.fromkeys(chosen))

@@ -2,32 +2,57 @@
 
 from collections.abc import Sequence
 
-from fastchain.finders.catalogue import Names, Technique, select
+from fastchain.finders.catalogue import EXOTIC, Names, Technique, select, split_names
 from fastchain.machine import native
 from fastchain.machine.interrupting import interruptible
 from fastchain.proofs.board import Board, solve
 from fastchain.proofs.proving import prove
 from fastchain.proofs.step import Step
 from fastchain.scales.ladder import check_links
-from fastchain.scales.loading import findable
+from fastchain.scales.loading import LadderSource, findable, load
+from fastchain.scales.scale import Scale
 from fastchain.sudoku.layouts import SOLVE
 from fastchain.sudoku.notation import Position
 
 
-def steps_at(start: Position, names: Names, max_links: int | None = None) -> list[Step]:
-    techniques = select(names, findable())
+def _chosen(names: Names, ladder: Scale) -> list[Technique]:
+    """A family has its exotic members only if the ladder does, or if it has no others."""
+    chosen: list[Technique] = []
+    for word in split_names(names):
+        meant = select(word, (*findable(), *ladder.techniques))
+        chosen += [t for t in meant if t not in EXOTIC or t in ladder.techniques] or meant
+    return list(dict.fromkeys(chosen))
+
+
+def steps_at(
+    start: Position, names: Names, max_links: int | None = None, ladder: LadderSource = "full"
+) -> list[Step]:
+    scale = load(ladder)
+    techniques = _chosen(names, scale)
     if max_links is not None:
         check_links(max_links)
-    native.load([SOLVE, *(chosen.finder for chosen in techniques)])
+    native.load([SOLVE, *(t.finder for t in techniques if not scale.own_search(t))])
     # A helper's thread would make a short search three times as long.
-    is_quick = all(chosen.is_quick for chosen in techniques)
-    return (_steps if is_quick else interruptible(_steps))(start, techniques, max_links)
+    is_quick = all(t.is_quick and not scale.own_search(t) for t in techniques)
+    return (_steps if is_quick else interruptible(_steps))(start, techniques, max_links, scale)
 
 
-def _steps(start: Position, techniques: Sequence[Technique], max_links: int | None) -> list[Step]:
+def _bound(chosen: Technique, max_links: int | None, scale: Scale) -> int:
+    if chosen.unit == "bound":  # a user's own has no other than its rungs give
+        return [rung.bound for rung in scale.rungs if rung.technique == chosen][-1]
+    return max_links if max_links and chosen.unit in ("links", "length") else chosen.bound
+
+
+def _steps(
+    start: Position, techniques: Sequence[Technique], max_links: int | None, scale: Scale
+) -> list[Step]:
     board, steps = Board(start), []
     for chosen in techniques:
-        if chosen.family != "uniqueness" or solve(start)[0] == 1:
-            bound = max_links if max_links and chosen.unit in ("links", "length") else chosen.bound
+        if chosen.family == "uniqueness" and solve(start)[0] != 1:
+            continue
+        if search := scale.own_search(chosen):
+            steps += search(start)
+        else:
+            bound = _bound(chosen, max_links, scale)
             steps += prove(chosen, bound, board.patterns(chosen, bound), start)
     return steps

@@ -35,10 +35,18 @@ class Signature(NamedTuple):
 
 
 class Compiled(NamedTuple):
-    """A module's object file, and the signatures of its entries by name."""
+    """A module's object file, and the signatures of its entries by name.
+
+    For a user's file, `inputs` has each further file that it imported or read, with its digest.
+    """
 
     code: bytes
     signatures: dict[str, Signature]
+    inputs: tuple[tuple[str, bytes], ...] = ()
+
+
+def digest_of(file: str) -> bytes:
+    return hashlib.sha256(Path(file).read_bytes()).digest()
 
 
 def own_module(file: Path) -> str:
@@ -89,15 +97,15 @@ def _source(module: str) -> tuple[bytes, set[str]]:
     return hashlib.sha256(text).digest(), modules_named(text.decode(), _package(module))
 
 
-def file_name(module: str) -> str | None:
-    """The name under which a module is kept. A user's file is not, as its imports are unknown."""
-    if is_own(module):
-        return None
-    closure, fresh = set(), {module, *_TOOLS}
+def file_name(module: str) -> str:
+    """The name under which a module is kept. For what a user's file imports, see `Compiled`."""
+    closure, fresh = set(), {*_TOOLS, "fastchain.kernels" if is_own(module) else module}
     while fresh:
         closure |= fresh
         fresh = {other for name in fresh for other in _source(name)[1]} - closure
     texts = b"".join(_source(name)[0] for name in sorted(closure))
+    if is_own(module):
+        module, texts = "own", texts + os.fsencode(module)
     return f"{module}-{hashlib.sha256(texts + target.description().encode()).hexdigest()[:24]}"
 
 
@@ -123,12 +131,14 @@ def _folders() -> Iterator[Path]:
 
 
 def read(name: str) -> Compiled | None:
-    """A cached module, unless it is missing or damaged."""
+    """A cached module, unless it is missing, damaged or out of date."""
     for folder in _folders():
         with contextlib.suppress(OSError):
             stored = (folder / name).read_bytes()
             if hashlib.sha256(stored[32:]).digest() == stored[:32]:
-                return pickle.loads(stored[32:])
+                compiled: Compiled = pickle.loads(stored[32:])
+                if all(digest_of(file) == digest for file, digest in compiled.inputs):
+                    return compiled
     return None
 
 

@@ -12,6 +12,8 @@ import re
 import runpy
 import sys
 import traceback
+from pathlib import Path
+from typing import Any
 
 import llvmlite.binding as llvm
 
@@ -23,13 +25,39 @@ from fastchain.machine.target import checks_bounds, symbol, target_machine
 
 # What needs no run time of numba's: LLVM's own, and what it calls on macOS to fill memory.
 _GIVEN = re.compile(r"llvm\.|(memcpy|memmove|memset|bzero|memset_pattern16)$")
+_IN_THE_KEY = {*sys.stdlib_module_names, "numba", "llvmlite", "numpy"}  # by their versions
+_opened: set[str] = set()  # by the users' files that this process has run
+
+
+def _run_own(file: Path) -> dict[str, Any]:
+    """Run a user's file, and note what it opens: tables in it may be made from other files."""
+    is_running = True
+
+    def note(event: str, arguments: tuple) -> None:
+        if is_running and event == "open" and not isinstance(arguments[0], int):
+            _opened.add(os.path.abspath(os.fsdecode(arguments[0])))
+
+    importlib.import_module("fastchain.kernels")
+    sys.path.append(str(file.parent))
+    sys.addaudithook(note)
+    try:
+        return runpy.run_path(str(file))
+    finally:
+        is_running = False
+
+
+def _inputs() -> tuple[tuple[str, bytes], ...]:
+    """The files on which a user's finder may depend. One too many costs only a compilation."""
+    modules = (each for name, each in sys.modules.items() if name.split(".")[0] not in _IN_THE_KEY)
+    files = _opened | {getattr(module, "__file__", None) or "" for module in modules}
+    kept = (file for file in sorted(files) if os.path.isfile(file) and "__pycache__" not in file)
+    return tuple((file, cache.digest_of(file)) for file in kept)
 
 
 def build(module: str) -> Compiled:
     """Compile a module of fastchain, or a user's file."""
     if is_own(module):
-        sys.path.append(str(source_file(module).parent))
-        names = runpy.run_path(str(source_file(module)))
+        names = _run_own(source_file(module))
     else:
         names = vars(importlib.import_module(module))
     entries = {
@@ -59,7 +87,7 @@ def build(module: str) -> Compiled:
         name: Signature(tuple(layout.dtype for layout in value.arguments), bool(value.result))
         for name, value in entries.items()
     }
-    return Compiled(machine.emit_object(whole), signatures)
+    return Compiled(machine.emit_object(whole), signatures, _inputs() if is_own(module) else ())
 
 
 def serve() -> None:
@@ -78,8 +106,7 @@ def serve() -> None:
         try:
             name = cache.file_name(module)
             answer: Compiled | str = (compiled := build(module))
-            if name:
-                cache.write(name, compiled)
+            cache.write(name, compiled)
         except Exception:
             answer = traceback.format_exc(limit=-2)
         pickle.dump(answer, answers)

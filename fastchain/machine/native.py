@@ -41,7 +41,7 @@ def load(entries: Iterable[str]) -> None:
         wanted = [module for module in modules if module not in _loaded]
         ready = {}
         for module in wanted:
-            if (name := disk.file_name(module)) and (compiled := disk.read(name)):
+            if compiled := disk.read(disk.file_name(module)):
                 ready[module] = compiled
         if missing := [module for module in wanted if module not in ready]:
             from fastchain.machine.building import compile_modules

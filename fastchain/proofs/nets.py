@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from fastchain.finders.catalogue import CATALOGUE
+from fastchain.finders.chains.graph import ONE_PASS
 from fastchain.proofs.board import Board
 from fastchain.proofs.candidates import (
     GROUPS,
@@ -28,7 +29,7 @@ class _Event(NamedTuple):
     turn: int
     true_before: int
     group: int | None = None
-    within: "_Trial | None" = None
+    within: "Trial | None" = None
 
 
 def _in_turn(net: Net, removed: frozenset[Literal] = frozenset()) -> Net:
@@ -48,17 +49,24 @@ def _in_turn(net: Net, removed: frozenset[Literal] = frozenset()) -> Net:
 
 
 @dataclass
-class _Trial:
+class Trial:
     """A position under some assumptions. Sets of candidates are as in `candidates.py`."""
 
     position: Position
     start: int  # the position's own candidates
     undecided: int
     groups: list[int]  # those that have no true member yet
+    depth: int = _NET.bound  # of the nets inside
     true: int = 0
     events: dict[int, _Event] = field(default_factory=dict)
 
-    def copy(self) -> "_Trial":
+    @classmethod
+    def at(cls, position: Position, depth: int = _NET.bound) -> "Trial":
+        start = live(position)
+        groups = [number for number, group in enumerate(GROUPS) if group & start]
+        return cls(position, start, start, groups, depth)
+
+    def copy(self) -> "Trial":
         return replace(self, events=dict(self.events))
 
     def place(self, code: int, group: int | None) -> None:
@@ -83,15 +91,15 @@ class _Trial:
         """Remove all that forcing nets refute, or failing that, all that nested ones do."""
         gone = self.start & ~self.undecided & ~self.true
         board, before = Board(after(self.position, gone, self.true)), self.copy()
-        patterns = board.patterns(_NET, _NET.bound)
+        patterns = board.patterns(_NET, self.depth)
         (pattern,) = patterns if len(patterns) else board.patterns(_NESTED, 2)
         for code in sorted(members(from_planes(pattern["remove"])), key=cell_of):
             self.events[code] = _Event(len(self.events), self.true, None, before)
             self.undecided ^= 1 << code
 
-    def causes(self, group: int, true: int, needed: int) -> int:
-        """Add to `needed` the events that cleared a group, when `true` had been placed."""
-        for code in members(GROUPS[group] & self.start & ~self.true):
+    def causes(self, codes: int, true: int, needed: int) -> int:
+        """Add to `needed` the events that cleared some candidates, when `true` had been placed."""
+        for code in members(codes & self.start & ~self.true):
             placed = RIVALS[code] & true
             if not placed:
                 needed |= 1 << code
@@ -102,9 +110,9 @@ class _Trial:
     def cost(self, needed: int) -> int:
         return (needed & self.true).bit_count() + _INNER_COST * (needed & ~self.true).bit_count()
 
-    def trace(self, assumed: int, emptied: int) -> tuple[Net, int]:
-        """Walk back from an emptied group. Also returns the earlier events that the net needs."""
-        needed, moves = self.causes(emptied, self.true, 0), []
+    def trace(self, assumed: int, emptied: int, cleared: int) -> tuple[Net, int]:
+        """Walk back from cleared candidates. Also returns the earlier events that the net needs."""
+        needed, moves = self.causes(cleared, self.true, 0), []
         for code, event in reversed(self.events.items()):
             if code == assumed:
                 break
@@ -112,7 +120,7 @@ class _Trial:
                 continue
             inner = None
             if event.group is not None:
-                needed = self.causes(event.group, event.true_before, needed)
+                needed = self.causes(GROUPS[event.group], event.true_before, needed)
             elif event.within:
                 inner, earlier = event.within.refute(code)
                 needed |= earlier
@@ -128,13 +136,12 @@ class _Trial:
         while not (emptied := trial.run_singles()):
             trial.run_nets()
             plain = False
-        emptied.sort(key=lambda group: trial.cost(trial.causes(group, trial.true, 0)))
-        proofs = [trial.trace(code, group) for group in emptied[: 3 if plain else 1]]
+        emptied.sort(key=lambda group: trial.cost(trial.causes(GROUPS[group], trial.true, 0)))
+        proofs = [trial.trace(code, group, GROUPS[group]) for group in emptied[: 3 if plain else 1]]
         return min(proofs, key=lambda proof: len(proof[0].moves) + trial.cost(proof[1]))
 
 
-def trace_nets(position: Position, conclusions: list[Literal]) -> list[Net]:
+def trace_nets(position: Position, conclusions: list[Literal], bound: int = 0) -> list[Net]:
     """A net of the least depth, and the least nesting, for each candidate that nets remove."""
-    start = live(position)
-    trial = _Trial(position, start, start, [g for g, group in enumerate(GROUPS) if group & start])
+    trial = Trial.at(position, bound - ONE_PASS if bound > ONE_PASS else _NET.bound)
     return [_in_turn(trial.refute(lowest(conclusion.codes))[0]) for conclusion in conclusions]

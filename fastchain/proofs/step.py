@@ -45,12 +45,14 @@ class Net:
     """An assumption, and the moves by which it leaves the group `emptied` with no candidate.
 
     In a whip or braid, `left` has the left-linking candidate of each of those groups in turn.
+    A net that ends in a `tridagon` instead has its digits and cells, and an `emptied` of -1.
     """
 
     assumption: Literal
     moves: tuple[Move, ...]
     emptied: int
     left: tuple[Literal, ...] = ()
+    tridagon: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)

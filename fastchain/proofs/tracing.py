@@ -48,7 +48,7 @@ class Tracer:
                 linked[a] |= 1 << b
                 linked[b] |= 1 << a
         self._from_off: dict[int, Layers] = {}
-        self._loops: list[Chain] = []
+        self._loops: dict[bool, list[Chain]] = {True: [], False: []}  # by whether they are simple
 
     def _spread(self, start: int, on: bool) -> Iterator[Layers]:
         """Yield the layers so far, each time that there is a new one."""
@@ -68,6 +68,48 @@ class Tracer:
             chain.append(Literal(*self.nodes[node], on))
         return tuple(reversed(chain))
 
+    def _simple(self, layers: Layers, node: int, on: bool) -> Chain | None:
+        """Such a way that comes to no cell twice, but to close the loop; None if there is none."""
+        home = self.nodes[lowest(layers[0])][1]
+        is_closed = home == self.nodes[node][1]
+        # [depth, node, the cells of its visit]: cells that blocked every way on from there
+        blocked: dict[tuple[int, int, int], int] = {}
+
+        def back(depth: int, node: int, on: bool, visit: int, used: int) -> Chain | None:
+            digit, cells = self.nodes[node]
+            if not depth:
+                return (Literal(digit, cells, on),)
+            key, blockers = (depth, node, visit), 0
+            if key in blocked and not blocked[key] & ~used:
+                return None
+            before = layers[depth - 1] & (self.strong if on else self.weak)[node]
+            for other in sorted(members(before), key=lambda n: self.nodes[n][1].bit_count()):
+                there = self.nodes[other][1]
+                stays = self.nodes[other][0] != digit  # inside a cell or a set
+                onward, behind = (visit | there, used) if stays else (there, used | visit)
+                if there & behind and not (is_closed and depth <= 2 and there == home):
+                    blockers |= there & used
+                elif chain := back(depth - 1, other, not on, onward, behind):
+                    return (*chain, Literal(digit, cells, on))
+                else:
+                    blockers |= blocked[depth - 1, other, onward] & used
+            blocked[key] = blockers
+            return None
+
+        return back(len(layers) - 1, node, on, self.nodes[node][1], 0)
+
+    def _neatest(self, layers: Layers, conclusion: Literal) -> Chain:
+        """Prefer a removal's loop to have a written weak link, and then to repeat no cell."""
+        target, cell, on = self.numbers[conclusion[:2]], conclusion.cells, conclusion.on
+        chain = self._simple(layers, target, on) or self._chain(layers, target, on)
+        if on or not chain[1].cells == chain[-2].cells == cell:
+            return chain
+        last = members(layers[-2] & self.weak[target])
+        if outside := union(1 << node for node in last if self.nodes[node][1] != cell):
+            layers = [*layers[:-2], outside, layers[-1]]
+            return self._simple(layers, target, on) or self._chain(layers, target, on)
+        return chain
+
     def discontinuous(self, conclusion: Literal, bound: int) -> Chain | None:
         """A shortest chain from the conclusion's opposite to the conclusion, within a bound."""
         target = self.numbers[conclusion[:2]]
@@ -75,13 +117,13 @@ class Tracer:
             if len(layers) > bound + 1:
                 break
             if len(layers) % 2 == 0 and layers[-1] >> target & 1:
-                return self._chain(layers, target, conclusion.on)
+                return self._neatest(layers, conclusion)
         return None
 
     def continuous(self, conclusion: Literal) -> Chain:
         """A shortest even loop with a weak link whose ends both conflict with the candidate.
 
-        Of equally short loops, one that has served before is taken again.
+        Of equally short loops, one that repeats no cell is taken, and then one that has served.
         """
         rivals = self.weak[self.numbers[conclusion[:2]]]
         closings = []
@@ -91,16 +133,26 @@ class Tracer:
             layers = self._from_off[start]
             for depth in range(1, len(layers), 2):
                 if ends := layers[depth] & rivals & self.weak[start]:
-                    closings.append((depth, start, lowest(ends)))
+                    closings += [(depth, start, end) for end in members(ends)]
                     break
-        depth, start, end = min(closings)
-        for loop in self._loops:
+        depth = min(closings)[0]
+
+        def serves(loop: Chain) -> bool:
             ends_of = [rivals >> self.numbers[literal[:2]] & 1 for literal in loop]
-            if len(loop) == depth + 2 and any(map(min, ends_of[1::2], ends_of[2::2])):
+            return len(loop) == depth + 2 and any(map(min, ends_of[1::2], ends_of[2::2]))
+
+        for is_simple, served in self._loops.items():
+            if loop := next(filter(serves, served), None):
                 return loop
-        chain = self._chain(self._from_off[start][: depth + 1], end, True)
-        self._loops.append((*chain, chain[0]))
-        return self._loops[-1]
+            ways = (
+                (self._simple if is_simple else self._chain)(self._from_off[a][: k + 1], b, True)
+                for k, a, b in sorted(closings)
+                if k == depth
+            )
+            if chain := next(filter(None, ways), None):
+                served.append((*chain, chain[0]))
+                return served[-1]
+        raise AssertionError(f"no loop proves {conclusion}")
 
     def branches(self, conclusion: Literal, kinds: tuple[int, ...]) -> tuple[Chain, ...]:
         """A chain to the conclusion from each member of a group; the longest is shortest."""

@@ -35,7 +35,12 @@ def _net(net: Net) -> dict[str, Any]:
         | ({"net": _net(move.net)} if move.net else {})
         for move in net.moves
     ]
-    whole = {"assumption": _literal(net.assumption), "moves": moves, "emptied": _group(net.emptied)}
+    whole: dict[str, Any] = {"assumption": _literal(net.assumption), "moves": moves}
+    if net.tridagon:
+        digits, cells = net.tridagon
+        named = {"digits": [digit + 1 for digit in members(digits)], "cells": _cells(cells)}
+        return whole | {"tridagon": named}
+    whole["emptied"] = _group(net.emptied)
     return whole | ({"left_linking": list(map(_literal, net.left))} if net.left else {})
 
 

@@ -131,8 +131,30 @@ def loop_of(step: Step) -> Loop:
         return Loop(chain, False, _kind(links), [5], [last])
     if first.digit == last.digit:
         return Loop(chain, False, _kind(links), [3 if last.on else 4], [last])
-    # Two strong links of different digits meet, so the rules hold there too.
-    return Loop((*chain[1:-1], chain[1]), True, _kind(links), [1], wanted)
+    # Two strong links of other digits meet in the cell, so both its weak links are inside that.
+    return Loop(chain, False, _kind(links), [4], wanted)
+
+
+def wing_name(position: Position, loop: Loop) -> str:
+    """What a removal by three strong links is called, by which of them are bivalue cells."""
+    strong = [(a, b) for a, b in pairwise(loop.chain) if b.on]
+    if (
+        loop.continuous
+        or loop.length != 7
+        or len(strong) != 3
+        or strong[0][0] == strong[2][1].negated()
+    ):
+        return ""
+    if any(a.digit != b.digit and not _in_one_cell(position, a, b) for a, b in strong):
+        return ""
+    cells = [a.digit != b.digit for a, b in strong]
+    is_one_digit = len({literal.digit for link in strong for literal in link}) == 1
+    if cells[0] != cells[2]:
+        letter = "M" if not cells[1] and strong[0][0].digit == strong[2][1].digit else "H"
+    else:
+        letter = "" if cells[0] or is_one_digit else "S" if cells[1] else "L"
+    is_grouped = any(literal.cells.bit_count() > 1 for literal in loop.chain)
+    return letter and f"{'a grouped' if is_grouped else 'an'} {letter}-Wing"
 
 
 def nice_loop(step: Step, loop: Loop) -> str:

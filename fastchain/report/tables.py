@@ -105,7 +105,9 @@ def _rungs(technique: "TechniqueInfo") -> str:
 def techniques_text(ladder: dict[str, Any], techniques: list["TechniqueInfo"]) -> str:
     rows = [(technique.name, technique.family, _rungs(technique)) for technique in techniques]
     table = _table(("technique", "family", "rating (bound)"), rows, left=(0, 1, 2))
-    return f"The rungs of {ladder_title(ladder)}; - marks a technique that it lacks.\n\n{table}"
+    title = f"The rungs of {ladder_title(ladder)}; - marks a technique that it lacks."
+    more = " For more, add --ladder exotic." * (not CATALOGUE.keys() <= {row[0] for row in rows})
+    return f"{title}{more}\n\n{table}"
 
 
 def techniques_markdown(ladder: str, techniques: list["TechniqueInfo"]) -> str:

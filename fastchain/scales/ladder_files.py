@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from fastchain.errors import FastchainError, unknown
-from fastchain.finders.catalogue import CATALOGUE, Technique
+from fastchain.finders.aliases import meant_by
+from fastchain.finders.catalogue import CATALOGUE, EXOTIC, Technique
+from fastchain.finders.chains.graph import ONE_PASS
 from fastchain.machine.cache import own_module
 from fastchain.machine.decoding import decode
 from fastchain.scales.ladder import BAND_LIMITS, BANDS, Rung
@@ -17,15 +19,16 @@ from fastchain.scales.plan import check_size
 from fastchain.scales.rounds.scale import RoundsScale
 
 FORMAT = 1
-_EXTENSIBLE = ("core", "standard", "full")
+_EXTENSIBLE = ("core", "standard", "full", "exotic")
+_KEYS = ("format", "name", "version", "extends", "without", "bands", "finders", "rungs")
 
 _NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 COLUMNS = (
     *"file line puzzle clues status rating band hardest".split(),
     *"effort pearl diamond note solution canonical".split(),
 )
-_RESERVED = {"basics", "custom", *COLUMNS, *CATALOGUE}
-_RESERVED |= {technique.family for technique in CATALOGUE.values()}
+_RESERVED = {"basics", "custom", *COLUMNS}
+_RESERVED |= {name for t in CATALOGUE.values() if t not in EXOTIC for name in (t.name, t.family)}
 _BOUNDS = {
     "links": (2, 10_000),
     "reach": (1, 2),
@@ -63,7 +66,7 @@ def read_ladder(path: Path) -> RoundsScale:
 def _ladder(data: dict[str, Any], path: Path) -> RoundsScale:
     if data.get("format", FORMAT) != FORMAT:
         raise FastchainError(f"format {data['format']!r} is not known; this release reads {FORMAT}")
-    _table(data, "the file", ("format", "name", "version", "extends", "bands", "finders", "rungs"))
+    _table(data, "the file", _KEYS)
     name, version = data.get("name", path.stem), data.get("version", 1)
     if not isinstance(name, str) or type(version) is not int:
         raise FastchainError("name must be text and version a whole number")
@@ -73,7 +76,15 @@ def _ladder(data: dict[str, Any], path: Path) -> RoundsScale:
         if data["extends"] not in _EXTENSIBLE:
             raise FastchainError("extends: " + unknown("ladder", str(data["extends"]), _EXTENSIBLE))
         base = built_in(data["extends"])
-    known = CATALOGUE | _finders(data.get("finders", {}), path.parent)
+    if "without" in data:
+        names = data["without"]
+        if not isinstance(names, list) or not all(isinstance(each, str) for each in names):
+            raise FastchainError(f"without must be a list of techniques, not {names!r}")
+        base = base.narrowed(without=names)
+    own = _finders(data.get("finders", {}), path.parent)
+    for taken in filter(own.__contains__, base.names):
+        raise FastchainError(f"finders: '{taken}' is already on the ladder that this extends")
+    known = CATALOGUE | own
     listed = data.get("rungs", [])
     if not isinstance(listed, list) or not (listed or base.rungs):
         raise FastchainError('it needs rungs = [{ technique = "...", rating = ... }, ...]')
@@ -144,15 +155,18 @@ def _rung(row: Any, known: dict[str, Technique]) -> Rung:
         if key not in row:
             raise FastchainError(f"it has no {key}")
     name = str(row["technique"])
-    if family := [t.name for t in known.values() if t.family == name]:
-        raise FastchainError(f"'{name}' is a family; name one of {', '.join(family)}")
+    name = meant_by(name.lower(), [*known, *(t.family for t in known.values())]) or name
     if name not in known:
+        if family := [t.name for t in known.values() if t.family == name]:
+            raise FastchainError(f"'{name}' is a family; name one of {', '.join(family)}")
         raise FastchainError(unknown("technique", name, known))
     technique, rating = known[name], _tenths(row["rating"], f"the rating of {name}")
     bound, weight = row.get("bound", technique.bound), row.get("weight", default_weight(rating))
     least, most = _BOUNDS.get(technique.unit, (0, 1 << 31))
     if "bound" in row and not technique.unit:
         raise FastchainError(f"{name} takes no bound")
+    if technique.unit == "levels" and type(bound) is int and bound >= ONE_PASS:
+        least, most = (ONE_PASS + depth for depth in _BOUNDS["depth"])
     if type(bound) is not int or not least <= bound <= most:
         raise FastchainError(f"the bound of {name} must be from {least} to {most}, not {bound!r}")
     if type(weight) not in (int, float) or not 0 <= weight <= sys.float_info.max:

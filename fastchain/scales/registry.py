@@ -6,6 +6,7 @@ BUILT_IN = {
     "core": "fastchain.scales.ladder_files:built_in",
     "standard": "fastchain.scales.ladder_files:built_in",
     "full": "fastchain.scales.ladder_files:built_in",
+    "exotic": "fastchain.scales.ladder_files:built_in",
     **dict.fromkeys(EXPLAINERS, "fastchain.scales.explainer.ladder:built_in"),
     **dict.fromkeys(
         ("braids", "whips", "g-braids", "g-whips", "te-depth", "bxb", "bxbb"),

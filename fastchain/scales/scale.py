@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 import numpy as np
 
 from fastchain.errors import FastchainError
-from fastchain.finders.catalogue import Names
+from fastchain.finders.catalogue import Names, Technique
 from fastchain.machine.layout import Layout
 from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
 from fastchain.sudoku.notation import Position, parse_position
@@ -66,6 +66,10 @@ class Scale(Ladder, ABC):
     def start(self, puzzle: str) -> Position:
         """The position from which the driver climbs."""
         return parse_position(puzzle)
+
+    def own_search(self, technique: Technique) -> "Callable[[Position], list[Step]] | None":
+        """How `find` gets the steps of a technique whose finder does not list them by itself."""
+        return None
 
     def path_finders(self) -> list[str]:
         """The finders that `path` calls. Raises FastchainError if the scale has no paths."""

@@ -109,7 +109,7 @@ def test_the_public_names_and_their_arguments():
         "coverage": f"puzzles {ladder} threads base candidates",
         "generate": f"n seed {ladder} threads {filters} symmetry clues pattern timeout",
         "explain": f"puzzle {ladder}",
-        "find": "position technique max_links",
+        "find": "position technique max_links ladder",
         "techniques": ladder,
         "read": "path column encoding",
         "canonical_form": "puzzles",

@@ -16,6 +16,8 @@ from tests.support import DATA, Morph, effects, positions, puzzles, walk
 # How many positions with a step, and how many without, each reference is asked about.
 USUAL = 25
 SLOW = {"franken-fish": 1, "mutant-fish": 1, "nested-net": 1, "als-nice-loop": 4, "als-chain": 4}
+SLOW |= {"msls": 1, "tridagon": 1, "tridagon-net": 1, "sk-loop": 2, "extended-rectangle": 2}
+SLOW |= {"bivalue-oddagon": 8}
 
 
 @cache

@@ -33,7 +33,7 @@ def test_a_finder_reports_only_live_candidates(name):
         assert not ((patterns["remove"] | patterns["place"]) & ~board.record["places"]).any()
 
 
-@pytest.mark.parametrize("ladder", ["full", "se"])
+@pytest.mark.parametrize("ladder", ["exotic", "se"])
 def test_pencil_marks_around_a_solution_are_graded_soundly(ladder):
     solutions = fastchain.grade(corpus("random.txt")[:300]).solution
     true = np.array([[1 << int(digit) - 1 for digit in solution] for solution in solutions])

@@ -18,6 +18,7 @@ from tests.support import DATA, Morph, positions
 
 FISH = ["finned-x-wing", "finned-swordfish", "finned-jellyfish", "franken-fish", "mutant-fish"]
 FAMILIES = "single-digit, wings, uniqueness, almost-locked-candidates, coloring"
+FAMILIES += ", bivalue-oddagon, tridagon, fireworks, sk-loop, junior-exocet"
 NAMES = [*FISH, *(technique.name for technique in select(FAMILIES)), "sue-de-coq", "template"]
 
 

@@ -101,3 +101,25 @@ def test_the_key_covers_the_compiler_the_loader_and_numba(copied):
     (copied / "numba-9.9.dist-info").mkdir()
     assert keys[0] == keys[1] and len({*keys, key()}) == len(keys)
     assert f"numba-{metadata.version('numba')}" in target.description()
+
+
+def test_a_users_file_is_kept_until_anything_that_it_reads_changes(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import helper\n"
+        "from fastchain.machine import jit, layout\n"
+        "FIGURE = helper.FIGURE + int(open('table.txt').read())\n"
+        "@jit.entry(result=layout.I64)\n"
+        "def probe():\n"
+        "    return FIGURE\n"
+    )
+    script = """
+import pathlib
+from fastchain.machine import cache, native
+print(native.function(cache.own_module(pathlib.Path("mine.py")) + ":probe")())
+"""
+    settings = {"FASTCHAIN_CACHE_DIR": str(tmp_path / "cache"), "PYTHONPATH": str(ROOT)}
+    for helper, table, compiles in ((1, 2, True), (1, 2, False), (10, 2, True), (10, 5, True)):
+        (tmp_path / "helper.py").write_text(f"FIGURE = {helper}\n")
+        (tmp_path / "table.txt").write_text(str(table))
+        done = python(script, tmp_path, **settings)
+        assert (int(done.stdout), "compiling" in done.stderr) == (helper + table, compiles)

@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import replace
+from itertools import groupby
 
 import pytest
 
@@ -77,6 +78,50 @@ def test_loops_are_shortest():
             assert length == 2 or all(effect(other) != effect(step) for other in shorter)
 
 
+def test_a_loop_is_its_techniques_own_and_repeats_no_cell_if_it_can():
+    def flaws(cells):
+        """Whether both links at the conclusion are inside its cell, and whether a cell repeats."""
+        visits = [cell for cell, _ in groupby(cells)]
+        return cells[0] == cells[1] == cells[-2], len(set(visits)) < len(visits) - 1
+
+    seen = set()
+    for step in (
+        s for p in positions()[:25] for s in fastchain.find(p, "discontinuous-nice-loop", 9)
+    ):
+        (conclusion,), (chain,) = effect(step), step.chains
+        assert (
+            not check_loop(step)["continuous"] and "Theorem 1" not in step.to_dict()["details"][0]
+        )
+        if step.eliminations:
+            loops = proofs.nice_loops(Grid(step.position), conclusion, len(chain) - 1)
+            best = min(flaws([claim[:2] for claim in loop]) for loop in loops)
+            assert flaws([literal.cells for literal in chain]) == best, str(step)
+            seen.add(best)
+    assert len(seen) >= 3
+
+
+def test_wings_are_named_in_the_loops_that_they_are():
+    shapes = set()
+    for step in (
+        s for p in positions()[:60] for s in fastchain.find(p, "discontinuous-nice-loop", 7)
+    ):
+        record = step.to_dict("eureka")
+        strong = list(zip(step.chains[0][1:-1:2], step.chains[0][2::2], strict=False))
+        kinds = "".join("V" if a.cells == b.cells else "L" for a, b in strong)
+        digits = len({literal.digit for literal in step.chains[0][1:-1]})
+        if name := re.search(r"This is an (.)-Wing", record["details"][0]):
+            shapes.add((name[1], min(kinds, kinds[::-1]), digits))
+    assert shapes == {
+        ("M", "LLV", 2),
+        ("S", "LVL", 2),
+        ("L", "LLL", 2),
+        ("L", "LLL", 3),
+        ("H", "LLV", 2),
+        ("H", "LLV", 3),
+        ("H", "LVV", 3),
+    }
+
+
 @pytest.mark.parametrize(
     "spoil",
     [
@@ -142,6 +187,13 @@ def test_nets_and_nested_nets():
     steps = [step for p in positions()[:8] for step in fastchain.find(p, "forcing-net")]
     steps += [step for p in positions()[:8] for step in fastchain.find(p, "nested-net")]
     assert any(move.net for step in steps for move in step.net.moves)
+    for step in steps:
+        check_net(step)
+
+
+def test_nets_that_end_in_a_tridagon():
+    steps = fastchain.find((DATA / "positions" / "tridagon-net.txt").read_text(), "tridagon-net")
+    assert any("tridagon" in step.to_dict()["net"] for step in steps)
     for step in steps:
         check_net(step)
 

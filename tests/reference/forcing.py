@@ -47,6 +47,11 @@ class Trials:
                 break
         return False
 
+    def fails_in_one_pass(self, alive, candidate, depth):
+        alive = alive - {c for c in self.rivals[candidate] if c[:2] == candidate[:2]}
+        alive = {other for other in alive if not self.fails(alive, other, depth)}
+        return candidate not in alive or self.fails(alive, candidate)
+
     def fails_nested(self, alive, candidate, levels):
         if levels == 1:
             return self.fails(alive, candidate)
@@ -68,4 +73,8 @@ def forcing_net(grid, bound=81):
 @reference("nested-net")
 def nested_net(grid, bound=3):
     trials = Trials(grid)
+    if bound > 200:
+        return {
+            c for c in grid.candidates if trials.fails_in_one_pass(grid.candidates, c, bound - 200)
+        }
     return {c for c in grid.candidates if trials.fails_nested(grid.candidates, c, bound)}

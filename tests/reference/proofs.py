@@ -5,8 +5,10 @@ A node is a set of cells. A claim is (digit, node, on): the digit is in one of t
 
 import re
 from collections import namedtuple
+from functools import cache
 from itertools import combinations, pairwise, product
 
+from tests.reference.exotic import tridagons
 from tests.reference.grid import BOXES, COLUMNS, DIGITS, HOUSES, PEERS, ROWS, seeing_all
 
 NODE = r"\[([rc\d|]+)\]"
@@ -99,9 +101,12 @@ def _either_way_round(grid, links):
     return {(*candidate, False) for candidate in ways[0] & ways[1]}
 
 
-def _at_the_discontinuity(links):
+def _at_the_discontinuity(grid, links):
     first, last = links[0], links[-1]
     (cell,) = first.start
+    if first.strong and last.strong and first.first != last.second:  # weak links inside the cell
+        others = grid.marks[cell] - {first.first, last.second}
+        return {4: {(*cell, digit, False) for digit in others}}
     if first.strong == last.strong:
         assert first.first == last.second, "the labels differ"
         return {3 if first.strong else 4: {(*cell, first.first, first.strong)}}
@@ -122,7 +127,9 @@ def check_loop(grid, text, remark):
     if continuous:
         assert _propagates(grid, links[-1], links[0]), "a rule is broken where the loop closes"
         assert (loop[0] == "=", loop[-1] == "=") == (links[-1].strong, links[0].strong)
-    allowed = _by_theorems_1_and_2(grid, links) if continuous else _at_the_discontinuity(links)
+    allowed = (
+        _by_theorems_1_and_2(grid, links) if continuous else _at_the_discontinuity(grid, links)
+    )
     stated = conclusions(stages[0])
     theorems = {int(number) for number in re.findall(r"Theorem (\d)", remark)}
     assert theorems == {number for number in allowed if allowed[number] & stated}, "wrong theorem"
@@ -165,10 +172,8 @@ def check_eureka(grid, text):
     return conclusions(effect)
 
 
-def shortest_loop(grid, conclusion, one_digit):
-    """The fewest inferences from a conclusion's opposite to itself, by breadth-first search."""
-    *start, placed = conclusion
-
+def _following(grid, one_digit):
+    @cache
     def follow(row, column, digit, on):
         houses = [house for house in HOUSES if (row, column) in house]
         groups = [grid.among([digit], house) for house in houses]
@@ -176,6 +181,20 @@ def shortest_loop(grid, conclusion, one_digit):
         linked = (other for group in groups if on or len(group) == 2 for other in group)
         return {(*other, not on) for other in linked if other != (row, column, digit)}
 
+    return follow
+
+
+def nice_loops(grid, conclusion, length):
+    """Every chain of some length from a conclusion's opposite to itself."""
+    follow, chains = _following(grid, False), [[(*conclusion[:3], not conclusion[3])]]
+    for _ in range(length):
+        chains = [[*c, claim] for c in chains for claim in follow(*c[-1]) if claim not in c]
+    return [chain for chain in chains if chain[-1] == conclusion]
+
+
+def shortest_loop(grid, conclusion, one_digit):
+    """The fewest inferences from a conclusion's opposite to itself, by breadth-first search."""
+    (*start, placed), follow = conclusion, _following(grid, one_digit)
     layer, length = {(*start, not placed)}, 0
     seen = set(layer)
     while conclusion not in layer:
@@ -212,4 +231,10 @@ def check_net(alive, net):
         if move is not net["assumption"]:
             assert _group(move["last_of"]) & alive == {(cell, digit)}, "not a single"
         alive -= {*product(PEERS[cell], [digit]), *product([cell], set(DIGITS) - {digit})}
+    if "tridagon" in net:
+        twelve = cells(",".join(net["tridagon"]["cells"]))
+        assert any(tridagons(twelve)) and len(twelve) == 12, "not a tridagon"
+        left = {digit for cell, digit in alive if cell in twelve}
+        assert left <= set(net["tridagon"]["digits"]) and len(net["tridagon"]["digits"]) == 3
+        return
     assert not _group(net["emptied"]) & alive, "nothing is emptied"

@@ -73,6 +73,17 @@ def hidden_rectangle(grid):
     return removed
 
 
+@reference("linked-rectangle")
+def linked_rectangle(grid):
+    removed = set()
+    for (corner, one, opposite, other), pair in deadly_rectangles(grid):
+        for (mate, linked), (a, b) in product(permutations([one, other]), permutations(pair)):
+            is_linked = any(grid.places(a, house) == {corner, linked} for house in HOUSES)
+            if is_linked and grid.marks[mate] == pair:
+                removed |= grid.among([b], [opposite])
+    return removed
+
+
 @reference("avoidable-rectangle")
 def avoidable_rectangle(grid):
     removed = set()

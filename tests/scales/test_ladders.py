@@ -38,8 +38,8 @@ def test_a_stored_ladder_of_format_1_opens():
     }
 
 
-def test_full_has_the_whole_catalogue_and_core_goes_first_in_a_tie():
-    assert set(load("full").names) == set(CATALOGUE)
+def test_exotic_has_the_whole_catalogue_and_core_goes_first_in_a_tie():
+    assert set(load("exotic").names) == set(CATALOGUE)
     order = [(rung.rating, rung not in load("core").rungs) for rung in load("full").rungs]
     assert order == sorted(order)
 
@@ -145,11 +145,12 @@ def test_a_finder_that_cannot_compile_is_refused(ladder_file, tmp_path):
 
 
 def test_the_manual_page_is_the_catalogue():
-    page = run("techniques", "--ladder", "full", "--markdown").stdout
+    page = run("techniques", "--ladder", "exotic", "--markdown").stdout
     assert page == (ROOT / "docs" / "techniques.md").read_text()
 
 
 def test_every_technique_is_listed_and_described():
-    listed = json.loads(run("techniques", "--json").stdout)["techniques"]
+    assert all(technique.rungs for technique in fastchain.techniques("full"))
+    listed = json.loads(run("techniques", "--ladder", "exotic", "--json").stdout)["techniques"]
     assert {entry["name"] for entry in listed if entry["description"]} == set(CATALOGUE)
     assert all(name in run("techniques", "--ladder", "se").stdout for name in ("bug", "medusa"))

@@ -56,7 +56,7 @@ def pencil_marks():
     return made
 
 
-@pytest.mark.parametrize("ladder", ["core", "standard", "full", "se", "sukaku"])
+@pytest.mark.parametrize("ladder", ["core", "standard", "full", "exotic", "se", "sukaku"])
 def test_on_the_built_in_ladders(ladder):
     results = assert_pruning_changes_nothing(load(ladder), generated() + hard(40) + pencil_marks())
     assert results.solved.sum() > 3100

@@ -1,7 +1,7 @@
 """Forcing chains and nets: the last resort, which finishes every known puzzle."""
 
 from fastchain.finders.chains.alternating import assume_true, sweep
-from fastchain.finders.chains.graph import BY_CELL, BY_HOUSE, NICE_GRAPH, WIDTH
+from fastchain.finders.chains.graph import BY_CELL, BY_HOUSE, NICE_GRAPH, ONE_PASS, WIDTH
 from fastchain.finders.chains.groups import LANE, begin, eliminate_lanes, emptied, exclude, links_of
 from fastchain.finders.chains.links import graph_of
 from fastchain.finders.reporting import eliminate, finder, place
@@ -12,7 +12,7 @@ from fastchain.machine.views import clear, copy, local
 from fastchain.sudoku.geometry import CELL, NO_LANES
 
 _FLAGS = array(U8, 729)  # one for each candidate
-_NO_BOUND = 81
+NO_BOUND = 81
 
 
 @finder
@@ -63,7 +63,7 @@ def _force(listed: View, total: int, size: int, search: View) -> tuple[Lanes, La
 
 
 @kernel
-def _run_net(groups: View, search: View, lanes: Lanes, depth: int) -> None:
+def run_net(groups: View, search: View, lanes: Lanes, depth: int) -> None:
     """Sweep on: strike what conflicts with the candidates that are on, then find the singles."""
     while search.sweeps < depth and not search.settled:
         exclude(groups, BY_HOUSE, search)
@@ -103,8 +103,21 @@ def forcing_net(position: View, found: View, depth: int) -> None:
         lanes = NO_LANES
         for lane in range(min(WIDTH, groups.count - first)):
             lanes |= LANE[lane]
-        _run_net(groups, search, lanes, depth)
+        run_net(groups, search, lanes, depth)
         eliminate_lanes(position, found, first, search.refuted)
+
+
+@kernel
+def _refuted_lanes(groups: View, search: View, struck: View, first: int, depth: int) -> Lanes:
+    """Run the nets of one batch, among the candidates that are not struck."""
+    begin(search, search.on, groups.count, first, groups.count)
+    lanes = NO_LANES
+    for candidate in range(groups.count):
+        if struck[candidate]:
+            search.on[candidate], search.off[candidate] = NO_LANES, ~NO_LANES
+        lanes |= search.on[candidate]
+    run_net(groups, search, lanes, depth)
+    return search.refuted
 
 
 @kernel
@@ -115,14 +128,7 @@ def _strike_by_nets(links: View, struck: View) -> bool:
     while moved:
         moved = False
         for first in range(0, groups.count, WIDTH):
-            begin(search, search.on, groups.count, first, groups.count)
-            lanes = NO_LANES
-            for candidate in range(groups.count):
-                if struck[candidate]:
-                    search.on[candidate], search.off[candidate] = NO_LANES, ~NO_LANES
-                lanes |= search.on[candidate]
-            _run_net(groups, search, lanes, _NO_BOUND)
-            for lane in members(search.refuted):
+            for lane in members(_refuted_lanes(groups, search, struck, first, NO_BOUND)):
                 struck[first + lane] = moved = True
     for candidate in range(groups.count):  # an emptied group refutes every lane
         if not struck[candidate]:
@@ -162,12 +168,32 @@ def _refuted(links: View, struck: View, candidate: int, levels: int, safe: View)
     return False
 
 
+@kernel
+def _refuted_in_one_pass(links: View, candidate: int, depth: int) -> bool:
+    """Whether a candidate fails by singles, once all that nets of some depth refute has gone."""
+    groups, search, rivals, struck = links.groups, links.spare, local(_FLAGS), local(_FLAGS)
+    for other in range(groups.count):
+        rivals[other] = groups.cell[other] == groups.cell[candidate] and other != candidate
+    copy(struck, rivals)
+    for first in range(0, groups.count, WIDTH):
+        for lane in members(_refuted_lanes(groups, search, rivals, first, depth)):
+            struck[first + lane] = True
+    begin(search, search.on, groups.count, 0, 0)
+    for other in range(groups.count):
+        search.off[other] = LANE[0 if struck[other] else WIDTH]
+    run_net(groups, search, LANE[0], NO_BOUND + 1)
+    return bool(search.refuted)
+
+
 @finder
-def nested_net(position: View, found: View, levels: int) -> None:
+def nested_net(position: View, found: View, bound: int) -> None:
     """A forcing net inside which the level below is run to a standstill.
 
     Level 1 is the forcing net. At level 2, assuming a candidate and then removing all that
     forcing nets refute ends in a contradiction, so the candidate goes. Level 3 nests once more.
+
+    A bound such as 204 is a part of level 2: one pass removes all that forcing nets of depth 4
+    refute, and singles must then reach the contradiction.
     """
     links, struck, safe = links_of(position, found, True), local(_FLAGS), local(_FLAGS)
     groups = links.groups
@@ -176,5 +202,11 @@ def nested_net(position: View, found: View, levels: int) -> None:
     for candidate in range(groups.count):
         if found.overflow:  # set from outside, after Ctrl-C
             return
-        if not safe[candidate] and _refuted(links, struck, candidate, levels, safe):
-            eliminate(position, found, groups.digit[candidate], CELL[groups.cell[candidate]])
+        digit, cell = groups.digit[candidate], groups.cell[candidate]
+        if bound > ONE_PASS:
+            is_true = found.prunes and found.true_digits[cell] >> digit & 1
+            fails = not is_true and _refuted_in_one_pass(links, candidate, bound - ONE_PASS)
+        else:
+            fails = not safe[candidate] and _refuted(links, struck, candidate, bound, safe)
+        if fails:
+            eliminate(position, found, digit, CELL[cell])

@@ -19,6 +19,7 @@ from fastchain.sudoku.geometry import CELLS, GROUP_COUNT
 
 WIDTH = 256
 BY_HOUSE, BY_CELL = 0, 1
+ONE_PASS = 200  # a nested net's bound is its levels, or this plus the depth of one inner pass
 
 GROUPS = record(
     clock=I64,

@@ -1,7 +1,7 @@
-"""Unique, hidden and avoidable rectangles: four cells in two rows, two columns and two boxes."""
+"""Rectangles of four cells in two rows, two columns and two boxes, which uniqueness rules out."""
 
 from fastchain.finders.patterns.deadly import avoid_pair
-from fastchain.finders.patterns.house_sets import HOUSES_AT, IN_HOUSES
+from fastchain.finders.patterns.house_sets import HOUSES_AT, IN_HOUSES, shared_houses
 from fastchain.finders.reporting import conclude, eliminate, eliminate_digits, finder
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import View, table
@@ -110,6 +110,41 @@ def hidden_rectangle(position: View, found: View, bound: int) -> None:
                     eliminate_digits(position, found, pair ^ 1 << digit, CELL[opposite])
                     lines = HOUSES_AT[opposite] ^ 1 << HOUSE_AT[opposite][2]
                     conclude(found, digits=pair, cells=cells, corner=CELL[corner], lines=lines)
+
+
+@finder
+def linked_rectangle(position: View, found: View, bound: int) -> None:
+    """Four cells in two rows, two columns and two boxes all have the candidates ab, and two that
+    are side by side have no others. One of those two and its other neighbour are a house's only
+    places for a. These are also known as hidden rectangles of types 2 and 2b.
+
+    If the fourth cell were b, the bivalue cells would be a and b, and the link would put a in the
+    third. The two digits could be swapped for a second solution, so b leaves the fourth cell.
+
+    Pattern: `digits` are a and b, `cells` the rectangle, `floor` the two bivalue cells, and `link`
+    the only places for a in `house`.
+    """
+    bivalue = cells_of_size(position, 2)
+    for corner in members(bivalue):
+        pair = position.cells[corner]
+        for opposite in members(_rectangles_at(position, corner)):
+            diagonal = _other_diagonal(corner, opposite)
+            for mate in members(diagonal & bivalue):
+                link, floor = diagonal ^ CELL[mate] | CELL[corner], CELL[mate] | CELL[corner]
+                for digit in members(pair):
+                    for house in members(shared_houses(link)):
+                        if position.places[digit] & HOUSE[house] == link:
+                            eliminate_digits(position, found, pair ^ 1 << digit, CELL[opposite])
+                            cells = floor | link | CELL[opposite]
+                            conclude(
+                                found,
+                                digits=pair,
+                                cells=cells,
+                                floor=floor,
+                                link=link,
+                                house=1 << house,
+                            )
+                            break
 
 
 @kernel

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from fastchain.errors import FastchainError
+from fastchain.finders.catalogue import EXOTIC
 from fastchain.formats.blocks import Block
 from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.inputs import Inputs
 from fastchain.formats.stored import FORMAT, LEADING
 from fastchain.grading.stats import Stats, count_technique, count_values
+from fastchain.scales.ladder_files import built_in
 from fastchain.scales.layouts import STATUSES
 from fastchain.scales.loading import later_scale_of, technique_named
 from fastchain.scales.registry import FIRST_RELEASE
@@ -64,12 +66,15 @@ def _counted(block: Block, columns: Sequence[str]) -> list[str]:
     """The columns of counts: those after `note` up to the last that names a known technique.
 
     The techniques of a user's own ladder are told from other columns by what they hold. Those of a
-    later scale count only all together, as an older file may carry a column of such a name.
+    later scale count only all together, or in the order of `exotic`, as an older file may carry a
+    column of such a name.
     """
     after = columns[columns.index("note") + 1 :]
     if scale := later_scale_of(after):
         return list(scale.names)
-    known = {name for name in after if technique_named(name, FIRST_RELEASE)}
+    known = {name for name in after if technique_named(name, FIRST_RELEASE) not in (None, *EXOTIC)}
+    rest = iter(built_in("exotic").names)
+    known |= set(takewhile(lambda name: name in rest, after))
     counted = list(takewhile(lambda name: name in known or _holds_counts(block, name), after))
     while counted and counted[-1] not in known:
         counted.pop()

@@ -16,6 +16,7 @@ from fastchain.report.notation import (
     nice_chain,
     nice_loop,
     theorem_for,
+    wing_name,
 )
 
 _THEOREMS = {
@@ -67,6 +68,11 @@ def loop(step: Step, notation: str) -> Account:
             " The loop is true one way round or the other, so a candidate that either way would"
             " remove goes."
         )
+    first, second, *_ = shape.chain
+    if shape.theorems == [4] and first.on and first.cells == second.cells:
+        account.reason += f" Both are inside {cells_name(first.cells)}, so are not written."
+    if wing := wing_name(step.position, shape):
+        account.reason += f" This is {wing}."
     if sets := [cells for cells in _sets(step, step.chains) if cells.bit_count() > 1]:
         account.areas, words = _named_sets(step, sets)
         account.reason += f" Almost locked: {words}."

@@ -5,6 +5,7 @@ from itertools import groupby, repeat
 from fastchain.proofs.candidates import (
     GROUPS,
     RIVALS,
+    among,
     cells_of,
     digit_and_house,
     groups_of,
@@ -17,7 +18,7 @@ from fastchain.proofs.step import Chain, Move, Net, Step
 from fastchain.report.accounts.account import Account, Link
 from fastchain.report.accounts.chains import cases
 from fastchain.report.describing import describe
-from fastchain.report.names import claim, emptied_name
+from fastchain.report.names import cells_name, claim, digits_name, emptied_name
 
 
 def _move(move: Move) -> str:
@@ -60,12 +61,19 @@ def net(step: Step) -> Account:
     placed = [lowest(m.literal.codes) for m in proof.moves if m.literal.on]
     placed.insert(0, lowest(proof.assumption.codes))
     refuted = union(move.literal.codes for move in proof.moves if not move.literal.on)
-    emptied, places = GROUPS[proof.emptied] & candidates, digit_and_house(proof.emptied)
+    if proof.tridagon:
+        digits, cells = proof.tridagon
+        emptied, places, area = among(~digits, cells) & candidates, None, {"tridagon": cells}
+        ending = f"{cells_name(cells)} are a tridagon with only {digits_name(digits)}"
+    else:
+        emptied, places = GROUPS[proof.emptied] & candidates, digit_and_house(proof.emptied)
+        ending, area = emptied_name(proof.emptied), {"left empty": cells_of(emptied)}
     account = Account(
-        f"if {claim(proof.assumption)}, {emptied_name(proof.emptied)}",
+        f"if {claim(proof.assumption)}, {ending}",
+        "Three digits cannot fill a tridagon." if proof.tridagon else "",
         lines=_told(proof),
         houses=1 << places[1] if places else 0,
-        areas={"assumption": proof.assumption.cells, "left empty": cells_of(emptied)},
+        areas={"assumption": proof.assumption.cells} | area,
         marks={
             "placed in turn": union(1 << code for code in placed),
             "cleared": emptied & ~refuted,

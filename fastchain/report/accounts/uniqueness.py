@@ -109,6 +109,22 @@ def hidden_rectangle(step: Step) -> Account:
     return account
 
 
+def linked_rectangle(step: Step) -> Account:
+    p, (removed,) = step.pattern.named, conclusions(step)
+    kept = lowest(p.digits ^ 1 << removed.digit)
+    return Account(
+        f"{cells_name(p.cells)} all have {digits_name(p.digits)}, {cells_name(p.floor)} no more,"
+        f" and {houses_name(p.house)} has {kept + 1} only in {cells_name(p.link)}",
+        f"{claim(removed.negated())} would put {kept + 1} in {cells_name(p.floor & ~p.link)},"
+        f" {removed.digit + 1} in {cells_name(p.floor & p.link)} and {kept + 1} in"
+        f" {cells_name(p.link & ~p.floor)}, and they could be swapped for a second solution.",
+        houses=p.house,
+        areas={"deadly pattern": p.cells},
+        marks={"conjugate pair": among(1 << kept, p.link)},
+        links=[pair_link(kept, p.link)],
+    )
+
+
 def avoidable(step: Step) -> Account:
     p = step.pattern.named
     proof = (

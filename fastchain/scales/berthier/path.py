@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from fastchain.finders.catalogue import CATALOGUE
 from fastchain.finders.workspace import scratch_as
 from fastchain.proofs.board import Board
+from fastchain.proofs.proving import prove
 from fastchain.proofs.step import Step
 from fastchain.scales.berthier.layouts import LONGEST, SEARCH
 from fastchain.scales.ladder import Ladder, Rung
@@ -32,3 +34,12 @@ def chains_path(position: Position, ladder: Ladder, unbounded: Rung) -> list[Ste
         for number, steps in enumerate(rounds, 1)
         for step in steps
     ]
+
+
+def shallowest_trials(position: Position, name: str) -> list[Step]:
+    """The trials of the least depth that removes anything. Those are forcing or nested nets."""
+    plain, nested, board = CATALOGUE["forcing-net"], CATALOGUE["nested-net"], Board(position)
+    for net, bound in ((plain, plain.bound), (nested, 2), (nested, 3)):
+        if steps := prove(net, bound, board.patterns(net, bound), position):
+            return [replace(step, technique=name) for step in steps]
+    return []

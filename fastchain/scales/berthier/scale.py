@@ -1,12 +1,14 @@
 """The scale of each of Berthier's ratings: the singles, and one rung whose level is the rating."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
 from fastchain.errors import FastchainError
+from fastchain.finders.catalogue import Technique
 from fastchain.machine import native
 from fastchain.scales.berthier.layouts import DEEPEST, DEPTH, LONGEST, RESULT, SINGLES
 from fastchain.scales.ladder import Ladder, Rung
@@ -78,6 +80,12 @@ class BerthierScale(Scale):
             row: f"T&E depth {depth}: no finite {self.symbol}"
             for row, depth in zip(rows.tolist(), results["depth"][rows].tolist(), strict=True)
         }
+
+    def own_search(self, technique: Technique) -> "Callable[[Position], list[Step]] | None":
+        from fastchain.scales.berthier.path import shallowest_trials
+
+        is_trials = not self.unbounded and technique == self.rungs[-1].technique
+        return partial(shallowest_trials, name=technique.name) if is_trials else None
 
     def path_finders(self) -> list[str]:
         if not self.unbounded:

@@ -63,3 +63,9 @@ def turns(board: Board, ladder: Scale) -> Iterator[list[Step]]:
 def se_path(position: Position, ladder: Scale) -> list[Step]:
     """Every step that the driver takes, in order."""
     return [step for steps in turns(Board(position), ladder) for step in steps]
+
+
+def first_turn(position: Position, ladder: Scale) -> list[Step]:
+    """What the driver would take first, as steps that belong to no path."""
+    steps: list[Step] = next(turns(Board(position), ladder), [])
+    return [replace(step, round=None) for step in steps]

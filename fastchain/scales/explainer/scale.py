@@ -1,12 +1,14 @@
 """The scale of Sudoku Explainer, for any list of its rungs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import takewhile
 from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 import numpy as np
 
+from fastchain.finders.catalogue import Technique
 from fastchain.scales.explainer.layouts import AS_DRAWN, RESULT
 from fastchain.scales.explainer.ratings import RIVAL
 from fastchain.scales.explainer.rungs import NESTED_MODULE
@@ -83,6 +85,13 @@ class ExplainerScale(Scale):
         from fastchain.scales.explainer.path import se_path  # grading needs none of its tables
 
         return se_path(position, self)
+
+    def own_search(self, technique: Technique) -> "Callable[[Position], list[Step]] | None":
+        """These finders give just the hint that the Java program would take."""
+        from fastchain.scales.explainer.path import first_turn
+
+        rungs = tuple(rung for rung in self.rungs if rung.technique == technique)
+        return partial(first_turn, ladder=replace(self, rungs=rungs)) if rungs else None
 
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
         return replace(self, rungs=tuple(r for r in whole.rungs if r in added or r in self.rungs))
