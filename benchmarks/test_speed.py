@@ -28,5 +28,6 @@ def test_ladder(benchmark, ladder, name):
 @pytest.mark.benchmark(group="file to file, with start-up")
 @pytest.mark.parametrize("command", ["grade", "stats"])
 def test_command(benchmark, command, tmp_path):
-    words = (command, ROOT / "corpora" / "random.txt", "--threads", 1, "-o", tmp_path / "out.csv")
+    output = tmp_path / ("out.csv" if command == "grade" else "out.txt")
+    words = (command, ROOT / "corpora" / "random.txt", "--threads", 1, "-o", output)
     assert benchmark(run, *words).returncode == 0

@@ -22,7 +22,7 @@ def test_the_cases(name):
         steps = fastchain.find(row["position"], name)
         removed = effects(steps)[0]
         assert {tuple(map(int, word)) for word in row["eliminations"].split()} <= removed, row
-        assert all(step.to_dict()["details"] for step in steps)
+        assert all(name in step.to_svg() for step in steps)
         for step in steps if name == "tridagon-net" else ():
             check_net(step)
         if number % 6 == 0:

@@ -31,4 +31,5 @@ def test_a_technique_straight_after_the_singles(name):
     early = replace(core.rungs[3], technique=technique, bound=technique.bound)
     ladder = replace(core, rungs=(*core.rungs[:4], early, *core.rungs[4:]))
     stats = fastchain.stats(million()[: 2_000 if name == "nested-net" else 100_000], ladder)
-    assert stats.valid == stats.statuses["solved"] and stats.techniques[name].rounds
+    assert stats.valid == stats.statuses["solved"]
+    assert stats.techniques[name].rounds or name == "tridagon"  # see `test_exotic.py`
