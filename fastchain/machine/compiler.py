@@ -35,7 +35,7 @@ def _run_own(file: Path) -> dict[str, Any]:
 
     def note(event: str, arguments: tuple) -> None:
         if is_running and event == "open" and not isinstance(arguments[0], int):
-            _opened.add(os.path.abspath(os.fsdecode(arguments[0])))
+            _opened.add(os.fsdecode(arguments[0]))  # as given: a later run may start elsewhere
 
     importlib.import_module("fastchain.kernels")
     sys.path.append(str(file.parent))
@@ -48,7 +48,7 @@ def _run_own(file: Path) -> dict[str, Any]:
 
 def _inputs() -> tuple[tuple[str, bytes], ...]:
     """The files on which a user's finder may depend. One too many costs only a compilation."""
-    modules = (each for name, each in sys.modules.items() if name.split(".")[0] not in _IN_THE_KEY)
+    modules = [each for name, each in sys.modules.items() if name.split(".")[0] not in _IN_THE_KEY]
     files = _opened | {getattr(module, "__file__", None) or "" for module in modules}
     kept = (file for file in sorted(files) if os.path.isfile(file) and "__pycache__" not in file)
     return tuple((file, cache.digest_of(file)) for file in kept)
