@@ -8,7 +8,7 @@ from fastchain.machine.keywords import keeping_keywords
 from fastchain.machine.layout import LANES, View, array
 from fastchain.machine.vectors import members
 from fastchain.machine.views import address_of, clear, copy, view_as
-from fastchain.sudoku.geometry import NO_LANES, Cells
+from fastchain.sudoku.geometry import NO_CELLS, NO_LANES, Cells
 
 _LOG = array(PATTERN, 0)
 _EFFECT = array(LANES, 9)  # `remove` and `place`, with which FINDINGS starts, in half the loads
@@ -34,6 +34,17 @@ def eliminate_digits(position: View, found: View, digits: int, cells: Cells) -> 
     """Remove a set of digits from those of the cells that have them."""
     for digit in members(digits & 0x1FF):
         found.remove[digit] |= cells & position.places[digit]
+
+
+@kernel
+def eliminate_if_new(position: View, found: View, gone: View, losers: View) -> None:
+    """Remove some candidates and add them to those `gone`, unless all are there already."""
+    news = NO_CELLS
+    for digit in range(9):
+        news |= losers[digit] & position.places[digit] & ~gone[digit]
+    for digit in range(9 if news else 0):
+        gone[digit] |= losers[digit]
+        eliminate(position, found, digit, losers[digit])
 
 
 @kernel

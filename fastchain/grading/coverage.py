@@ -245,8 +245,9 @@ class Surveyor:
         for engine, stronger in self._weaker:
             (job,) = run_in_order([engine.job_again(beyond_base)], self._engine.threads)
             after = job.results()
+            stuck = beyond_base.take(np.flatnonzero(~after.solved))
             for name in filter(self._alone.__contains__, stronger):
-                in_doubt[name] = beyond_base.take(np.flatnonzero(~after.solved))
+                in_doubt[name] = stuck
                 yield "alone", name, beyond_base, after
 
         def jobs() -> Iterator[Job]:

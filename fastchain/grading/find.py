@@ -1,6 +1,6 @@
 """Every step of some techniques at one position."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 
 from fastchain.finders.catalogue import EXOTIC, Names, Technique, select, split_names
 from fastchain.machine import native
@@ -31,10 +31,11 @@ def steps_at(
     techniques = _chosen(names, scale)
     if max_links is not None:
         check_links(max_links)
-    native.load([SOLVE, *(t.finder for t in techniques if not scale.own_search(t))])
+    searches = {chosen: scale.own_search(chosen) for chosen in techniques}
+    native.load([SOLVE, *(chosen.finder for chosen, own in searches.items() if not own)])
     # A helper's thread would make a short search three times as long.
-    is_quick = all(t.is_quick and not scale.own_search(t) for t in techniques)
-    return (_steps if is_quick else interruptible(_steps))(start, techniques, max_links, scale)
+    is_quick = all(chosen.is_quick and not own for chosen, own in searches.items())
+    return (_steps if is_quick else interruptible(_steps))(start, searches, max_links, scale)
 
 
 def _bound(chosen: Technique, max_links: int | None, scale: Scale) -> int:
@@ -44,14 +45,17 @@ def _bound(chosen: Technique, max_links: int | None, scale: Scale) -> int:
 
 
 def _steps(
-    start: Position, techniques: Sequence[Technique], max_links: int | None, scale: Scale
+    start: Position,
+    searches: Mapping[Technique, Callable | None],
+    max_links: int | None,
+    scale: Scale,
 ) -> list[Step]:
     board, steps = Board(start), []
-    for chosen in techniques:
+    for chosen, own in searches.items():
         if chosen.family == "uniqueness" and solve(start)[0] != 1:
             continue
-        if search := scale.own_search(chosen):
-            steps += search(start)
+        if own:
+            steps += own(start)
         else:
             bound = _bound(chosen, max_links, scale)
             steps += prove(chosen, bound, board.patterns(chosen, bound), start)

@@ -44,8 +44,8 @@ def prove(technique: Technique, bound: int, patterns: np.ndarray, position: Posi
     steps = [replace(whole, eliminations=[], placements=[c]) for c in whole.placements]
     steps += [replace(whole, eliminations=[c], placements=[]) for c in whole.eliminations]
     if traced.shape is Shape.NET:
-        trace = pkgutil.resolve_name(traced.tracer) if traced.tracer else None
-        trace = trace or partial(trace_nets, bound=bound)
+        usual = partial(trace_nets, bound=bound)
+        trace = pkgutil.resolve_name(traced.tracer) if traced.tracer else usual
         nets = zip(trace(position, conclusions(whole)), steps, strict=True)
         ordered = sorted(nets, key=lambda pair: len(pair[0].moves))
         return [replace(step, net=net) for net, step in ordered]

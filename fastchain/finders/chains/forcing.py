@@ -63,7 +63,7 @@ def _force(listed: View, total: int, size: int, search: View) -> tuple[Lanes, La
 
 
 @kernel
-def run_net(groups: View, search: View, lanes: Lanes, depth: int) -> None:
+def _run_net(groups: View, search: View, lanes: Lanes, depth: int) -> None:
     """Sweep on: strike what conflicts with the candidates that are on, then find the singles."""
     while search.sweeps < depth and not search.settled:
         exclude(groups, BY_HOUSE, search)
@@ -87,6 +87,19 @@ def run_net(groups: View, search: View, lanes: Lanes, depth: int) -> None:
         search.settled = not news & lanes & ~search.refuted
 
 
+@inline
+def run_batch(found: View, groups: View, search: View, first: int, depth: int) -> Lanes:
+    """Bring the nets of a batch to some depth, from where they were left. Returns its lanes."""
+    if search.clock != found.clock or search.first != first or search.sweeps > depth:
+        search.clock = found.clock
+        begin(search, search.on, groups.count, first, groups.count)
+    lanes = NO_LANES
+    for lane in range(min(WIDTH, groups.count - first)):
+        lanes |= LANE[lane]
+    _run_net(groups, search, lanes, depth)
+    return lanes
+
+
 @finder
 def forcing_net(position: View, found: View, depth: int) -> None:
     """Assuming a candidate and applying singles empties a cell, or a digit's places in a house.
@@ -97,13 +110,7 @@ def forcing_net(position: View, found: View, depth: int) -> None:
     links = links_of(position, found, True)
     groups, search = links.groups, links.net
     for first in range(0, groups.count, WIDTH):
-        if search.clock != found.clock or search.first != first or search.sweeps > depth:
-            search.clock = found.clock
-            begin(search, search.on, groups.count, first, groups.count)
-        lanes = NO_LANES
-        for lane in range(min(WIDTH, groups.count - first)):
-            lanes |= LANE[lane]
-        run_net(groups, search, lanes, depth)
+        run_batch(found, groups, search, first, depth)
         eliminate_lanes(position, found, first, search.refuted)
 
 
@@ -116,7 +123,7 @@ def _refuted_lanes(groups: View, search: View, struck: View, first: int, depth: 
         if struck[candidate]:
             search.on[candidate], search.off[candidate] = NO_LANES, ~NO_LANES
         lanes |= search.on[candidate]
-    run_net(groups, search, lanes, depth)
+    _run_net(groups, search, lanes, depth)
     return search.refuted
 
 
@@ -181,7 +188,7 @@ def _refuted_in_one_pass(links: View, candidate: int, depth: int) -> bool:
     begin(search, search.on, groups.count, 0, 0)
     for other in range(groups.count):
         search.off[other] = LANE[0 if struck[other] else WIDTH]
-    run_net(groups, search, LANE[0], NO_BOUND + 1)
+    _run_net(groups, search, LANE[0], NO_BOUND + 1)
     return bool(search.refuted)
 
 

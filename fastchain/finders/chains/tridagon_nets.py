@@ -1,8 +1,8 @@
 """Forcing nets that may end in a tridagon."""
 
-from fastchain.finders.chains.forcing import NO_BOUND, run_net
+from fastchain.finders.chains.forcing import NO_BOUND, run_batch
 from fastchain.finders.chains.graph import WIDTH
-from fastchain.finders.chains.groups import LANE, begin, eliminate_lanes, links_of
+from fastchain.finders.chains.groups import eliminate_lanes, links_of
 from fastchain.finders.patterns.transversals import QUADS, TRANSVERSALS, TRIPLES
 from fastchain.finders.reporting import finder
 from fastchain.machine.jit import kernel
@@ -47,13 +47,9 @@ def tridagon_net(position: View, found: View, bound: int) -> None:
     goes.
     """
     links = links_of(position, found, True)
-    groups, search = links.groups, links.spare
+    groups, search = links.groups, links.net
     for first in range(0, groups.count, WIDTH):
-        begin(search, search.on, groups.count, first, groups.count)
-        lanes = NO_LANES
-        for lane in range(min(WIDTH, groups.count - first)):
-            lanes |= LANE[lane]
-        run_net(groups, search, lanes, NO_BOUND)
+        lanes = run_batch(found, groups, search, first, NO_BOUND)
         refuted = search.refuted
         for triple in range(84):
             refuted |= _with_a_tridagon(position, groups, search, _TRIPLES[triple])

@@ -4,11 +4,13 @@ The other candidates of those cells are the *guardians*. One of them is true, so
 conflicts with them all goes. A search keeps those in `gone`, so as not to prove one twice.
 """
 
-from fastchain.finders.reporting import eliminate
+from fastchain.finders.reporting import eliminate_if_new
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import View
 from fastchain.machine.vectors import count, members
-from fastchain.sudoku.geometry import ALL_DIGITS, CELL, NO_CELLS, PEERS, Cells
+from fastchain.machine.views import local
+from fastchain.sudoku.geometry import ALL_CELLS, ALL_DIGITS, CELL, NO_CELLS, PEERS, Cells
+from fastchain.sudoku.layouts import PLANES
 from fastchain.sudoku.position import seeing_all
 
 
@@ -31,16 +33,12 @@ def unguarded_by(position: View, digits: int, lone: Cells, digit: int, cell: int
 @kernel
 def strike_rivals(position: View, found: View, gone: View, digits: int, cells: Cells) -> None:
     """Remove what conflicts with every guardian of a pattern, if any of that is news."""
-    is_new = False
-    for turn in range(18):
-        digit, others = turn % 9, NO_CELLS
+    rivals = local(PLANES)
+    for digit in range(9):
+        others = NO_CELLS
         for other in members(ALL_DIGITS & ~digits & ~(1 << digit)):
             others |= position.places[other] & cells
-        if count(others) > 1:
-            continue
-        rivals = position.places[digit] & others if others else position.places[digit]
-        rivals &= seeing_all(NO_CELLS if digits >> digit & 1 else position.places[digit] & cells)
-        is_new |= bool(rivals & ~gone[digit])
-        if turn >= 9 and is_new:
-            gone[digit] |= rivals
-            eliminate(position, found, digit, rivals)
+        same = NO_CELLS if digits >> digit & 1 else position.places[digit] & cells
+        sharing = NO_CELLS if count(others) > 1 else others if others else ALL_CELLS
+        rivals[digit] = sharing & seeing_all(same)
+    eliminate_if_new(position, found, gone, rivals)

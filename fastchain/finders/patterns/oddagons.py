@@ -12,6 +12,7 @@ from fastchain.sudoku.geometry import (
     BOXES,
     CELL,
     CELLS,
+    HOUSE_AT,
     NO_CELLS,
     PEERS,
     SPOT_BITS,
@@ -103,8 +104,8 @@ def bivalue_oddagon(position: View, found: View, bound: int) -> None:
 @inline
 def _add_spots(spots: View, cells: Cells) -> None:
     for cell in members(cells):
-        box = cell // 27 * 3 + cell % 9 // 3
-        spots[box] |= element(SPOT_BITS[cell], BOXES + box)
+        box = HOUSE_AT[cell][2]
+        spots[box - BOXES] |= element(SPOT_BITS[cell], box)
 
 
 @kernel

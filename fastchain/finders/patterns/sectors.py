@@ -8,7 +8,7 @@ the set.
 from itertools import combinations
 
 from fastchain.finders.patterns.house_sets import HOUSES_AT, IN_HOUSES
-from fastchain.finders.reporting import conclude, eliminate, finder
+from fastchain.finders.reporting import conclude, eliminate_if_new, finder
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import I64, U8, U16, View, array, record, table, vector
 from fastchain.machine.vectors import count, element, members, sizes, spread, where, which
@@ -58,17 +58,6 @@ def _share_out(position: View, rows: View, shares: View) -> None:
 
 
 @kernel
-def _report(position: View, found: View, gone: View, losers: View) -> None:
-    """Remove some candidates, if any of them is news."""
-    news = NO_CELLS
-    for digit in range(9):
-        news |= losers[digit] & position.places[digit] & ~gone[digit]
-    for digit in range(9 if news else 0):
-        gone[digit] |= losers[digit]
-        eliminate(position, found, digit, losers[digit])
-
-
-@kernel
 def _lock_crossing(position: View, found: View, gone: View, rows: int, columns: int) -> None:
     cells, losers = position.open & IN_HOUSES[0][rows] & IN_HOUSES[1][columns], local(PLANES)
     for digit in range(9):
@@ -80,7 +69,7 @@ def _lock_crossing(position: View, found: View, gone: View, rows: int, columns: 
             some = houses >> 9 * kind & 0x1FF
             covered |= IN_HOUSES[kind][some if count(some) == cost else 0]
         losers[digit] = covered & ~cells
-    _report(position, found, gone, losers)
+    eliminate_if_new(position, found, gone, losers)
     conclude(found, cells=cells, lines=rows | columns << COLUMNS)
 
 
@@ -160,7 +149,7 @@ def _lock_loop(position: View, found: View, gone: View, corners: View, at: View)
         for pair in members(covers[2]):
             covered |= corners[at[pair >> 1]].pairs[pair & 1]
         losers[digit] = covered
-    _report(position, found, gone, losers)
+    eliminate_if_new(position, found, gone, losers)
     conclude(found, cells=loop, corners=pivots)
 
 
