@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from fastchain.grading.coverage import Coverage, coverage
     from fastchain.grading.grader import Grader, grade
     from fastchain.grading.grades import Grades
+    from fastchain.grading.paths import Paths, paths
+    from fastchain.grading.solutions import Solutions, solve
     from fastchain.grading.stats import Stats, stats
     from fastchain.grading.techniques import techniques
     from fastchain.proofs.step import Step
@@ -32,6 +34,10 @@ _HOMES = {
     "Grades": "grading.grades",
     "PuzzleFile": "formats.read.puzzle_file",
     "Step": "proofs.step",
+    "Paths": "grading.paths",
+    "paths": "grading.paths",
+    "Solutions": "grading.solutions",
+    "solve": "grading.solutions",
     "canonical_form": "grading.canonical",
     "explain": "report.explain",
     "find": "report.find",
@@ -44,7 +50,9 @@ __all__ = [
     "FastchainError",
     "Grader",
     "Grades",
+    "Paths",
     "PuzzleFile",
+    "Solutions",
     "Stats",
     "Step",
     "UnsoundStepError",
@@ -55,8 +63,10 @@ __all__ = [
     "find",
     "generate",
     "grade",
+    "paths",
     "plot",
     "read",
+    "solve",
     "stats",
     "techniques",
 ]

@@ -18,6 +18,7 @@ from fastchain.version import VERSION
 # Each is a module of this package with `configure(parser)` and `run(arguments) -> exit status`.
 COMMANDS = {
     "grade": "rate puzzles: one row out for each row in",
+    "solve": "solutions only, by search; checks those that a file gives",
     "stats": "technique frequencies and the rating distribution",
     "coverage": "what each technique adds",
     "explain": "the solve path of one puzzle, step by step",

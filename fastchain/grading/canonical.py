@@ -66,12 +66,24 @@ class SeenForms:
         self._weights = np.random.PCG64(81).random_raw((81, 2))
         self._runs: list[np.ndarray] = []
 
+    def _digests(self, forms: np.ndarray) -> np.ndarray:
+        return (forms @ self._weights).view("S16")[:, 0]
+
+    def _known(self, digests: np.ndarray) -> np.ndarray:
+        known = np.zeros(len(digests), bool)
+        for run in self._runs:
+            known |= run.take(run.searchsorted(digests), mode="clip") == digests
+        return known
+
+    def has(self, forms: np.ndarray) -> np.ndarray:
+        """A mask of the forms that it has met."""
+        return self._known(self._digests(forms))
+
     def add(self, forms: np.ndarray) -> np.ndarray:
         """Remember some forms, and return a mask of those that come for the first time."""
-        digests, first = np.unique((forms @ self._weights).view("S16")[:, 0], return_index=True)
-        for run in self._runs:
-            fresh = run.take(run.searchsorted(digests), mode="clip") != digests
-            digests, first = digests[fresh], first[fresh]
+        digests, first = np.unique(self._digests(forms), return_index=True)
+        fresh = ~self._known(digests)
+        digests, first = digests[fresh], first[fresh]
         while self._runs and len(self._runs[-1]) < 2 * len(digests):
             digests = np.concatenate([self._runs.pop(), digests])
             digests.sort(kind="stable")

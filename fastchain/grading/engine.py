@@ -9,6 +9,7 @@ from fastchain.grading.pool import run_in_order, thread_count
 from fastchain.grading.results import Results
 from fastchain.machine.interrupting import checkpoint, interruptible
 from fastchain.scales.layouts import STUCK
+from fastchain.scales.measures import Further, Measure, scales_among
 from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.puzzles import Puzzles
@@ -27,30 +28,34 @@ def _run_alone(job: Job | Relay) -> None:
 
 
 class Engine:
-    """A scale made ready, and the further ones whose ratings go into `Results.also`.
+    """A scale made ready, and the further scales and measures that go into `Results.also`.
 
     Say `counted=False` where nobody will read the techniques' counts. Some scales are then faster.
+    Say `logged=True` for `Results.log`.
     """
 
     def __init__(
         self,
         scale: Scale,
         threads: int | None = None,
-        also: Sequence[Scale] = (),
+        also: Sequence[Further] = (),
         counted: bool = True,
+        logged: bool = False,
     ) -> None:
         self.scale, self.threads, self.also = scale, thread_count(threads), also
-        load_kernels(scale, *also)
-        self._driver, self._later = Driver(scale, counted), [Driver(each, False) for each in also]
-        self.counted = self._driver.counted
-        self._few_rows = min(each.few_rows for each in (scale, *also))
-        quick = 0 if also else scale.quick_rungs
+        later, measures = scales_among(also), [each for each in also if isinstance(each, Measure)]
+        load_kernels(scale, *later)
+        self._driver = Driver(scale, counted, logged=logged, measures=measures)
+        self._later = [Driver(each, False) for each in later]
+        self.counted, self.logged = self._driver.counted, logged
+        self._few_rows = min(each.few_rows for each in (scale, *later))
+        quick = 0 if later else scale.quick_rungs
         self._quick = self._driver.cut(quick) if quick > scale.opening else None
         self._is_all_quick = quick == len(scale.rungs)
 
     def __reduce__(self) -> tuple:
         """Addresses mean nothing in another process, which loads the kernels for itself."""
-        return Engine, (self.scale, self.threads, self.also, self.counted)
+        return Engine, (self.scale, self.threads, self.also, self.counted, self.logged)
 
     def job(
         self, puzzles: Puzzles, lengths: bool = False, screen: Screen | None = None

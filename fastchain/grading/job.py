@@ -7,11 +7,22 @@ import numpy as np
 
 from fastchain.errors import UnsoundStepError
 from fastchain.finders.workspace import overflow_error, workspace
+from fastchain.grading.log import Log
 from fastchain.grading.pool import Shared
 from fastchain.grading.results import Results
 from fastchain.machine import native
 from fastchain.machine.native import address
-from fastchain.scales.layouts import CONFLICT, JOB, LENGTHS, MALFORMED, NO_SOLUTION, UNSOUND
+from fastchain.scales.layouts import (
+    CONFLICT,
+    ENTRY,
+    JOB,
+    LENGTHS,
+    MALFORMED,
+    MOST_ENTRIES,
+    NO_SOLUTION,
+    UNSOUND,
+)
+from fastchain.scales.measures import Measure
 from fastchain.scales.plan import make_plan
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import marks_text
@@ -25,11 +36,20 @@ class Driver:
 
     Unless `counted`, it may take shortcuts that keep every score and lose the techniques' counts.
     If `thorough`, finders do not prune, which changes nothing but the time.
+    If `logged`, results come with every step, and with counts.
     """
 
-    def __init__(self, scale: Scale, counted: bool = True, thorough: bool = False) -> None:
+    def __init__(
+        self,
+        scale: Scale,
+        counted: bool = True,
+        thorough: bool = False,
+        logged: bool = False,
+        measures: Sequence[Measure] = (),
+    ) -> None:
         self.scale, self._plan = scale, make_plan(scale)
-        self.counted, self.thorough = counted or not scale.shortcuts, thorough
+        self.counted, self.thorough = counted or logged or not scale.shortcuts, thorough
+        self.logged, self.measures = logged, measures
         self.plan_address, self.climb = address(self._plan), native.function(scale.driver)
 
     def cut(self, rungs: int) -> "Driver":
@@ -49,18 +69,29 @@ class Job(Shared):
         puzzles: Puzzles,
         lengths: bool = False,
         solutions: np.ndarray | None = None,
+        guided: tuple[np.ndarray, np.ndarray] | None = None,
     ) -> None:
-        """With `solutions`, every puzzle is known to be valid, and none is solved again."""
+        """With `solutions`, every puzzle is known to be valid, and none is solved again.
+
+        `guided` is a GUIDE, and the row that each puzzle has there.
+        """
         rows = len(puzzles)
         records, ends = np.zeros(rows, driver.scale.result.dtype), np.zeros((rows, 81), np.uint16)
         tally = np.zeros(LENGTHS.dtype.shape, np.int64) if lengths else None
         if solutions is not None:
             records["solution"] = solutions
+        self._guide, self._log = None, None
+        if guided:
+            self._guide, records["row"] = guided
+        elif driver.logged:  # the pages that stay untouched, nine in ten, cost nothing
+            self._log, records["row"] = np.empty(rows * MOST_ENTRIES, ENTRY.dtype), np.arange(rows)
         self._driver, self._ends = driver, ends
         self._results = Results(driver.scale, puzzles, records, ends, tally, counted=driver.counted)
-        places = map(address, (puzzles.givens, puzzles.marks, records, ends, tally))
+        places = map(
+            address, (puzzles.givens, puzzles.marks, records, ends, tally, self._log, self._guide)
+        )
         modes = (solutions is not None, driver.counted, driver.thorough)
-        self._record = np.array((0, rows, 0, *modes, driver.plan_address, *places), JOB.dtype)
+        self._record = np.array((0, 0, rows, 0, *modes, driver.plan_address, *places), JOB.dtype)
 
     def run(self) -> None:
         self._driver.climb(self._record, workspace.found)
@@ -83,7 +114,15 @@ class Job(Shared):
                 if puzzles.conflict(row):
                     status[row] = CONFLICT
             status[list(puzzles.faults)] = MALFORMED
-        return self._results
+        results = self._results
+        if self._log is not None:
+            results.log = Log.of(self._log[: self._record["entries"]], ~results.faulty)
+            self._log = None
+        for measure in self._driver.measures:
+            results.also[measure.name] = np.where(
+                results.faulty, np.nan, measure.read(results.records)
+            )
+        return results
 
     def _error(self, row: int) -> Exception:
         record, puzzle = self._results.records[row], self._results.puzzles.texts()[row]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from fastchain.grading.log import Log
 from fastchain.scales.layouts import CONFLICT, MALFORMED, NO_SOLUTION, SOLVED, STATUSES
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.puzzles import Puzzles
@@ -16,7 +17,7 @@ class Results:
     """`records` are the driver's, one for each puzzle (see `scales/layouts.py`).
 
     `ends` has the pencil marks at which each unsolved puzzle was left, and `lengths` is the job's
-    LENGTHS, if it kept any. `also` has the ratings of further scales, by their names.
+    LENGTHS, if it kept any. `also` has the columns of further scales and measures, by their names.
     Unless `counted`, the records' `rounds` and `removed` are left at 0.
     """
 
@@ -27,6 +28,7 @@ class Results:
     lengths: np.ndarray | None = None
     also: dict[str, np.ndarray] = field(default_factory=dict)
     counted: bool = True
+    log: Log | None = None
 
     def __len__(self) -> int:
         return len(self.records)
@@ -35,7 +37,8 @@ class Results:
         """Some of the rows, by their indices, without `ends` and `lengths`."""
         also = {name: ratings[rows] for name, ratings in self.also.items()}
         puzzles, records = self.puzzles.take(rows), self.records[rows]
-        return Results(self.scale, puzzles, records, also=also, counted=self.counted)
+        log = self.log and self.log.take(rows)
+        return Results(self.scale, puzzles, records, also=also, counted=self.counted, log=log)
 
     @property
     def solved(self) -> np.ndarray:
@@ -73,10 +76,13 @@ class Results:
     def rounds(self, technique: str) -> np.ndarray:
         return self.counts[:, self.scale.names.index(technique)]
 
-    def notes(self) -> dict[int, str]:
-        """Why each faulty row is, and whatever the scale says of the others."""
+    def notes(self, *added: dict[int, str]) -> dict[int, str]:
+        """Why each faulty row is, whatever the scale says of the others, and then those added."""
         faults = {row: self._fault(row) for row in np.flatnonzero(self.faulty).tolist()}
-        return self.scale.notes(self.records) | faults
+        notes = self.scale.notes(self.records) | faults
+        for row, text in (pair for more in added for pair in more.items()):
+            notes[row] = f"{notes[row]}; {text}" if row in notes else text
+        return notes
 
     def faults(self) -> dict[int, str]:
         """The status and the note of each faulty row, for a message."""

@@ -1,13 +1,18 @@
 """`explain`: the very path that gave a puzzle its rating."""
 
+import json
 import math
+from collections.abc import Iterable, Iterator
 from typing import Any
+
+import numpy as np
 
 from fastchain.errors import FastchainError
 from fastchain.finders.catalogue import Names
 from fastchain.formats.read.positions import from_text
 from fastchain.grading.engine import Engine
 from fastchain.grading.grades import Grades
+from fastchain.grading.results import Results
 from fastchain.machine.interrupting import interruptible
 from fastchain.proofs.step import Step
 from fastchain.report.as_json import path_record
@@ -19,20 +24,26 @@ from fastchain.sudoku.arrays import as_puzzles
 from fastchain.sudoku.layouts import SOLVE
 
 
+def logged_paths(results: Results, rows: Iterable[int]) -> Iterator[Path]:
+    """The paths of some valid rows: each round of the log, with its proofs."""
+    grades, ladder, notes = Grades(results), results.scale, results.notes()
+    assert results.log
+    for row in rows:
+        status, text, rating = str(grades.status[row]), str(grades.puzzle[row]), grades.rating[row]
+        steps = ladder.path(ladder.start(text), results.log.rounds(row))
+        band, hardest = str(grades.band[row]) or None, str(grades.hardest[row]) or None
+        shown = None if math.isnan(rating) else ladder.shown(float(rating))
+        yield Path(text, ladder, status, shown, band, hardest, steps, notes.get(row, ""))
+
+
 def solve_path(puzzle: Any, ladder: Scale) -> Path:
-    """Grade one puzzle, then climb again with every step recorded."""
     load_kernels(ladder, others=[SOLVE, *ladder.path_finders()])
-    results = Engine(ladder, threads=1, counted=False).grade(as_puzzles(from_text(puzzle)))
+    results = Engine(ladder, threads=1, logged=True).grade(as_puzzles(from_text(puzzle)))
     if len(results) != 1:
         raise FastchainError(f"a path is that of one puzzle, not of {len(results)}")
     if faults := results.faults():
         raise FastchainError(faults[0])
-    grades = Grades(results)
-    status, text, rating = str(grades.status[0]), str(grades.puzzle[0]), float(grades.rating[0])
-    steps = interruptible(ladder.path)(ladder.start(text))
-    band, hardest = str(grades.band[0]) or None, str(grades.hardest[0]) or None
-    shown = None if math.isnan(rating) else ladder.shown(rating)
-    return Path(text, ladder, status, shown, band, hardest, steps, str(grades.note[0]))
+    return interruptible(next)(logged_paths(results, [0]))
 
 
 def explain(
@@ -51,6 +62,10 @@ def explain(
     return solve_path(puzzle, load(ladder).narrowed(only, without, max_links, max_rating)).steps
 
 
-def path_json(puzzle_text: str, ladder: Scale) -> dict[str, Any]:
-    """A puzzle's path as `fastchain explain --json` prints it."""
-    return path_record(solve_path(puzzle_text, ladder), "nice-loop")
+@interruptible
+def paths_as_json(results: Results, wanted: np.ndarray) -> list[bytes]:
+    """What `fastchain explain --json` prints for each valid row that is wanted; else nothing."""
+    texts, rows = [b""] * len(results), np.flatnonzero(wanted & ~results.faulty).tolist()
+    for row, path in zip(rows, logged_paths(results, rows), strict=True):
+        texts[row] = json.dumps(path_record(path, "nice-loop")).encode()
+    return texts

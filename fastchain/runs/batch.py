@@ -1,31 +1,42 @@
-"""One run of `fastchain grade`: read, grade, select, write."""
+"""One run of `fastchain grade` or `solve`: read, grade, select, write."""
 
-import json
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, suppress
-
-import numpy as np
 
 from fastchain.formats.blocks import Block
 from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.inputs import Inputs
 from fastchain.formats.read.splitting import SPLIT
-from fastchain.formats.write.choosing import make_writer
-from fastchain.formats.write.extensions import is_gzip
+from fastchain.formats.write.choosing import make_writer, side_format, template_writer
 from fastchain.formats.write.rendering import PRINT_ROWS
 from fastchain.formats.write.sinks import Sink, is_stream, one_of_several
-from fastchain.formats.write.table import ResultTable, Rows
+from fastchain.formats.write.steps import PathWriter, StepTable
+from fastchain.formats.write.table import ResultTable
+from fastchain.formats.write.writers import Writer
 from fastchain.grading.canonical import MINIMISE
 from fastchain.grading.engine import Engine
 from fastchain.grading.filters import Filter
 from fastchain.machine import native
 from fastchain.runs.chunks import Work, graded
+from fastchain.runs.excluding import read_excluded
 from fastchain.runs.request import Request
 from fastchain.runs.resuming import Journal, Progress
 from fastchain.runs.selecting import Selector
 from fastchain.runs.skipping import Skipped
+from fastchain.scales.measures import scales_among
 from fastchain.scales.plan import load_kernels
 from fastchain.sudoku.layouts import SOLVE
+
+
+def _writers(request: Request, table: ResultTable) -> list[Writer]:
+    """One for each of the request's targets."""
+    kind, template = request.format.kind, request.template
+    main = make_writer(table, kind) if template is None else template_writer(table, kind, template)
+    writers = [main, PathWriter()] if request.paths else [main]
+    if request.steps:
+        steps = StepTable(request.ladder, "file" in table.own)
+        writers.append(make_writer(steps, side_format(request.steps, "--steps").kind))
+    return writers
 
 
 class Batch:
@@ -35,26 +46,35 @@ class Batch:
         """`say` gets the messages: each faulty row, and where a resumed run goes on."""
         self.request, self._say = request, say
         request.check()
-        ladder, threads = request.ladder, 1 if request.cluster else request.threads
-        self._inputs = Inputs(request.inputs, Hints(request.column, request.encoding))
-        others = [SPLIT, PRINT_ROWS, *[MINIMISE] * (request.unique or request.canonical)]
-        if request.paths:
-            others += [SOLVE, *ladder.path_finders()]
-        load_kernels(ladder, *request.also, others=others)
+        ladder, is_logged = request.ladder, bool(request.paths or request.steps)
+        threads = 1 if request.cluster or request.paths else request.threads
+        hints = Hints(request.column, request.encoding)
+        self._inputs = Inputs(request.inputs, hints)
+        compares = request.unique or bool(request.exclude)
+        others = [SPLIT, PRINT_ROWS, *[MINIMISE] * (compares or request.canonical)]
+        proving = [SOLVE, *ladder.path_finders()] if is_logged else []
+        load_kernels(
+            ladder, *scales_among(request.also), others=others + proving * bool(request.paths)
+        )
         wanted = Filter(ladder, threads, **request.filters)
         asked = (request.counts, request.solution, request.canonical, request.also)
         table = ResultTable(ladder, self._inputs.survey(), *asked)
-        self._writer = make_writer(table, request.format.kind, request.template)
-        names = self._writer.names
-        with_forms = request.unique or ("canonical" in names and "canonical" not in table.carried)
+        self._writers = _writers(request, table)
+        self._writer, names = self._writers[0], self._writers[0].names
+        with_forms = compares or ("canonical" in names and "canonical" not in table.carried)
         counted = bool(wanted.used) or not set(names).isdisjoint(ladder.names)
-        engine = Engine(ladder, threads, table.further_scales(names), counted)
-        self._work = Work(engine, wanted, with_forms)
+        engine = Engine(ladder, threads, table.further(names), counted, is_logged)
+        self._work = Work(engine, wanted, with_forms, bool(request.paths))
         if with_forms:
             native.load([MINIMISE])  # before the workers of a local cluster each compile it
         is_recorded = request.output is not None and not is_stream(request.output)
         checks_pipe = is_recorded and any(given.size is None for given in self._inputs.inputs)
-        self._selector = Selector(request, say, "note" in names and not wanted, checks_pipe)
+        excluded, digest = None, None
+        if request.exclude:
+            excluded, digest = read_excluded(request.exclude, hints, say)
+        self._also_decisive = {"--exclude": digest}
+        lists_faults = "note" in names and not wanted
+        self._selector = Selector(request, say, lists_faults, checks_pipe, excluded)
         self._expected_rows: int | None = None
         self.can_resume = False
 
@@ -63,14 +83,13 @@ class Batch:
         request = self.request
         with ExitStack() as stack:
             sinks = []
-            targets = [(request.output, request.format.gzip)]
-            targets += [(request.paths, is_gzip(request.paths))] if request.paths else []
-            for path, gzip in targets:
+            for path, gzip in request.targets:
                 sinks.append(Sink(path, gzip))
                 stack.callback(sinks[-1].close, discard=not sinks[0].path)
             journal = None
             if sinks[0].path:
-                journal = Journal(sinks, request.decisive(self._inputs.inputs, self._writer.names))
+                decisive = request.decisive(self._inputs.inputs, self._writer.names)
+                journal = Journal(sinks, decisive | self._also_decisive)
             if len(sinks) > 1:
                 stack.enter_context(one_of_several())
             blocks = self._begin(sinks, journal)
@@ -93,9 +112,9 @@ class Batch:
             self._say(f"starting afresh, over an unfinished {self.request.output}")
         if journal:
             journal.forget()
-        for sink in sinks:
+        for sink, writer in zip(sinks, self._writers, strict=True):
             sink.rewind()
-        sinks[0].write(self._writer.start())
+            sink.write(writer.start())
         return self._inputs.blocks()
 
     def _resume(self, progress: Progress, sink: Sink, journal: Journal) -> Iterator[Block] | None:
@@ -136,31 +155,19 @@ class Batch:
         with closing(stream):
             for rows, passing in stream:
                 if chosen := selector.select(rows, passing):
-                    sinks[0].write(self._writer.encode(chosen))
-                    for sink in sinks[1:]:
-                        sink.write(self._solve_paths(chosen))
+                    for sink, writer in zip(sinks, self._writers, strict=True):
+                        sink.write(writer.encode(chosen))
                 if journal:
                     journal.note(selector.progress)
                 if selector.is_full:
                     return
 
-    def _solve_paths(self, rows: Rows) -> bytes:
-        from fastchain.report.explain import path_json
-
-        texts, lines = rows.block.puzzles.texts(), rows.block.lines.tolist()
-        paths = (
-            {"file": rows.block.file, "line": lines[row]}
-            | path_json(texts[row], self.request.ladder)
-            for row in np.flatnonzero(~rows.results.faulty).tolist()
-        )
-        return "".join(json.dumps(path) + "\n" for path in paths).encode()
-
     def _finish(self, sinks: list[Sink], journal: Journal | None) -> None:
-        """The main output takes its name last, so that it vouches for the other."""
+        """The main output takes its name last, so that it vouches for the others."""
         for sink in sinks:
             sink.finish()
-        finished = [sinks[0].partial and self._writer.pack(sinks[0].partial)]
-        finished += [sink.partial for sink in sinks[1:]]
+        pairs = zip(sinks, self._writers, strict=True)
+        finished = [sink.partial and writer.pack(sink.partial) for sink, writer in pairs]
         if journal:
             journal.suspend()  # its thread must not sync a file that is being closed
         for sink, file in reversed(list(zip(sinks, finished, strict=True))):

@@ -1,4 +1,4 @@
-"""Grades a stream of blocks, on this machine's threads or on a cluster, with the same outcome."""
+"""Grades a stream of blocks, on threads, on processes or on a cluster, with the same outcome."""
 
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -13,6 +13,7 @@ from fastchain.grading.canonical import canonical_forms
 from fastchain.grading.engine import Engine
 from fastchain.grading.filters import Filter
 from fastchain.grading.job import Screen
+from fastchain.grading.pool import thread_count
 from fastchain.grading.results import Results
 from fastchain.sudoku.puzzles import Puzzles
 
@@ -27,6 +28,7 @@ class Work:
     engine: Engine
     wanted: Filter
     with_forms: bool
+    with_paths: bool = False
 
     @property
     def screen(self) -> Screen | None:
@@ -40,15 +42,20 @@ class Work:
     def __call__(self, puzzles: Puzzles) -> tuple:
         """On a worker. It sends back nothing that the caller has already."""
         results = self.engine.grade(puzzles, screen=self.screen)
-        return results.records, results.also, *self.after_grading(results)
+        passing, forms = self.after_grading(results)
+        paths = []
+        if self.with_paths:
+            from fastchain.report.explain import paths_as_json
+
+            paths = paths_as_json(results, passing)
+        return results.records, results.also, results.log, passing, forms, paths
 
 
 class _Pace:
     """Cuts blocks down to what takes a moment, so that slow rows too are soon written and safe."""
 
-    def __init__(self, progress: Callable[[int], None]) -> None:
-        self._progress, self._done = progress, 0
-        self._size = 4 * _LEAST_ROWS
+    def __init__(self, progress: Callable[[int], None], size: int) -> None:
+        self._progress, self._done, self._size = progress, 0, size
         self._rows = self._seconds = 0.0
         self._last = time.monotonic()
 
@@ -80,22 +87,28 @@ def graded(
 ) -> Generator[tuple[Rows, np.ndarray], None, None]:
     """Graded rows in order, each lot with a mask of those that pass the filter.
 
-    `progress` hears how many rows have been taken up. `threads` is the size of a local cluster.
+    `progress` hears how many rows have been taken up. `threads` is the number of local workers.
     """
-    pace = _Pace(progress)
-    if cluster is None:
-        with closing(work.engine.stream(pace.cut(blocks), pace.hear, screen=work.screen)) as stream:
+    pace, engine = _Pace(progress, _LEAST_ROWS * (1 if work.with_paths else 4)), work.engine
+    if cluster is not None:
+        from fastchain.runs.cluster import cluster_map
+
+        outcomes = cluster_map(cluster, work, pace.cut(blocks), threads)
+    elif work.with_paths:
+        from fastchain.runs.processes import process_map
+
+        outcomes = process_map(work, pace.cut(blocks), thread_count(threads))
+    else:
+        with closing(engine.stream(pace.cut(blocks), pace.hear, screen=work.screen)) as stream:
             for results, block in stream:
                 passing, forms = work.after_grading(results)
                 yield Rows(block, results, forms), passing
         return
-    from fastchain.runs.cluster import cluster_map
-
-    done, engine = 0, work.engine
-    with closing(cluster_map(cluster, work, pace.cut(blocks), threads)) as outcomes:
-        for (records, also, passing, forms), block in outcomes:
+    done = 0
+    with closing(outcomes):
+        for (records, also, log, passing, forms, paths), block in outcomes:
             results = Results(
-                engine.scale, block.puzzles, records, also=also, counted=engine.counted
+                engine.scale, block.puzzles, records, None, None, also, engine.counted, log
             )
             pace.hear(done := done + len(block))
-            yield Rows(block, results, forms), passing
+            yield Rows(block, results, forms, paths), passing

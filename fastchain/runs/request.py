@@ -1,4 +1,4 @@
-"""What `fastchain grade` was asked to do."""
+"""What `fastchain grade` or `solve` was asked to do."""
 
 import os
 from collections.abc import Sequence
@@ -7,10 +7,11 @@ from typing import Any
 
 from fastchain.errors import FastchainError
 from fastchain.formats.read.inputs import STDIN, Input
-from fastchain.formats.write.choosing import OutputFormat
-from fastchain.formats.write.extensions import check_extension
+from fastchain.formats.write.choosing import OutputFormat, side_format
+from fastchain.formats.write.extensions import check_extension, is_gzip
 from fastchain.formats.write.sinks import BESIDE, check_outside, is_stream, same_file
 from fastchain.runs.resuming import fingerprint
+from fastchain.scales.measures import Further
 from fastchain.scales.scale import Scale
 
 _SHAPING = ("column", "encoding", "counts", "solution", "canonical", "unique", "limit")
@@ -22,13 +23,15 @@ class Request:
 
     inputs: list[str]
     ladder: Scale
-    also: Sequence[Scale] = ()
+    also: Sequence[Further] = ()
     column: str | None = None
     encoding: str | None = None
     output: str | None = None
     to: str | None = None
     template: str | None = None
     paths: str | None = None
+    steps: str | None = None
+    exclude: Sequence[str] = ()
     counts: bool = False
     solution: bool = False
     canonical: bool = False
@@ -43,17 +46,26 @@ class Request:
     def format(self) -> OutputFormat:
         return OutputFormat.of(self.output, self.to, self.template is not None)
 
+    @property
+    def targets(self) -> list[tuple[str | None, bool]]:
+        """Each output, with whether it is packed by gzip."""
+        others = [(path, is_gzip(path)) for path in (self.paths, self.steps) if path]
+        return [(self.output, self.format.gzip), *others]
+
     def check(self) -> None:
         """Refuse what cannot be done, or would destroy a file that the run needs."""
         kind, to_file = self.format.kind, self.output is not None and not is_stream(self.output)
-        if self.resume and not (to_file and not is_stream(self.paths or "")):
+        if self.resume and any(path is None or is_stream(path) for path, _ in self.targets):
             raise FastchainError("--resume needs output to files: give -o FILE")
         if kind == "parquet" and not to_file:
             raise FastchainError("Parquet needs a file: give -o FILE")
         if self.limit is not None and self.limit < 0:
             raise FastchainError(f"--limit must be 0 or more, not {self.limit}")
-        used: list[str | int] = [0 if given == STDIN else given for given in self.inputs]
-        for path in (self.output, self.paths):
+        if STDIN in self.inputs and STDIN in self.exclude:
+            raise FastchainError("standard input can be read only once")
+        read = [*self.inputs, *self.exclude]
+        used: list[str | int] = [0 if given == STDIN else given for given in read]
+        for path, _ in self.targets:
             if path is None or is_stream(path):
                 continue
             if not os.path.basename(path):
@@ -61,18 +73,20 @@ class Request:
             for name in (path, *(path + added for added in BESIDE)):
                 if any(same_file(other, name) for other in used):
                     raise FastchainError(f"{name} would be overwritten, but this run needs it")
-            check_outside(path, self.inputs)
+            check_outside(path, read)
             used.append(path)
         check_extension(self.paths, (".jsonl", ".ndjson", ".json"), "--paths writes JSON Lines")
+        if self.steps:
+            side_format(self.steps, "--steps")
 
     def decisive(self, inputs: Sequence[Input], columns: list[str]) -> dict[str, Any]:
         """All that the output depends on. Threads and clusters may change between sittings.
 
         An option that is not given must be None here, as it is to a record from before it existed.
         """
-        named = "file" in columns or self.paths
+        named = "file" in columns or self.paths or self.steps
         flags = {name: getattr(self, name) for name in _SHAPING} | self.filters
-        flags |= {"format": self.template, "paths": self.paths}
+        flags |= {"format": self.template, "paths": self.paths, "steps": self.steps}
         flags["also"] = [scale.identity() for scale in self.also] or None
         return {
             "the ladder or its options": self.ladder.identity(),

@@ -33,6 +33,7 @@ class Progress:
     """How far a run has got. `piped` is a checksum of the rows read, if any came from a pipe.
 
     `line` is that of the last row read. A record of the first release has none.
+    `contradicted` counts the rows that came with a wrong solution.
     """
 
     read: int = 0
@@ -42,6 +43,8 @@ class Progress:
     statuses: dict[str, int] = field(default_factory=dict)
     bands: dict[str, int] = field(default_factory=dict)
     line: int | None = None
+    excluded: int = 0
+    contradicted: int = 0
 
 
 def checksum(block: Block, before: int) -> int:

@@ -17,16 +17,21 @@ _REPORTED_FAULTS = 100  # faults reported one by one when the output lists them 
 
 
 class Selector:
-    """Applies `--unique` and `--limit`, counts rows in `progress`, and reports the faulty ones."""
+    """Applies `--exclude`, `--unique` and `--limit`, counts rows, and reports the faulty ones."""
 
     def __init__(
-        self, request: Request, say: Callable[[str], None], lists_faults: bool, checks_pipe: bool
+        self,
+        request: Request,
+        say: Callable[[str], None],
+        lists_faults: bool,
+        checks_pipe: bool,
+        excluded: SeenForms | None,
     ) -> None:
         """`lists_faults` says whether the output has every fault too."""
         self.progress = Progress()
         self._limit, self._seen = request.limit, SeenForms() if request.unique else None
         self._say, self._lists_faults, self._checks_pipe = say, lists_faults, checks_pipe
-        self._faults = 0
+        self._faults, self._excluded = 0, excluded
 
     @property
     def is_full(self) -> bool:
@@ -46,11 +51,15 @@ class Selector:
     def select(self, rows: Rows, passing: np.ndarray) -> Rows:
         """The rows to write. All up to the one that reaches the limit are counted and reported."""
         progress, morphs = self.progress, np.zeros(len(rows), bool)
-        if self._seen and rows.forms is not None:
-            plain = has_form(rows.block.puzzles, rows.forms)
-            morphs[plain] = ~self._seen.add(rows.forms[plain])
-            morphs &= ~rows.results.faulty
-        chosen = np.flatnonzero(passing & ~morphs)
+        excluded = morphs.copy()
+        if (self._seen or self._excluded) and rows.forms is not None:
+            plain, valid = has_form(rows.block.puzzles, rows.forms), ~rows.results.faulty
+            if self._excluded:
+                excluded = plain & valid & self._excluded.has(rows.forms)
+            if self._seen:
+                morphs[plain] = ~self._seen.add(rows.forms[plain])
+                morphs &= valid & ~excluded
+        chosen = np.flatnonzero(passing & ~morphs & ~excluded)
         if self._limit is not None and progress.written + len(chosen) >= self._limit:
             chosen = chosen[: self._limit - progress.written]
             rows = rows.take(np.arange(chosen[-1] + 1))
@@ -58,6 +67,8 @@ class Selector:
         progress.line = int(rows.block.lines[-1])
         progress.written += len(chosen)
         progress.morphs += int(morphs[: len(rows)].sum())
+        progress.excluded += int(excluded[: len(rows)].sum())
+        progress.contradicted += len(rows.wrong_solutions)
         if self._checks_pipe:
             progress.piped = checksum(rows.block, progress.piped)
         statuses, bands = rows.results.records["status"], rows.results.band_numbers

@@ -1,9 +1,17 @@
-"""Kernels for any driver: claiming and solving a job's rows, and checking and counting a step."""
+"""Kernels for any driver: claiming and solving a job's rows, and keeping account of steps."""
 
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import U16, View, table
+from fastchain.machine.vectors import count, has, members
 from fastchain.machine.views import clear, fetch_add, store, view_as
-from fastchain.scales.layouts import LENGTHS, MANY_SOLUTIONS, MAX_LINKS, NO_SOLUTION, SOLVED
+from fastchain.scales.layouts import (
+    ENTRIES,
+    LENGTHS,
+    MANY_SOLUTIONS,
+    MAX_LINKS,
+    NO_SOLUTION,
+    SOLVED,
+)
 from fastchain.sudoku.geometry import (
     ALL_DIGITS,
     ALL_HOUSES,
@@ -14,6 +22,7 @@ from fastchain.sudoku.geometry import (
     SPOT_BITS,
 )
 from fastchain.sudoku.layouts import MARK_GRIDS
+from fastchain.sudoku.position import write_marks
 from fastchain.sudoku.solver import count_solutions
 
 EVERYTHING = ALL_DIGITS << 32 | ALL_HOUSES  # as a change, in the form that `apply` returns
@@ -76,3 +85,29 @@ def count_length(job: View, found: View, technique: int) -> bool:
             return False
         fetch_add(view_as(job.lengths, LENGTHS)[technique], found.length, 1)
     return True
+
+
+@kernel
+def log_round(job: View, position: View, found: View, result: View, rung: int, rating: int) -> None:
+    """Append the findings to the job's log in reading order, before they are applied."""
+    cells, total = NO_CELLS, 0
+    for digit in range(9):
+        touched = (found.remove[digit] | found.place[digit]) & position.places[digit]
+        cells, total = cells | touched, total + count(touched)
+    at = fetch_add(job, 1, total)
+    result.logged += 1
+    for cell in members(cells):
+        for digit in members(position.cells[cell]):
+            if has(found.remove[digit] | found.place[digit], cell):
+                entry = view_as(job.log, ENTRIES)[at]
+                entry.row, entry.round, entry.rating = result.row, result.logged, rating
+                entry.rung, entry.length = rung, found.length
+                entry.cell, entry.digit, entry.placed = cell, digit, has(found.place[digit], cell)
+                at += 1
+
+
+@kernel
+def leave_unsolved(job: View, row: int, position: View, result: View) -> None:
+    """Record where a valid puzzle was left."""
+    write_marks(position, view_as(job.ends, MARK_GRIDS)[row])
+    result.open = count(position.open)

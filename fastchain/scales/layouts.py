@@ -1,6 +1,6 @@
 """What Python and the drivers exchange. This module does not import numba."""
 
-from fastchain.machine.layout import F64, I16, I64, U8, U16, Layout, array, record
+from fastchain.machine.layout import F64, I16, I32, I64, U8, U16, Layout, array, record
 
 MAX_RUNGS, MAX_TECHNIQUES, MAX_LINKS = 256, 80, 255
 
@@ -47,8 +47,11 @@ def result_with(**own: Layout) -> Layout:
     """
     return record(
         **own,
+        row=I32,  # given beforehand, if the job has a log or a guide
+        logged=U16,  # how many of its rounds are in the log
         rating=I16,
         status=U8,
+        open=U8,  # the cells left, where it is not solved
         hardest=U8,  # when UNSOUND or OVERFLOW, the technique at fault
         rounds=array(U16, MAX_TECHNIQUES),  # a puzzle has 729 candidates, which bounds these two
         removed=array(U16, MAX_TECHNIQUES),
@@ -58,9 +61,35 @@ def result_with(**own: Layout) -> Layout:
 
 LENGTHS = array(I64, MAX_TECHNIQUES, MAX_LINKS + 1)  # [technique][loop length]: rounds
 
+# One placement or elimination. A candidate has one at most, so a puzzle has no more than 729.
+ENTRY = record(
+    row=I32,
+    round=U16,  # from 1
+    rating=I16,
+    rung=U8,
+    length=U8,  # of the round's shortest loop, or 0
+    cell=U8,
+    digit=U8,
+    placed=U8,
+)
+ENTRIES, MOST_ENTRIES = array(ENTRY, 0), 729
+
+# The log of another ladder of the same driver, to be followed wherever this one would do the same.
+GUIDE = record(
+    entries=I64,  # the address of ENTRIES, in order of rows
+    tracks=I64,  # and of TRACKS
+    # [a rung of the guide]: SHARED, or the rung at which this ladder starts its search instead.
+    # The last is for the position where the guide ended.
+    detours=array(I16, MAX_RUNGS + 1),
+)
+SHARED = -1
+TRACK = record(first=I64, end=I64, limit=I64)  # a row's entries, and the highest rating allowed
+TRACKS = array(TRACK, 0)
+
 # A block of puzzles. Threads share it, and claim rows by adding to `cursor`.
 JOB = record(
     cursor=I64,
+    entries=I64,  # how many the log has; threads claim room there in the same way
     count=I64,
     cancelled=I64,
     solved=I64,  # 1 if every row has one solution, and its result holds that already
@@ -72,4 +101,6 @@ JOB = record(
     results=I64,  # an array of the scale's results
     ends=I64,  # MARK_GRIDS: the position where an unsolved puzzle was left
     lengths=I64,  # LENGTHS or 0; shared, so add with `fetch_add`
+    log=I64,  # ENTRIES or 0
+    guide=I64,  # GUIDE or 0. Of each result, only the status and the rating of detours then count.
 )

@@ -10,6 +10,7 @@ from pathlib import Path
 from fastchain.errors import FastchainError, unknown
 from fastchain.finders.catalogue import CATALOGUE, Technique
 from fastchain.scales.ladder_files import COLUMNS, read_ladder
+from fastchain.scales.measures import MEASURES, Further
 from fastchain.scales.registry import BUILT_IN, FIRST_RELEASE
 from fastchain.scales.scale import Scale
 
@@ -37,16 +38,21 @@ def load(source: LadderSource) -> Scale:
     return read_ladder(path)
 
 
-def load_beside(main: Scale, sources: LadderSources | None) -> tuple[Scale, ...]:
-    """The scales of `also`, each once. A string may name several, separated by commas.
+def load_further(source: LadderSource) -> Further:
+    """A measure by name, or else a scale."""
+    return MEASURES[source] if isinstance(source, str) and source in MEASURES else load(source)
+
+
+def load_beside(main: Scale, sources: LadderSources | None) -> tuple[Further, ...]:
+    """The scales and measures of `also`, each once. A string may name several, separated by commas.
 
     Each gets a column under its name, so that must not be taken already.
     """
     listed = [sources] if isinstance(sources, str | os.PathLike | Scale) else sources
-    scales: dict[str, Scale] = {}
+    scales: dict[str, Further] = {}
     for given in () if listed is None else listed:
         words = map(str.strip, given.split(",")) if isinstance(given, str) else [given]
-        for scale in map(load, filter(None, words)):
+        for scale in map(load_further, filter(None, words)):
             is_taken = scale.name in (*COLUMNS, *main.scores, *main.names)
             if is_taken or scales.setdefault(scale.name, scale) != scale:
                 raise FastchainError(

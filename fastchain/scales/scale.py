@@ -31,6 +31,13 @@ class Shortcut(NamedTuple):
     passed_over: int = NO_LIMIT
 
 
+class Round(NamedTuple):
+    """A round in a driver's log: the index of its rung, and its rating in tenths."""
+
+    rung: int
+    rating: int
+
+
 def in_tenths(field: str, whole: bool = False) -> Score:
     """The column for a field of the results that counts tenths."""
     return Score(lambda results: results[field] / 10, whole)
@@ -53,11 +60,8 @@ class Scale(Ladder, ABC):
         """The entry that grades a JOB, given this ladder as a PLAN and a thread's FINDINGS."""
 
     @abstractmethod
-    def path(self, position: Position) -> "list[Step]":
-        """The steps that the driver takes from a position with exactly one solution.
-
-        The path ends early if the ladder runs out or reaches its limit.
-        """
+    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Step]":
+        """The steps, with their proofs, of the rounds that the driver logged from a position."""
 
     @abstractmethod
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:

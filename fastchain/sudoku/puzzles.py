@@ -76,6 +76,10 @@ class Puzzles:
             texts[row] = ""
         return texts
 
+    def remarks(self, results: Any) -> dict[int, str]:
+        """What the source of the puzzles has to say of some rows, given their results."""
+        return {}
+
     def conflict(self, row: int) -> str:
         """In words, the first plain breach of the rules in a row, if there is one."""
         digits = self.givens[row].tolist()

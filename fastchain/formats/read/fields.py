@@ -32,6 +32,10 @@ def names_puzzles(name: str) -> bool:
     return bool(_PUZZLE_NAME.fullmatch(name.strip("# \t")))
 
 
+def names_solutions(name: str) -> bool:
+    return bool(_SOLUTION_NAME.search(name))
+
+
 def scan_puzzles(column: Column, fields: int = 1) -> tuple[Puzzles, np.ndarray]:
     """The regular puzzles in a column, and the kind of each row.
 
@@ -192,7 +196,7 @@ def _likeliest(found: Sequence[Candidate], names: Sequence[str], column: str | N
         return next((c.place for c in found if c.first == first), slice(first, first + 1))
     unsolved = [c for c in found if 2 * c.full.sum() <= c.rows.sum()]
     # A name only settles a tie, as between a puzzle and a player's half-done answer.
-    others = [c for c in unsolved if not _SOLUTION_NAME.search(names[c.first])]
+    others = [c for c in unsolved if not names_solutions(names[c.first])]
     unsolved = others or [c for c in unsolved if c.open.any()]
     if not unsolved:
         named = [slice(i, i + 1) for i, name in enumerate(names) if names_puzzles(name)]

@@ -7,8 +7,12 @@ from typing import Any, overload
 
 import numpy as np
 
+from fastchain.formats.blocks import BLOCK_ROWS, Column
+from fastchain.formats.read.claims import wrong_solutions
 from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.inputs import read_blocks
+from fastchain.formats.read.trees import as_text
+from fastchain.grading.results import Results
 from fastchain.sudoku.puzzles import Puzzles
 
 
@@ -39,6 +43,20 @@ class PuzzleFile(Puzzles):
 
     def __getitem__(self, index: int | slice) -> str | list[str]:
         return self._texts[index]
+
+    def remarks(self, results: Results) -> dict[int, str]:
+        """Where the file's own solutions are wrong."""
+        notes: dict[int, str] = {}
+        for start in range(0, len(self), BLOCK_ROWS):
+            rows = np.arange(start, min(start + BLOCK_ROWS, len(self)))
+            columns = {
+                name: Column.of(map(as_text, values[start : start + BLOCK_ROWS]))
+                for name, values in self.columns.items()
+                if len(values) == len(self)
+            }
+            wrong = wrong_solutions(columns, results.take(rows))
+            notes |= {start + row: note for row, note in wrong.items()}
+        return notes
 
 
 def read(

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from fastchain.errors import FastchainError
 from fastchain.formats.write.extensions import ANY_TEXT, KINDS, check_extension, extension, is_gzip
+from fastchain.formats.write.sinks import is_stream
 from fastchain.formats.write.table import ResultTable
-from fastchain.formats.write.writers import Delimited, JsonLines, Template, Writer
+from fastchain.formats.write.writers import Delimited, JsonLines, Table, Template, Writer
 
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 
@@ -29,11 +30,22 @@ class OutputFormat:
         return cls(kind, gzip)
 
 
-def make_writer(table: ResultTable, kind: str | None, template: str | None) -> Writer:
-    if template is not None:
-        if kind not in (None, *_SEPARATORS):
-            raise FastchainError(f"--format writes lines of text, not {kind}")
-        return Template(table, template, _SEPARATORS.get(kind or ""))
+def side_format(path: str, option: str) -> OutputFormat:
+    """That of a further table, which follows from its name alone."""
+    check_extension(path, KINDS, f"{option} writes .csv, .tsv, .jsonl or .parquet")
+    chosen = OutputFormat.of(path, None, False)
+    if chosen.kind == "parquet" and is_stream(path):
+        raise FastchainError(f"Parquet needs a file, and {path} is none")
+    return chosen
+
+
+def template_writer(table: ResultTable, kind: str | None, template: str) -> Writer:
+    if kind not in (None, *_SEPARATORS):
+        raise FastchainError(f"--format writes lines of text, not {kind}")
+    return Template(table, template, table.possible_names, _SEPARATORS.get(kind or ""))
+
+
+def make_writer(table: Table, kind: str | None) -> Writer:
     if kind == "parquet":
         from fastchain.formats.write.parquet import ParquetWriter
 

@@ -13,8 +13,7 @@ import numpy as np
 from fastchain.formats.layouts import MISSING
 from fastchain.formats.stored import FORMAT, METADATA_KEY, arrow
 from fastchain.formats.write.rendering import Field, Numbers, Piece, render
-from fastchain.formats.write.table import ResultTable, Rows
-from fastchain.formats.write.writers import Writer
+from fastchain.formats.write.writers import Table, Writer
 from fastchain.machine.replacing import drafting
 from fastchain.version import VERSION
 
@@ -25,7 +24,7 @@ def _array(field: Field, kind: Any) -> Any:
     pa = arrow()
     if isinstance(field, Numbers):
         values = field.values / 10 if field.tenths else field.values
-        return pa.array(values, kind, mask=field.values < 0)
+        return pa.array(values, mask=field.values < 0).cast(kind)
     if kind != pa.string():
         return pa.nulls(len(field), kind) if field.typed is None else field.typed
     present = np.packbits(field.spans[:, 0] != MISSING, bitorder="little")
@@ -35,26 +34,19 @@ def _array(field: Field, kind: Any) -> Any:
 
 
 class ParquetWriter(Writer):
-    def __init__(self, table: ResultTable) -> None:
+    def __init__(self, table: Table) -> None:
         super().__init__(table)
         pa = arrow()
-        kinds = dict.fromkeys(self.names, pa.string()) | table.types
+        kinds = dict.fromkeys(self.names, pa.string())
         for name, whole in table.numbers.items():
             kinds[name] = pa.int64() if whole else pa.float64()
-        recorded = {
-            "format": FORMAT,
-            "fastchain": VERSION,
-            "ladder": table.ladder.describe(),
-            "counts": list(table.counted),
-        }
-        if table.also:
-            recorded["also"] = [scale.describe() for scale in table.also.values()]
-        self._schema = pa.schema(kinds, {METADATA_KEY: json.dumps(recorded)})
+        recorded = {"format": FORMAT, "fastchain": VERSION} | table.recorded
+        self._schema = pa.schema(kinds | table.types, {METADATA_KEY: json.dumps(recorded)})
 
     def start(self) -> bytes:
         return self._schema.serialize().to_pybytes()
 
-    def encode(self, rows: Rows) -> memoryview:
+    def encode(self, rows: Any) -> memoryview:
         arrays = map(_array, self.table.fields(rows, self.names), self._schema.types)
         return memoryview(arrow().record_batch(list(arrays), schema=self._schema).serialize())
 

@@ -20,6 +20,9 @@ class Numbers:
     values: np.ndarray
     tenths: bool = False
 
+    def __len__(self) -> int:
+        return len(self.values)
+
 
 Field = Column | Numbers
 

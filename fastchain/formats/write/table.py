@@ -1,7 +1,7 @@
-"""The table that `grade` writes: which columns it has, and their contents for a block."""
+"""The table that `grade` or `solve` writes: its columns, and their contents for a block."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -10,31 +10,36 @@ import numpy as np
 from fastchain.errors import FastchainError
 from fastchain.formats.blocks import Block, Column, Source
 from fastchain.formats.layouts import MISSING
+from fastchain.formats.read.claims import wrong_solutions
 from fastchain.formats.stored import LEADING
 from fastchain.formats.write.rendering import Field, Numbers
+from fastchain.formats.write.writers import Table
 from fastchain.grading.canonical import has_form
 from fastchain.grading.results import Results
 from fastchain.machine import native
 from fastchain.scales.ladder import BANDS
 from fastchain.scales.layouts import STATUSES
-from fastchain.scales.loading import load
+from fastchain.scales.loading import load_further
+from fastchain.scales.measures import MEASURES, Further, is_whole, scales_among
 from fastchain.scales.registry import BUILT_IN
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import marks_text
 from fastchain.sudoku.puzzles import Puzzles
 
 _COMMON_SCORES = ("effort", "pearl", "diamond")  # a template may name these on any ladder
+_SOLVED = ("line", "puzzle", "status", "solution")  # what `solve` has instead of grades
 _MOST_SCORE = 1e17  # with its tenths, 18 digits
 _KERNELS = "fastchain.formats.write.printing"
 
 
-@dataclass(slots=True)
+@dataclass
 class Rows:
-    """A block with its grades, and its canonical forms if they were asked for."""
+    """A block with its grades; if they were asked for, its canonical forms and paths as JSON."""
 
     block: Block
     results: Results
     forms: np.ndarray | None = None
+    paths: list[bytes] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.block)
@@ -43,7 +48,12 @@ class Rows:
         if len(rows) == len(self):
             return self
         forms = None if self.forms is None else self.forms[rows]
-        return Rows(self.block.take(rows), self.results.take(rows), forms)
+        paths = self.paths and [self.paths[row] for row in rows]
+        return Rows(self.block.take(rows), self.results.take(rows), forms, paths)
+
+    @cached_property
+    def wrong_solutions(self) -> dict[int, str]:
+        return wrong_solutions(self.block.columns, self.results)
 
 
 def _grids(digits: np.ndarray, present: np.ndarray | None = None) -> Column:
@@ -73,9 +83,8 @@ def _clues(puzzles: Puzzles) -> Numbers:
 
 
 def _notes(rows: Rows) -> Column:
-    notes = rows.results.notes()
-    for row, text in rows.block.leftovers.items():
-        notes[row] = "; ".join(filter(None, [notes.get(row), f"the row also has: {text}"]))
+    leftovers = {row: f"the row also has: {text}" for row, text in rows.block.leftovers.items()}
+    notes = rows.results.notes(rows.wrong_solutions, leftovers)
     return Column.repeated(None, len(rows)).replaced(notes)
 
 
@@ -87,7 +96,7 @@ def _scores(values: np.ndarray, whole: bool) -> Numbers:
     )
 
 
-class ResultTable:
+class ResultTable(Table):
     """`own` are fastchain's columns, and `carried` maps the inputs' columns to their new names."""
 
     def __init__(
@@ -97,13 +106,13 @@ class ResultTable:
         counts: bool = False,
         solution: bool = False,
         canonical: bool = False,
-        also: Sequence[Scale] = (),
+        also: Sequence[Further] = (),
     ) -> None:
         self.ladder, self.also = ladder, {scale.name: scale for scale in also}
         self.counted = ladder.names if counts else ()
         self.own = [
             *(["file"] if len(sources) > 1 else []),
-            *LEADING,
+            *(LEADING if ladder.scores else _SOLVED),
             *(name for name in ladder.scores if name not in LEADING),
             *self.also,
             "note",
@@ -119,7 +128,7 @@ class ResultTable:
                 new = f"input_{new}"
             self.carried[new] = name
         self.names = [*self.own, *self.carried]
-        self.types: dict[str, Any] = {}  # of the carried columns that have one in every source
+        self.types = {}  # of the carried columns that have one in every source
         for new, name in self.carried.items():
             kinds = {source.types.get(name) for source in sources if name in source.columns}
             if len(kinds) == 1 and None not in kinds:
@@ -129,24 +138,30 @@ class ResultTable:
     def possible_names(self) -> list[str]:
         """What a template may name."""
         extra = ("file", *_COMMON_SCORES, "solution", "canonical", *self.ladder.names, *BUILT_IN)
-        return list(dict.fromkeys([*self.names, *extra]))
+        return list(dict.fromkeys([*self.names, *extra, *MEASURES, "ladder", "version", "clues"]))
 
-    def _further_scale(self, name: str) -> Scale | None:
-        """The scale whose ratings a column holds. In a template, a built-in one needs no option."""
+    @property
+    def recorded(self) -> dict[str, Any]:
+        also = [scale.describe() for scale in scales_among(self.also.values())]
+        ladder = {"ladder": self.ladder.describe(), "counts": list(self.counted)}
+        return ladder | ({"also": also} if also else {})
+
+    def _further(self, name: str) -> Further | None:
+        """The scale or measure that a column holds. In a template, built-in ones need no option."""
         if name in self.carried or name in self.ladder.names:
             return None
-        return self.also.get(name) or (load(name) if name in BUILT_IN else None)
+        return self.also.get(name) or (load_further(name) if name in BUILT_IN | MEASURES else None)
 
-    def further_scales(self, names: Iterable[str]) -> list[Scale]:
-        """The scales beside the ladder on which the rows must be graded, for these columns."""
-        return list(filter(None, map(self._further_scale, dict.fromkeys(names))))
+    def further(self, names: Iterable[str]) -> list[Further]:
+        """What must be computed beside the ladder, for these columns."""
+        return list(filter(None, map(self._further, dict.fromkeys(names))))
 
     @property
     def numbers(self) -> dict[str, bool]:
         """Its own columns that hold numbers, each with whether those are whole."""
-        whole = dict.fromkeys(("line", "clues", *self.counted), True)
+        whole = {name: True for name in ("line", "clues", *self.counted) if name in self.own}
         whole |= {name: score.whole for name, score in self.ladder.scores.items()}
-        return whole | {name: scale.scores["rating"].whole for name, scale in self.also.items()}
+        return whole | {name: is_whole(further) for name, further in self.also.items()}
 
     @cached_property
     def _labels(self) -> dict[str, Column]:
@@ -187,6 +202,7 @@ class ResultTable:
             return _scores(results.score(name), self.ladder.scores[name].whole)
         if name in self.ladder.names:
             return Numbers(results.rounds(name).astype(np.int64))
-        if scale := self._further_scale(name):
-            return _scores(results.also[name], scale.scores["rating"].whole)
-        return Column.repeated(None, len(rows))
+        if further := self._further(name):
+            return _scores(results.also[name], is_whole(further))
+        constants = {"ladder": self.ladder.name, "version": str(self.ladder.version)}
+        return Column.repeated(constants.get(name), len(rows))

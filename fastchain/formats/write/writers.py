@@ -1,7 +1,9 @@
-"""Turns graded rows into the bytes of an output format. The bytes do not depend on the blocks."""
+"""Turns a table's rows into the bytes of an output format. They do not depend on the blocks."""
 
 import json
 import string
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,19 +11,39 @@ from fastchain.errors import FastchainError, unknown
 from fastchain.formats.blocks import Column
 from fastchain.formats.layouts import DELIMITED, JSON_STRING, RAW
 from fastchain.formats.write.rendering import Field, Numbers, Piece, render
-from fastchain.formats.write.table import ResultTable, Rows
+
+
+class Table(ABC):
+    """Columns with `names`. Parquet needs the rest: any that is not in `numbers` is text."""
+
+    names: list[str]
+    types: dict[str, Any]  # of Arrow, or by its names
+
+    @abstractmethod
+    def fields(self, rows: Any, names: Iterable[str]) -> list[Field]:
+        """Some columns, for a lot of rows in the form that this table takes."""
+
+    @property
+    @abstractmethod
+    def numbers(self) -> Mapping[str, bool]:
+        """The columns that hold numbers, each with whether those are whole."""
+
+    @property
+    @abstractmethod
+    def recorded(self) -> dict[str, Any]:
+        """How the rows were made."""
 
 
 class Writer:
     """`names` are the columns that it prints."""
 
-    def __init__(self, table: ResultTable) -> None:
+    def __init__(self, table: Table) -> None:
         self.table, self.names = table, table.names
 
     def start(self) -> bytes:
         return b""
 
-    def encode(self, rows: Rows) -> Any:
+    def encode(self, rows: Any) -> Any:
         """Some rows, as a bytes-like object."""
         raise NotImplementedError
 
@@ -30,22 +52,24 @@ class Writer:
         return written
 
 
+def delimited(fields: Sequence[Field], separator: str) -> memoryview:
+    """Some columns as lines of CSV or TSV."""
+    parts: list[Piece | str] = []
+    for field in fields:
+        parts += [Piece(field, DELIMITED, separator), separator]
+    return render([*parts[:-1], "\n"], len(fields[0]))
+
+
 class Delimited(Writer):
-    def __init__(self, table: ResultTable, separator: str) -> None:
+    def __init__(self, table: Table, separator: str) -> None:
         super().__init__(table)
         self._separator = separator
 
-    def _print(self, fields: list[Field], rows: int) -> memoryview:
-        parts: list[Piece | str] = []
-        for field in fields:
-            parts += [Piece(field, DELIMITED, self._separator), self._separator]
-        return render([*parts[:-1], "\n"], rows)
-
     def start(self) -> bytes:
-        return bytes(self._print([Column.of([name]) for name in self.names], 1))
+        return bytes(delimited([Column.of([name]) for name in self.names], self._separator))
 
-    def encode(self, rows: Rows) -> memoryview:
-        return self._print(self.table.fields(rows, self.names), len(rows))
+    def encode(self, rows: Any) -> memoryview:
+        return delimited(self.table.fields(rows, self.names), self._separator)
 
 
 class JsonLines(Writer):
@@ -57,7 +81,7 @@ class JsonLines(Writer):
         except ValueError:  # JSON has no NaN or infinity
             return self._encode(json.loads(json.dumps(value, default=str), parse_constant=_nothing))
 
-    def encode(self, rows: Rows) -> memoryview:
+    def encode(self, rows: Any) -> memoryview:
         parts: list[Piece | str] = []
         for name, field in zip(self.names, self.table.fields(rows, self.names), strict=True):
             parts.append(f"{', ' if parts else '{'}{self._encode(name)}: ")
@@ -65,7 +89,7 @@ class JsonLines(Writer):
                 parts.append(Piece(field, JSON_STRING, null=True))
             else:
                 parts.append(Piece(Column.of(map(self._value, field.values()))))
-        return render([*parts, "}\n"], len(rows))
+        return render([*parts, "}\n"], len(field))
 
 
 def _nothing(_: str) -> None:
@@ -75,7 +99,9 @@ def _nothing(_: str) -> None:
 class Template(Writer):
     """One line a row. In a CSV or TSV file its fields are escaped as that format's are."""
 
-    def __init__(self, table: ResultTable, template: str, separator: str | None) -> None:
+    def __init__(
+        self, table: Table, template: str, possible: Sequence[str], separator: str | None
+    ) -> None:
         super().__init__(table)
         try:
             parsed = list(string.Formatter().parse(template))
@@ -86,15 +112,15 @@ class Template(Writer):
             self._before[-1] += text.replace("\\t", "\t").replace("\\n", "\n")
             if name is None:
                 continue
-            if name not in table.possible_names:
-                raise FastchainError(f"--format: {unknown('column', name, table.possible_names)}")
+            if name not in possible:
+                raise FastchainError(f"--format: {unknown('column', name, possible)}")
             if specification or conversion:
                 raise FastchainError(f"--format takes bare names: write {{{name}}}")
             self.names.append(name)
             self._before.append("")
         self._style, self._separator = DELIMITED if separator else RAW, separator or ","
 
-    def encode(self, rows: Rows) -> memoryview:
+    def encode(self, rows: Any) -> memoryview:
         parts: list[Piece | str] = []
         for text, field in zip(self._before, self.table.fields(rows, self.names), strict=False):
             parts += [text, Piece(field, self._style, self._separator)]

@@ -10,12 +10,11 @@ from fastchain.scales.berthier.layouts import (
     SEARCH,
     SINGLES,
 )
-from fastchain.scales.berthier.levels import rate
-from fastchain.scales.driving import claim, learn_solution
+from fastchain.scales.berthier.levels import rate, take_singles
+from fastchain.scales.driving import claim, learn_solution, leave_unsolved
 from fastchain.scales.lanes import BLOCK, WIDTH, leave_lane, load_rows, read_solution, run_singles
-from fastchain.scales.layouts import JOB, PLAN, SOLVED
-from fastchain.sudoku.layouts import MARK_GRIDS, POSITION
-from fastchain.sudoku.position import write_marks
+from fastchain.scales.layouts import JOB, PLAN, SOLVED, UNSOUND
+from fastchain.sudoku.layouts import POSITION
 
 _CANCELLED = JOB.offset("cancelled")
 
@@ -44,9 +43,17 @@ def _grade_lane(
     learn_solution(job, found, result.solution)
     clear(found.remove)
     clear(found.place)
-    result.status, result.stepped = rate(job, position, found, result, way), True
+    result.stepped = True
+    if job.log and not take_singles(job, position, found, result):
+        result.status = UNSOUND
+    elif position.open:
+        result.status = rate(job, position, found, result, way)
+    else:
+        for index in range(SINGLES):
+            if result.rounds[plan.rungs[index].technique]:
+                result.hardest = plan.rungs[index].technique
     if result.status != SOLVED:
-        write_marks(position, view_as(job.ends, MARK_GRIDS)[row])
+        leave_unsolved(job, row, position, result)
 
 
 @entry(JOB, FINDINGS)
@@ -60,7 +67,7 @@ def climb(job: View, found: View) -> None:
         if rows <= 0:
             break
         load_rows(job, block, first, rows)
-        solved = run_singles(block, SINGLES, not job.counted)
+        solved = run_singles(block, 0 if job.log else SINGLES, not job.counted)
         for lane in range(rows):
             _grade_lane(job, found, block, lane, first + lane, solved >> lane & 1 != 0, way)
     found.prunes = False

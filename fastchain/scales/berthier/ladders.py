@@ -23,9 +23,9 @@ def _chain(way: int) -> Technique:
 
 
 def _by_chains(symbol: str, way: int) -> BerthierScale:
-    rung, unbounded = Rung(_chain(way), 10, LONGEST), Rung(_chain(way & GROUPED), 0, 0)
+    rung = Rung(_chain(way), 10, LONGEST)
     name, rungs = f"{rung.technique.name}s", (*_SINGLES, rung)
-    return BerthierScale(name, 1, rungs, _CHAIN_BANDS, symbol=symbol, way=way, unbounded=unbounded)
+    return BerthierScale(name, 1, rungs, _CHAIN_BANDS, symbol=symbol, way=way)
 
 
 def _by_trials(name: str, symbol: str, way: int) -> BerthierScale:

@@ -30,7 +30,7 @@ from fastchain.scales.berthier.placing import (
 )
 from fastchain.scales.berthier.sweeps import all_targets
 from fastchain.scales.berthier.trials import apply_trials, begin_trials
-from fastchain.scales.driving import is_sound
+from fastchain.scales.driving import is_sound, log_round
 from fastchain.scales.layouts import OVER_LIMIT, OVERFLOW, PLAN, SOLVED, STUCK, UNSOUND
 from fastchain.sudoku.geometry import ALL_DIGITS, ALL_HOUSES, CELL
 from fastchain.sudoku.position import apply
@@ -79,20 +79,33 @@ def _apply(position: View, found: View) -> int:
 
 
 @kernel
-def _count_rounds(job: View, position: View, found: View, result: View) -> bool:
-    """Apply and count the findings, and the rounds of singles after them. False if unsound."""
-    plan, index = view_as(job.plan, PLAN), SINGLES
+def _take(job: View, position: View, found: View, result: View, rung: int, length: int) -> bool:
+    """Apply and count the findings as one round. False if they are unsound."""
+    if not is_sound(position, found):
+        return False
+    if job.log:
+        found.length = 0
+        log_round(job, position, found, result, rung, 10 * length)
+    technique = view_as(job.plan, PLAN).rungs[rung].technique
+    result.rounds[technique] += 1
+    result.removed[technique] += _apply(position, found)
+    return True
+
+
+@kernel
+def take_singles(job: View, position: View, found: View, result: View) -> bool:
+    """Apply and count rounds of singles, while there are any. False if one is unsound."""
+    rungs, index = view_as(job.plan, PLAN).rungs, 0
     found.changed_digits, found.changed_houses = ALL_DIGITS, ALL_HOUSES
-    while is_sound(position, found):
-        result.rounds[plan.rungs[index].technique] += 1
-        result.removed[plan.rungs[index].technique] += _apply(position, found)
-        for index in range(SINGLES):
-            call(plan.rungs[index].finder, FINDER, (position, found, plan.rungs[index].bound))
-            if has_findings(found):
-                break
+    while index < SINGLES:
+        call(rungs[index].finder, FINDER, (position, found, rungs[index].bound))
+        if not has_findings(found):
+            index += 1
+        elif _take(job, position, found, result, index, 0):
+            index = 0
         else:
-            return True
-    return False
+            return False
+    return True
 
 
 @kernel
@@ -106,12 +119,12 @@ def _by_rounds(job: View, position: View, found: View, result: View, way: int, l
                 break
             length = level
             continue
-        length = 1
         if job.counted:
             for index in range(removed):
                 digit, cell = divmod(search.code[targets[index]], 81)
                 found.remove[digit] |= CELL[cell]
-            if not _count_rounds(job, position, found, result):
+            is_taken = _take(job, position, found, result, SINGLES, length)
+            if not (is_taken and take_singles(job, position, found, result)):
                 return False
             _begin(search, position, found, way)
         else:
@@ -119,6 +132,7 @@ def _by_rounds(job: View, position: View, found: View, result: View, way: int, l
                 take_out(search, search.root, targets[index])
             if not apply_singles(search, search.root):
                 return False
+        length = 1
     return True
 
 

@@ -9,11 +9,17 @@ import numpy as np
 
 from fastchain.errors import FastchainError
 from fastchain.finders.catalogue import Technique
-from fastchain.machine import native
-from fastchain.scales.berthier.layouts import DEEPEST, DEPTH, LONGEST, RESULT, SINGLES
+from fastchain.scales.berthier.layouts import (
+    DEEPEST,
+    DEPTH,
+    LONGEST,
+    RESULT,
+    SINGLES,
+    TRIALS_AROUND,
+)
 from fastchain.scales.ladder import Ladder, Rung
 from fastchain.scales.layouts import STUCK
-from fastchain.scales.scale import Scale, Score, Shortcut, in_tenths
+from fastchain.scales.scale import Round, Scale, Score, Shortcut, in_tenths
 from fastchain.sudoku.notation import Position
 
 if TYPE_CHECKING:
@@ -24,14 +30,10 @@ _FIXED = "as its rules are fixed by its definition"
 
 @dataclass(frozen=True)
 class BerthierScale(Scale):
-    """`symbol` is the rating's usual name, and `way` is what `layouts.py` says sets it apart.
-
-    A scale of chains has `unbounded`: a rung that solves just the puzzles worth searching.
-    """
+    """`symbol` is the rating's usual name, and `way` is what `layouts.py` says sets it apart."""
 
     symbol: str = ""
     way: int = 0
-    unbounded: Rung | None = None
 
     driver = "fastchain.scales.berthier.driver:climb"
     result = RESULT
@@ -45,6 +47,10 @@ class BerthierScale(Scale):
     }
     turn = "round"
     few_rows, task_rows = 1, 256
+
+    @property
+    def by_trials(self) -> bool:
+        return bool(self.way & (TRIALS_AROUND | DEPTH))
 
     @property
     def setting(self) -> int:
@@ -84,23 +90,21 @@ class BerthierScale(Scale):
     def own_search(self, technique: Technique) -> "Callable[[Position], list[Step]] | None":
         from fastchain.scales.berthier.path import shallowest_trials
 
-        is_trials = not self.unbounded and technique == self.rungs[-1].technique
+        is_trials = self.by_trials and technique == self.rungs[-1].technique
         return partial(shallowest_trials, name=technique.name) if is_trials else None
 
     def path_finders(self) -> list[str]:
-        if not self.unbounded:
+        if self.by_trials:
             raise FastchainError(
-                f"the {self.name} ladder has no path for explain or --paths;"
+                f"the {self.name} ladder has no path for explain, --paths or --steps;"
                 " try braids, whips, g-braids or g-whips"
             )
         return super().path_finders()
 
-    def path(self, position: Position) -> "list[Step]":
+    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Step]":
         from fastchain.scales.berthier.path import chains_path  # grading needs none of its tables
 
-        native.load(self.path_finders())
-        assert self.unbounded
-        return chains_path(position, self, self.unbounded)
+        return chains_path(position, self, rounds)
 
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
         raise FastchainError(f"the {self.name} ladder takes no other rungs, {_FIXED}")

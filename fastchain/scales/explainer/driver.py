@@ -12,12 +12,15 @@ from fastchain.scales.driving import (
     count_length,
     is_sound,
     learn_solution,
+    leave_unsolved,
+    log_round,
     marks_of,
     settle_validity,
 )
 from fastchain.scales.explainer.finishing import ATTEMPT, LEAST_RATING, is_final
 from fastchain.scales.explainer.layouts import AS_DRAWN, HINT, RESULTS
 from fastchain.scales.explainer.ratings import RIVAL
+from fastchain.scales.following import FOLLOWER, begin_following, follow
 from fastchain.scales.lanes import BLOCK, WIDTH, leave_lane, load_rows, read_solution, run_singles
 from fastchain.scales.layouts import (
     JOB,
@@ -32,7 +35,7 @@ from fastchain.scales.layouts import (
     UNSOUND,
 )
 from fastchain.sudoku.geometry import ALL_HOUSES, CELL, NO_CELLS, PEERS, Cells
-from fastchain.sudoku.layouts import GRIDS, MARK_GRIDS, MARKS, POSITION
+from fastchain.sudoku.layouts import GRIDS, MARKS, POSITION
 from fastchain.sudoku.position import apply, read_row, seeing_any, set_up, write_marks
 
 _ANY, _PEARLS, _DIAMONDS = range(3)
@@ -43,6 +46,7 @@ _CLIMB = record(
     known=I64,  # whether the solution is
     hurries=I64,  # whether it takes shortcuts, and keeps no counts
     attempt=ATTEMPT,
+    follower=FOLLOWER,
 )
 
 
@@ -117,7 +121,15 @@ def _solve(job: View, position: View, found: View, climb: View, result: View, wa
     plan, hint = view_as(job.plan, PLAN), view_as(found.scratch, HINT)
     index, limit, hint.has_graph, found.overflow = 0, plan.limit, False, False
     found.clock += 1
+    if job.guide:
+        limit = min(limit, begin_following(job, position, result, climb.follower))
     while position.open:
+        if job.guide and not index:
+            index, change = follow(job, position, found, climb.follower)
+            for other in range(plan.count if change else 0):
+                climb.changed[other] |= change
+            if not position.open:
+                break
         if index == plan.count or job.cancelled:
             return STUCK
         if _is_past(plan, index, limit):
@@ -147,6 +159,8 @@ def _solve(job: View, position: View, found: View, climb: View, result: View, wa
         if not count_length(job, found, rung.technique):
             result.hardest = rung.technique
             return OVERFLOW
+        if job.log:
+            log_round(job, position, found, result, winner, rung.rating + hint.extra)
         _take(job, position, found, climb, result, rung)
         clear(found.remove)
         clear(found.place)
@@ -187,7 +201,7 @@ def _finish(job: View, found: View, position: View, row: int, wanted: int, known
     if NO_SOLUTION <= status <= MANY_SOLUTIONS:
         clear(result)
     else:
-        write_marks(position, view_as(job.ends, MARK_GRIDS)[row])
+        leave_unsolved(job, row, position, result)
     result.status = status
 
 
@@ -282,11 +296,11 @@ def climb_diamonds(job: View, found: View) -> None:
     _climb(job, found, _DIAMONDS)
 
 
-@entry(PLAN, POSITION, FINDINGS, result=I64)
-def next_step(plan: View, position: View, found: View) -> int:
-    """Log the hint that `climb` would take, and return its rung; -1 if it would stop here."""
+@entry(PLAN, POSITION, I64, FINDINGS, result=I64)
+def next_step(plan: View, position: View, index: int, found: View) -> int:
+    """Log the hint that `climb` would take from a rung on. Returns its rung, or -1 for none."""
     changed = local(I64, MAX_RUNGS)
-    index = found.log_count = view_as(found.scratch, HINT).at_once = 0
+    found.log_count = view_as(found.scratch, HINT).at_once = 0
     found.clock += 1
     clear(found.remove)
     clear(found.place)

@@ -1,8 +1,9 @@
 """The path behind a rating on an Explainer scale."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import count
+from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,9 @@ from fastchain.scales.plan import make_plan
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import Position
 
+_plan_of = lru_cache(8)(make_plan)
+_FROM_THE_TOP = repeat(0)
+
 
 def _logged(entry: Callable[..., int], *arguments: Any) -> tuple[int, np.ndarray]:
     """Call an entry that reports one hint or none. Returns its result and its patterns."""
@@ -32,14 +36,19 @@ def _logged(entry: Callable[..., int], *arguments: Any) -> tuple[int, np.ndarray
         found["log"] = 0
 
 
-def turns(board: Board, ladder: Scale) -> Iterator[list[Step]]:
-    """Take the driver's steps on a board, and yield each, or each batch, once it is applied."""
-    plan, hint = make_plan(ladder), scratch_as(HINT)
+def turns(
+    board: Board, ladder: Scale, rungs: Iterable[int] = _FROM_THE_TOP
+) -> Iterator[list[Step]]:
+    """Take the driver's steps on a board, and yield each, or each batch, once it is applied.
+
+    `rungs` says where each search starts, and so how many there are at most.
+    """
+    plan, hint = _plan_of(ladder), scratch_as(HINT)
     next_step = native.function("fastchain.scales.explainer.driver:next_step")
-    for number in count(1):
+    for number, first in enumerate(rungs, 1):
         if not board.record["open"].any():
             return
-        index, log = _logged(next_step, plan, board.record)
+        index, log = _logged(next_step, plan, board.record, first)
         if index < 0:
             return
         rung, position = ladder.rungs[index], board.position()
@@ -60,9 +69,9 @@ def turns(board: Board, ladder: Scale) -> Iterator[list[Step]]:
         yield steps
 
 
-def se_path(position: Position, ladder: Scale) -> list[Step]:
+def se_path(position: Position, ladder: Scale, rungs: Iterable[int] = _FROM_THE_TOP) -> list[Step]:
     """Every step that the driver takes, in order."""
-    return [step for steps in turns(Board(position), ladder) for step in steps]
+    return [step for steps in turns(Board(position), ladder, rungs) for step in steps]
 
 
 def first_turn(position: Position, ladder: Scale) -> list[Step]:

@@ -13,7 +13,7 @@ from fastchain.scales.explainer.layouts import AS_DRAWN, RESULT
 from fastchain.scales.explainer.ratings import RIVAL
 from fastchain.scales.explainer.rungs import NESTED_MODULE
 from fastchain.scales.ladder import Ladder, Rung
-from fastchain.scales.scale import Scale, Score, Shortcut, in_tenths
+from fastchain.scales.scale import Round, Scale, Score, Shortcut, in_tenths
 from fastchain.sudoku.notation import Position, parse_position
 
 if TYPE_CHECKING:
@@ -81,10 +81,10 @@ class ExplainerScale(Scale):
     def start(self, puzzle: str) -> Position:
         return parse_position(puzzle, self.as_drawn)
 
-    def path(self, position: Position) -> "list[Step]":
+    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Step]":
         from fastchain.scales.explainer.path import se_path  # grading needs none of its tables
 
-        return se_path(position, self)
+        return se_path(position, self, [each.rung for each in rounds])
 
     def own_search(self, technique: Technique) -> "Callable[[Position], list[Step]] | None":
         """These finders give just the hint that the Java program would take."""

@@ -12,7 +12,10 @@ from fastchain.scales.driving import (
     count_length,
     is_sound,
     learn_solution,
+    leave_unsolved,
+    log_round,
 )
+from fastchain.scales.following import FOLLOWER, begin_following, follow
 from fastchain.scales.lanes import BLOCK, WIDTH, leave_lane, load_rows, read_solution, run_singles
 from fastchain.scales.layouts import (
     JOB,
@@ -25,14 +28,17 @@ from fastchain.scales.layouts import (
     UNSOUND,
 )
 from fastchain.scales.rounds.layouts import RESULTS
-from fastchain.sudoku.layouts import MARK_GRIDS, POSITION
-from fastchain.sudoku.position import apply, write_marks
+from fastchain.sudoku.layouts import POSITION
+from fastchain.sudoku.position import apply
 
 
 @kernel
 def _singles_in_lanes(job: View) -> int:
-    """A sweep costs the same however few lanes are in use, so a tiny job goes one by one."""
-    return view_as(job.plan, PLAN).singles if job.count > 2 else 0
+    """A sweep costs the same however few lanes are in use, so a tiny job goes one by one.
+
+    So does one that logs or follows each round.
+    """
+    return view_as(job.plan, PLAN).singles if job.count > 2 and not job.log | job.guide else 0
 
 
 @kernel
@@ -55,11 +61,21 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
     found.clock += 1
     clear(found.remove)
     clear(found.place)
+    follower, limit = local(FOLLOWER), plan.limit
+    if job.guide:
+        limit = min(limit, begin_following(job, position, result, follower))
     while position.open:
+        if job.guide and not index:
+            index, change = follow(job, position, found, follower)
+            for other in range(max(tried, index)):
+                changed[other] = changed[other] | change if other < tried else EVERYTHING
+            tried = max(tried, index)
+            if not position.open:
+                break
         if index == plan.count or job.cancelled:
             return STUCK, top
         rung = plan.rungs[index]
-        if rung.rating > plan.limit:
+        if rung.rating > limit:
             return OVER_LIMIT, top
         change, tried = changed[index] if index < tried else EVERYTHING, max(tried, index + 1)
         found.changed_houses, found.changed_digits = change & 0xFFFFFFFF, change >> 32
@@ -74,6 +90,8 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
             return UNSOUND, index
         if not count_length(job, found, rung.technique):
             return OVERFLOW, index
+        if job.log:
+            log_round(job, position, found, result, index, rung.rating)
         result.effort += rung.weight * count(position.open)
         removed, change = apply(position, found.remove, found.place)
         _credit(result, rung, 1, removed)
@@ -110,7 +128,7 @@ def _grade_lane(job: View, found: View, block: View, lane: int, row: int, solved
             return
         result.status, top = _finish(job, position, found, result, top)
         if result.status != SOLVED:
-            write_marks(position, view_as(job.ends, MARK_GRIDS)[row])
+            leave_unsolved(job, row, position, result)
     if top >= 0:
         result.rating, result.hardest = plan.rungs[top].rating, plan.rungs[top].technique
 

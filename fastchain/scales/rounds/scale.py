@@ -9,7 +9,7 @@ from fastchain.finders.catalogue import CATALOGUE
 from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
 from fastchain.scales.layouts import LANE_SINGLES
 from fastchain.scales.rounds.layouts import RESULT
-from fastchain.scales.scale import Scale, Score, in_tenths
+from fastchain.scales.scale import Round, Scale, Score, in_tenths
 from fastchain.sudoku.notation import Position
 
 if TYPE_CHECKING:
@@ -41,10 +41,10 @@ class RoundsScale(Scale):
     def quick_rungs(self) -> int:
         return len(list(takewhile(lambda rung: rung.technique.is_quick, self.rungs)))
 
-    def path(self, position: Position) -> "list[Step]":
+    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Step]":
         from fastchain.scales.rounds.path import rounds_path  # grading needs none of its tables
 
-        return rounds_path(position, self)
+        return rounds_path(position, (self.rungs[each.rung] for each in rounds))
 
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
         """The added rungs may be rated above the limit, which then holds only for the others."""

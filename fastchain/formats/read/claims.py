@@ -1,0 +1,56 @@
+"""Compares the solutions that a file gives with the true ones."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from fastchain.formats.blocks import Block, Column
+from fastchain.formats.layouts import FULL_GRID, NO_PUZZLE, OPEN_GRID
+from fastchain.formats.read.fields import names_solutions, read_field, scan_puzzles
+from fastchain.grading.results import Results
+from fastchain.sudoku.geometry import cell_name
+
+_UNNAMED = re.compile(r"column_\d+")
+_LEAST_LENGTH = 70  # of a field that was meant as a grid
+
+
+def _claims(name: str, column: Column, results: Results) -> Iterator[tuple[int, str]]:
+    """Each row is judged by itself, so that no note depends on how a file is cut into blocks."""
+    is_long = (column.lengths >= _LEAST_LENGTH) & ~results.faulty
+    if not is_long.any():
+        return
+    grids, kinds = scan_puzzles(column)
+    solutions, givens = results.records["solution"], results.puzzles.givens
+    if names_solutions(name):
+        claimed, block = is_long, Block(grids, kinds)
+        for row in np.flatnonzero(is_long & (kinds == NO_PUZZLE)).tolist():
+            grids.givens[row] = 0
+            read_field(block, row, column[row])
+    else:
+        claimed = is_long & (kinds == FULL_GRID)
+    if not claimed.any():
+        return
+    differing = claimed & (grids.givens.view("V81")[:, 0] != solutions.copy().view("V81")[:, 0])
+    for row in np.flatnonzero(differing).tolist():
+        grid, solution = grids.givens[row], solutions[row]
+        if not (names_solutions(name) or _UNNAMED.fullmatch(name)):
+            if 2 * (grid == givens[row]).sum() <= np.count_nonzero(givens[row]):
+                continue  # some other grid, such as a canonical form
+        if len(wrong := np.flatnonzero((grid != solution) & (grid > 0))):
+            cell = int(wrong[0])
+            why = f"{cell_name(cell)} is {solution[cell]}, not {grid[cell]}"
+        else:
+            why = "it has blanks" if kinds[row] == OPEN_GRID else "it is not a full grid"
+        yield row, f"column '{name}' differs from the true solution: {why}"
+
+
+def wrong_solutions(columns: Mapping[str, Column], results: Results) -> dict[int, str]:
+    """A note for each valid row with a field that stands for its solution, and is not that.
+
+    Such a field has a name like `solution`, or is a full grid that has no name or most givens.
+    """
+    notes: dict[int, str] = {}
+    for name, column in columns.items():
+        notes = dict(_claims(name, column, results)) | notes
+    return notes

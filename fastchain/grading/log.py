@@ -1,0 +1,49 @@
+"""The placements and eliminations that a driver made in a block of puzzles."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from fastchain.scales.scale import Round
+
+
+def _taken(entries: np.ndarray, places: np.ndarray) -> np.ndarray:
+    return entries.view(f"V{entries.itemsize}").take(places).view(entries.dtype)
+
+
+@dataclass(slots=True)
+class Log:
+    """`entries` are in order of rows (see `scales/layouts.py`). Row n has `starts[n : n + 2]`."""
+
+    entries: np.ndarray
+    starts: np.ndarray
+
+    @classmethod
+    def of(cls, written: np.ndarray, valid: np.ndarray) -> Self:
+        """Put in order what several threads wrote, less the singles of rows that proved faulty."""
+        rows = np.ascontiguousarray(written["row"])
+        order = rows.argsort(kind="stable")
+        if not valid.all():
+            order = order[valid[rows[order]]]
+        return cls(_taken(written, order), rows[order].searchsorted(np.arange(len(valid) + 1)))
+
+    def take(self, rows: np.ndarray) -> "Log":
+        sizes = np.diff(self.starts)[rows]
+        starts = np.concatenate([[0], sizes.cumsum()])
+        shifts = np.repeat(self.starts[rows] - starts[:-1], sizes)
+        entries = _taken(self.entries, np.arange(starts[-1]) + shifts)
+        entries["row"] = np.repeat(np.arange(len(rows)), sizes)
+        return Log(entries, starts)
+
+    def round_starts(self) -> np.ndarray:
+        """The first entry of each round."""
+        rows, rounds = self.entries["row"], self.entries["round"]
+        is_first = np.ones(len(rows), bool)
+        is_first[1:] = (rows[1:] != rows[:-1]) | (rounds[1:] != rounds[:-1])
+        return _taken(self.entries, np.flatnonzero(is_first))
+
+    def rounds(self, row: int) -> list[Round]:
+        entries = self.entries[self.starts[row] : self.starts[row + 1]]
+        numbered = zip(*(entries[name].tolist() for name in ("round", *Round._fields)), strict=True)
+        return [Round(rung, rating) for _, rung, rating in dict.fromkeys(numbered)]

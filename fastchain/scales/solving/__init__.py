@@ -1,0 +1,1 @@
+"""The scale with no rungs: it finds each solution by search, and rates nothing."""
