@@ -10,12 +10,13 @@ if TYPE_CHECKING:
     from fastchain.formats.read.puzzle_file import PuzzleFile, read
     from fastchain.generating.generator import generate
     from fastchain.grading.canonical import canonical_form
+    from fastchain.grading.counting import stats
     from fastchain.grading.coverage import Coverage, coverage
     from fastchain.grading.grader import Grader, grade
     from fastchain.grading.grades import Grades
     from fastchain.grading.paths import Paths, paths
     from fastchain.grading.solutions import Solutions, solve
-    from fastchain.grading.stats import Stats, stats
+    from fastchain.grading.stats import Stats
     from fastchain.grading.techniques import techniques
     from fastchain.proofs.step import Step
     from fastchain.report.explain import explain
@@ -28,7 +29,7 @@ _HOMES = {
     "Stats": "grading.stats",
     "coverage": "grading.coverage",
     "generate": "generating.generator",
-    "stats": "grading.stats",
+    "stats": "grading.counting",
     "techniques": "grading.techniques",
     "Grader": "grading.grader",
     "Grades": "grading.grades",

@@ -1,22 +1,28 @@
 """`fastchain coverage`: what each technique adds."""
 
 import argparse
-import json
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING
 
-from fastchain.cli import options, surveying
+from fastchain.cli import options, stats, surveying
 from fastchain.cli.progress import progress_bar
+from fastchain.errors import FastchainError
 from fastchain.formats.write.extensions import check_extension
 from fastchain.machine.saying import say
 
 if TYPE_CHECKING:
-    from fastchain.grading.coverage import Coverage, Surveyor
+    from fastchain.formats.blocks import Block
+    from fastchain.grading.coverage import Coverage, Covered
+    from fastchain.grading.surveyor import Surveyor
+
+_CHARTS = ("cumulative", "worth", "family-cumulative", "family-worth", "loops", *stats.CHARTS)
+_LOCAL_TASKS = 4  # in a block, as each block costs hundreds of jobs however small it is
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    surveying.configure(parser)
+    surveying.configure(parser, _CHARTS)
     group = parser.add_argument_group("coverage")
     group.add_argument(
         "--base",
@@ -29,6 +35,35 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="write the positions where the ladder, as narrowed by --only or --without, ran out",
     )
+    group.add_argument(
+        "--needed",
+        metavar="FILE",
+        help="write each puzzle's needed techniques, as .csv, .tsv, .jsonl or .parquet",
+    )
+
+
+def _row_writer(
+    a: argparse.Namespace, surveyor: "Surveyor", stack: ExitStack
+) -> Callable[["Covered", "Block"], None]:
+    """It writes what `--stuck` and `--needed` ask for, and drops that from the counts."""
+    from fastchain.cli.output import opened, opened_table
+    from fastchain.formats.write.findings import NeededTable
+    from fastchain.formats.write.sinks import one_of_several
+
+    if a.output:
+        stack.enter_context(one_of_several())
+    stuck = a.stuck and stack.enter_context(opened(a.stuck, a.inputs))
+    table = NeededTable(surveyor.scale)
+    needed = a.needed and stack.enter_context(opened_table(a.needed, "--needed", table, a.inputs))
+
+    def write(part: "Covered", block: "Block") -> None:
+        if stuck:
+            stuck("".join(f"{position}\n" for position in part.coverage.stuck))
+        if needed:
+            needed((block, part.statuses, part.coverage.needed))
+        part.coverage.stuck, part.coverage.needed = [], None
+
+    return write
 
 
 def _survey(
@@ -36,51 +71,50 @@ def _survey(
     surveyor: "Surveyor",
     a: argparse.Namespace,
     reader: surveying.Reader,
-    write_stuck: Callable[[str], None],
+    write_rows: Callable[["Covered", "Block"], None],
 ) -> "Coverage":
-    total = surveyor.empty()
-    blocks = reader.blocks(given, surveyor.scale.task_rows)
+    from fastchain.grading.coverage import cover_block, of_no_puzzles
+
+    total = of_no_puzzles(surveyor, False, a.by is not None)
+    cover = partial(cover_block, surveyor, bool(a.needed))
+    blocks = reader.blocks(given, surveyor.scale.task_rows * (1 if a.cluster else _LOCAL_TASKS))
     if a.cluster:
         from fastchain.runs.cluster import cluster_map
 
-        parts = cluster_map(a.cluster, surveyor.survey, blocks, a.threads)
+        parts = cluster_map(a.cluster, cover, blocks, a.threads)
     else:
-        parts = ((surveyor.survey(puzzles), block) for puzzles, block in blocks)
+        parts = ((cover(puzzles), block) for puzzles, block in blocks)
     with progress_bar() as report:
-        for (part, faults), block in parts:
-            write_stuck("".join(f"{position}\n" for position in part.stuck))
-            part.stuck.clear()
-            total += part
-            reader.complain(block, faults)
+        for part, block in parts:
+            write_rows(part, block)
+            total += part.coverage
+            reader.complain(block, part.faults)
             report(total.rows, block.expected_rows)
     return total
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from fastchain.cli.output import opened
-    from fastchain.formats.write.sinks import one_of_several
-    from fastchain.grading.coverage import Surveyor
-    from fastchain.report import tables
+    from fastchain.formats.write.sinks import is_stream, same_file
+    from fastchain.grading.coverage import of_no_puzzles
+    from fastchain.grading.surveyor import Surveyor
+    from fastchain.report import summaries
     from fastchain.scales.loading import load
 
-    a = arguments
+    a, ladder = arguments, options.ladder(arguments)
     check_extension(a.stuck, options.LIST_EXTENSIONS, "--stuck writes one position a line")
-    reader = surveying.Reader(a)
-    surveyor = Surveyor(load(a.ladder), options.ladder(a), a.base, 1 if a.cluster else a.threads)
-    stuck = opened(a.stuck, a.inputs) if a.stuck else nullcontext(lambda text: None)
-    with one_of_several() if a.output else nullcontext(), stuck as write_stuck:
-        parts = [(given, _survey(given, surveyor, a, reader, write_stuck)) for given in a.inputs]
-    total = surveyor.empty()
+    for other in filter(None, (a.output, a.stuck)) if a.needed else ():
+        if same_file(a.needed, other) and not is_stream(other):
+            raise FastchainError(f"{other} is given for two outputs")
+    reader = surveying.Reader(a, [ladder], bool(a.needed))
+    surveyor = Surveyor(load(a.ladder), ladder, a.base, 1 if a.cluster else a.threads)
+    with ExitStack() as stack:
+        write_rows = _row_writer(a, surveyor, stack)
+        parts = [(given, _survey(given, surveyor, a, reader, write_rows)) for given in a.inputs]
+    total = of_no_puzzles(surveyor, False, a.by is not None)
     for _, part in parts:
         total += part
     if a.stuck and total.statuses["solved"] == total.valid:
         hint = "the ladder solved every puzzle; narrow it with --only or --without"
         say(f"{a.stuck} is empty, as {hint}")
-    if a.html:
-        from fastchain.report.pages import coverage_page
-
-        text = coverage_page(dict(parts), total.examples)
-    else:
-        text = json.dumps(total.to_dict(), indent=2) if a.json else tables.coverage_text(total)
-    options.write_output(a, text)
+    surveying.write_report(a, dict(parts), total, summaries.coverage_text, "coverage_page")
     return reader.finish()

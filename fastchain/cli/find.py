@@ -15,6 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     one_position.add_position(parser)
     parser.add_argument(
         "--ladder",
+        action=options.LastLadder,
         default="full",
         metavar="NAME|FILE",
         help="also take the techniques of this built-in ladder or TOML file, as it defines them",

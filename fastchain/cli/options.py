@@ -2,9 +2,11 @@
 
 import argparse
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from fastchain.errors import escaped
 from fastchain.formats.write.extensions import check_extension, extension
+from fastchain.machine.saying import say
 from fastchain.scales.registry import BUILT_IN
 
 if TYPE_CHECKING:
@@ -12,7 +14,18 @@ if TYPE_CHECKING:
 
 FILTERS = ("min_rating", "band", "uses", "needs")
 LIST_EXTENSIONS = (".txt", ".csv", ".tsv")  # what one puzzle a line fits
-_FORMS = {".json": "json", ".html": "html", ".htm": "html", ".svg": "svg", ".md": "markdown"}
+_FORMS = {f".{form}": form for form in ("json", "csv", "html", "svg", "pdf")}
+_FORMS |= {".htm": "html", ".md": "markdown"}
+
+
+class LastLadder(argparse.Action):
+    """Takes the last `--ladder`, and says so if that drops another."""
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option: Any = None) -> None:
+        if (earlier := getattr(namespace, "named_ladder", values)) != values:
+            advice = "for ladders side by side, use --also with grade or stats"
+            say(escaped(f"--ladder {earlier} is dropped for the later {values}; {advice}"))
+        namespace.ladder = namespace.named_ladder = values
 
 
 def add_max_links(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
@@ -28,6 +41,7 @@ def add_ladder(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the ladder")
     group.add_argument(
         "--ladder",
+        action=LastLadder,
         default="standard",
         metavar="NAME|FILE",
         help=f"{', '.join(BUILT_IN)}, or a TOML file (default: standard)",
@@ -80,7 +94,9 @@ def add_filters(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     return group
 
 
-def add_output(parser: argparse.ArgumentParser, usual: Sequence[str] = (), **forms: str) -> None:
+def add_output(
+    parser: argparse.ArgumentParser, usual: Sequence[str] = (), **forms: str
+) -> argparse._ArgumentGroup:
     """`-o FILE`, and a flag for each other form of output, given as name=help.
 
     `usual` has the extensions of formats that the output fits without a flag.
@@ -92,6 +108,7 @@ def add_output(parser: argparse.ArgumentParser, usual: Sequence[str] = (), **for
     text = "write to FILE, not standard output" + "; its extension chooses the form" * bool(forms)
     group.add_argument("-o", "--output", metavar="FILE", help=text)
     parser.set_defaults(forms=tuple(forms), usual_extensions=tuple(usual))
+    return group
 
 
 def follow_extension(a: argparse.Namespace) -> None:

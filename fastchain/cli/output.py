@@ -1,12 +1,16 @@
-"""Text output for the commands that do not write a table of grades."""
+"""Output for the commands that do not write a table of grades."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 from fastchain.errors import FastchainError
 from fastchain.formats.write.extensions import is_gzip
 from fastchain.formats.write.sinks import Sink, check_outside, same_file
+
+if TYPE_CHECKING:
+    from fastchain.formats.write.writers import Table
 
 
 def check_not_input(path: str | None, inputs: Sequence[str]) -> None:
@@ -19,18 +23,46 @@ def check_not_input(path: str | None, inputs: Sequence[str]) -> None:
 
 
 @contextmanager
-def opened(path: str | None, inputs: Sequence[str] = ()) -> Iterator[Callable[[str], None]]:
-    """Yields `write(text)`, to a file that takes its name once complete, or to standard output."""
+def _drafted(path: str | None, inputs: Sequence[str]) -> Iterator[Sink]:
     check_not_input(path, inputs)
     sink = Sink(None if path == "-" else path, is_gzip(path))
     try:
         sink.rewind()
-        yield lambda text: sink.write(text.encode(errors="replace"))
+        yield sink
+    finally:
+        sink.close(discard=True)
+
+
+@contextmanager
+def opened_for_bytes(path: str | None, inputs: Sequence[str]) -> Iterator[Callable[[bytes], None]]:
+    """Yields `write`, to a file that takes its name once complete, or to standard output."""
+    with _drafted(path, inputs) as sink:
+        yield sink.write
         sink.finish()
         if sink.partial:
             sink.publish(sink.partial)
-    finally:
-        sink.close(discard=True)
+
+
+@contextmanager
+def opened(path: str | None, inputs: Sequence[str] = ()) -> Iterator[Callable[[str], None]]:
+    with opened_for_bytes(path, inputs) as write:
+        yield lambda text: write(text.encode(errors="replace"))
+
+
+@contextmanager
+def opened_table(
+    path: str, option: str, table: "Table", inputs: Sequence[str]
+) -> Iterator[Callable[[Any], None]]:
+    """Yields `write(rows)`, in the format of the file's extension."""
+    from fastchain.formats.write.choosing import make_writer, side_format
+
+    writer = make_writer(table, side_format(path, option).kind)
+    with _drafted(path, inputs) as sink:
+        sink.write(writer.start())
+        yield lambda rows: sink.write(writer.encode(rows))
+        sink.finish()
+        if sink.partial:
+            sink.publish(writer.pack(sink.partial))
 
 
 @contextmanager

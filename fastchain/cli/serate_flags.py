@@ -3,6 +3,7 @@
 import argparse
 
 from fastchain.cli import options
+from fastchain.cli.options import LastLadder
 from fastchain.errors import FastchainError
 
 USUAL_FORMAT = "%r/%p/%d"
@@ -60,6 +61,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--ladder",
+        action=LastLadder,
         default="se",
         metavar="NAME",
         help="se (Sudoku Explainer, the default), sukaku (SukakuExplainer), sudoku-exchange "

@@ -1,7 +1,6 @@
 """`fastchain stats`: technique frequencies and the rating distribution."""
 
 import argparse
-import json
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,31 +10,44 @@ from fastchain.cli.progress import progress_bar
 if TYPE_CHECKING:
     from fastchain.grading.stats import Stats
 
+CHARTS = ("ratings", "bands", "frequencies", "family-frequencies", "loop-lengths")
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    surveying.configure(parser, svg="the rating histogram, as a picture")
+    surveying.configure(parser, (*CHARTS, "also"))
+    parser.add_argument_group("ladders side by side").add_argument(
+        "--also",
+        action="append",
+        metavar="NAMES",
+        help="set the ratings on each of these whole ladders against those on --ladder",
+    )
     parser.epilog = (
         "A file from 'fastchain grade --counts' is counted as it stands,"
-        " unless an option of the ladder asks for it to be graded again."
+        " unless --also or an option of the ladder asks for it to be graded again."
     )
     parser.set_defaults(ladder=None)
 
 
 def _graded_again(given: str, a: argparse.Namespace, reader: surveying.Reader) -> "Stats":
-    from fastchain.grading.engine import Engine
-    from fastchain.grading.stats import count_block, of_nothing, of_results
+    from fastchain.grading.counting import count_block, counting_engine, of_no_puzzles, of_results
 
-    engine = Engine(options.ladder(a), threads=1 if a.cluster else a.threads)
-    total, expected = of_nothing(engine.scale), None
+    threads = 1 if a.cluster else a.threads
+    engine = counting_engine(options.ladder(a), threads, a.also, a.by is not None)
+    total, expected = of_no_puzzles(engine), None
     with progress_bar() as report:
         if a.cluster:
             from fastchain.runs.cluster import cluster_map
 
-            blocks = reader.blocks(given, engine.scale.task_rows)
+            blocks = reader.blocks(given, engine.task_rows)
             parts = cluster_map(a.cluster, partial(count_block, engine), blocks, a.threads)
         else:
-            stream = engine.stream(reader.blocks(given), lambda n: report(n, expected), True)
-            parts = (((of_results(results), results.faults()), block) for results, block in stream)
+            tagged = ((rows, (labels, block)) for (rows, labels), block in reader.blocks(given))
+            parts = (
+                ((of_results(results, labels), results.faults()), block)
+                for results, (labels, block) in engine.stream(
+                    tagged, lambda done: report(done, expected), lengths=True
+                )
+            )
         for (part, faults), block in parts:
             total += part
             reader.complain(block, faults)
@@ -47,33 +59,26 @@ def _graded_again(given: str, a: argparse.Namespace, reader: surveying.Reader) -
 
 def _collect(given: str, a: argparse.Namespace, reader: surveying.Reader, again: bool) -> "Stats":
     from fastchain.formats.read.graded import read_graded
-    from fastchain.grading.stats import total_of
+    from fastchain.grading.counting import total_of
 
-    blocks = None if again else read_graded(given, a.encoding)
+    blocks = None if again else read_graded(given, a.encoding, a.by)
     if blocks is None:
         return _graded_again(given, a, reader)
     return total_of(block.stats() for block in blocks)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from fastchain.grading.stats import total_of
-    from fastchain.report import tables
+    from fastchain.grading.counting import total_of
+    from fastchain.report import summaries
+    from fastchain.scales.loading import load_beside
+    from fastchain.scales.measures import scales_among
 
     a = arguments
-    asked = (a.ladder, a.only, a.without, a.max_links, a.max_rating, a.column)
+    asked = (a.ladder, a.only, a.without, a.max_links, a.max_rating, a.column, a.also)
     again, a.ladder = any(option is not None for option in asked), a.ladder or "standard"
-    reader = surveying.Reader(a)
+    ladder = options.ladder(a)
+    reader = surveying.Reader(a, [ladder, *scales_among(load_beside(ladder, a.also))])
     parts = [(given, _collect(given, a, reader, again)) for given in a.inputs]
     total = total_of(part for _, part in parts)
-    if a.html:
-        from fastchain.report.pages import stats_page
-
-        text = stats_page(dict(parts))
-    elif a.svg:
-        from fastchain.report.charts import ratings
-
-        text = ratings(dict(parts))
-    else:
-        text = json.dumps(total.to_dict(), indent=2) if a.json else tables.stats_text(total)
-    options.write_output(a, text)
+    surveying.write_report(a, dict(parts), total, summaries.stats_text, "stats_page")
     return reader.finish() or int(total.valid < total.rows)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from typing import TypeVar
 
+import numpy as np
+
 from fastchain.grading.job import Driver, Job, Relay, Screen
 from fastchain.grading.pool import run_in_order, thread_count
 from fastchain.grading.results import Results
@@ -49,6 +51,7 @@ class Engine:
         self._later = [Driver(each, False) for each in later]
         self.counted, self.logged = self._driver.counted, logged
         self._few_rows = min(each.few_rows for each in (scale, *later))
+        self.task_rows = min(each.task_rows for each in (scale, *later))
         quick = 0 if later else scale.quick_rungs
         self._quick = self._driver.cut(quick) if quick > scale.opening else None
         self._is_all_quick = quick == len(scale.rungs)
@@ -67,6 +70,12 @@ class Engine:
     def job_again(self, valid: Results) -> Job:
         """A job for puzzles that another scale has solved, none of them faulty."""
         return Job(self._driver, valid.puzzles, solutions=valid.records["solution"])
+
+    def guided_job(
+        self, puzzles: Puzzles, solutions: np.ndarray, guide: np.ndarray, rows: np.ndarray
+    ) -> Job:
+        """A job for valid puzzles that follows a GUIDE, in which they have those rows."""
+        return Job(self._driver, puzzles, solutions=solutions, guided=(guide, rows))
 
     def grade(
         self, puzzles: Puzzles, lengths: bool = False, screen: Screen | None = None

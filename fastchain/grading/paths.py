@@ -8,8 +8,8 @@ import numpy as np
 from fastchain.finders.catalogue import Names
 from fastchain.grading.engine import Engine
 from fastchain.grading.grades import Grades
+from fastchain.grading.grouping import in_blocks
 from fastchain.grading.results import Results
-from fastchain.grading.stats import in_blocks
 from fastchain.machine.extras import require
 from fastchain.scales.layouts import ENTRY
 from fastchain.scales.loading import LadderSource, load

@@ -1,24 +1,17 @@
-"""`stats`: how often each technique is needed, and how the ratings are spread."""
+"""What `stats` gives: how often each technique is needed, and how the ratings are spread."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
-from itertools import islice
 from typing import Any, Self
 
-import numpy as np
-
-from fastchain.finders.catalogue import Names
-from fastchain.grading.engine import Engine
-from fastchain.grading.results import Results
-from fastchain.scales.ladder import BANDS, Ladder
+from fastchain.grading.correlation import Pairs, rated, rising, spearman
+from fastchain.grading.grouping import in_order
+from fastchain.grading.shares import Fact, Share, as_frame, tidy
+from fastchain.scales.ladder import BANDS
 from fastchain.scales.layouts import MALFORMED, STATUSES
-from fastchain.scales.loading import LadderSource, load
-from fastchain.sudoku.arrays import as_puzzles
-from fastchain.sudoku.puzzles import Puzzles
 
 FORMAT = 1
-_BLOCK = 1 << 14
 
 
 @dataclass
@@ -45,13 +38,18 @@ class TechniqueStats:
         self.removed = None if unknown else (self.removed or 0) + (later.removed or 0)
 
 
+def _key(rating: float | None) -> str:
+    return "" if rating is None else f"{rating:.1f}"
+
+
 @dataclass
 class Stats:
     """Counts over a collection of puzzles.
 
     `loop_lengths[technique][links]` counts rounds by their shortest loop. It and `removed` are
     None when the counts come from a graded file, which does not hold them. `whole` says that the
-    scale has only whole ratings.
+    scale has only whole ratings. `also[ladder][rating, its rating]` counts valid puzzles, with
+    None for no rating. `groups` has the same counts for each group, if they were asked for.
     """
 
     ladder: dict[str, Any] | None
@@ -61,6 +59,9 @@ class Stats:
     bands: Counter[str] = field(default_factory=Counter)
     loop_lengths: dict[str, Counter[int]] | None = field(default_factory=dict)
     whole: bool = field(default=False, compare=False, repr=False)
+    families: dict[str, TechniqueStats] = field(default_factory=dict, repr=False)
+    also: dict[str, Pairs] = field(default_factory=dict, repr=False)
+    groups: "dict[str, Stats] | None" = field(default=None, repr=False)
 
     @property
     def rows(self) -> int:
@@ -71,14 +72,29 @@ class Stats:
         """The puzzles with exactly one solution, whether or not the ladder solved them."""
         return sum(self.statuses[status] for status in STATUSES[:MALFORMED])
 
+    @property
+    def correlations(self) -> dict[str, float | None]:
+        """Spearman's, with each ladder of `also`, over the puzzles that both solve."""
+        return {name: spearman(pairs) for name, pairs in self.also.items()}
+
     def __iadd__(self, later: "Stats") -> Self:
         """Add the counts of later puzzles."""
         self.whole = all(part.whole for part in (self, later) if part.ratings)
         self.statuses += later.statuses
         self.ratings += later.ratings
         self.bands += later.bands
-        for name, counts in later.techniques.items():
-            self.techniques.setdefault(name, TechniqueStats()).add(counts)
+        for own, added in ((self.techniques, later.techniques), (self.families, later.families)):
+            for name, counts in added.items():
+                own.setdefault(name, TechniqueStats()).add(counts)
+        for name, pairs in later.also.items():
+            self.also.setdefault(name, Counter()).update(pairs)
+        if later.groups is not None:
+            groups = self.groups or {}
+            for label, group in later.groups.items():
+                total = groups.setdefault(label, Stats(group.ladder))
+                total.ladder = total.ladder if total.ladder == group.ladder else None
+                total += group
+            self.groups = in_order(groups)
         if self.loop_lengths is None or later.loop_lengths is None:
             self.loop_lengths = None
             return self
@@ -86,114 +102,100 @@ class Stats:
             self.loop_lengths.setdefault(name, Counter()).update(lengths)
         return self
 
+    def of_kind(self, kind: str) -> dict[str, TechniqueStats]:
+        return self.families if kind == "family" else self.techniques
+
+    def shares(self, kind: str) -> dict[str, dict[str, Share]]:
+        """For each `technique` or `family`: `puzzles` and `hardest`, of the valid puzzles."""
+        return {
+            name: {"puzzles": Share(c.puzzles, self.valid), "hardest": Share(c.hardest, self.valid)}
+            for name, c in self.of_kind(kind).items()
+        }
+
+    def _lengths(self) -> dict[str, Counter[int]]:
+        lengths = self.loop_lengths or {}
+        known = filter(lengths.__contains__, self.techniques)
+        return {name: Counter(dict(sorted(lengths[name].items()))) for name in known}
+
+    def _intervals(self) -> dict[str, Any]:
+        def of(counts: dict[str, int], total: int) -> dict[str, list[float]]:
+            return {key: Share(count, total).interval for key, count in counts.items()}
+
+        solved = self.statuses["solved"]
+        by_name: dict[str, Any] = {
+            key: {
+                name: {measure: share.interval for measure, share in shares.items()}
+                for name, shares in self.shares(kind).items()
+            }
+            for key, kind in (("techniques", "technique"), ("families", "family"))
+        }
+        return {
+            **by_name,
+            "ratings": of({_key(r): n for r, n in sorted(self.ratings.items())}, solved),
+            "bands": of({band: self.bands[band] for band in BANDS}, solved),
+            "loop_lengths": self.loop_lengths
+            and {
+                name: of({str(links): n for links, n in lengths.items()}, lengths.total())
+                for name, lengths in self._lengths().items()
+            },
+        }
+
+    def _compared(self, name: str) -> dict[str, Any]:
+        pairs, table = self.also[name], dict[str, dict[str, int]]()
+        for rating, other, puzzles in rising(pairs):
+            table.setdefault(_key(rating), {})[_key(other)] = puzzles
+        return {"rated": int(rated(pairs)[:, 2].sum()), "spearman": spearman(pairs), "table": table}
+
     def to_dict(self) -> dict[str, Any]:
         """What `fastchain stats --json` prints."""
-        lengths = self.loop_lengths
-        return {
+        whole: dict[str, Any] = {
             "format": FORMAT,
             "ladder": self.ladder,
             "rows": self.rows,
             "valid": self.valid,
             "statuses": {status: self.statuses[status] for status in STATUSES},
             "techniques": {name: asdict(counts) for name, counts in self.techniques.items()},
-            "ratings": {f"{rating:.1f}": n for rating, n in sorted(self.ratings.items())},
+            "ratings": {_key(rating): n for rating, n in sorted(self.ratings.items())},
             "bands": {band: self.bands[band] for band in BANDS},
-            "loop_lengths": lengths
+            "loop_lengths": self.loop_lengths
             and {
-                name: {str(links): n for links, n in sorted(lengths[name].items())}
-                for name in self.techniques
-                if name in lengths
+                name: {str(links): n for links, n in lengths.items()}
+                for name, lengths in self._lengths().items()
             },
+            "families": {name: asdict(counts) for name, counts in self.families.items()},
+            "intervals": self._intervals(),
         }
+        if self.also:
+            whole["also"] = {name: self._compared(name) for name in self.also}
+        if self.groups is not None:
+            whole["groups"] = {label: group.to_dict() for label, group in self.groups.items()}
+        return whole
 
+    def facts(self) -> Iterator[Fact]:
+        for status in STATUSES:
+            yield Fact("status", status, "rows", self.statuses[status], self.rows)
+        for kind in ("technique", "family"):
+            for name, counts in self.of_kind(kind).items():
+                yield Fact(kind, name, "puzzles", counts.puzzles, self.valid)
+                yield Fact(kind, name, "hardest", counts.hardest, self.valid)
+                yield Fact(kind, name, "rounds", counts.rounds)
+                yield Fact(kind, name, "removed", counts.removed)
+        for rating, puzzles in sorted(self.ratings.items()):
+            yield Fact("rating", "", "puzzles", puzzles, self.statuses["solved"], rating)
+        for band in BANDS:
+            yield Fact("band", band, "puzzles", self.bands[band], self.statuses["solved"])
+        for name, lengths in self._lengths().items():
+            for links, rounds in lengths.items():
+                yield Fact("loop", name, "rounds", rounds, lengths.total(), value=links)
+        for name, pairs in self.also.items():
+            yield Fact("also", name, "spearman", None, value=spearman(pairs))
+            for own, other, puzzles in rising(pairs):
+                yield Fact("also", name, "puzzles", puzzles, self.valid, own, other)
 
-def count_values(values: np.ndarray) -> Counter:
-    distinct, counts = np.unique(values, return_counts=True)
-    return Counter(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
+    def tidy(self) -> dict[str, list[Any]]:
+        """The columns of `fastchain stats --csv`: a row for each count, of each group if any."""
+        parts: dict = {None: self} if self.groups is None else self.groups
+        return tidy(self.ladder, {label: part.facts() for label, part in parts.items()})
 
-
-def count_named(numbers: np.ndarray, names: tuple[str, ...]) -> Counter[str]:
-    return +Counter(dict(zip(names, np.bincount(numbers).tolist(), strict=False)))
-
-
-def count_technique(rounds: np.ndarray, hardest: np.ndarray) -> tuple[TechniqueStats, int | None]:
-    """One technique's counts, and the row of its example."""
-    counts = TechniqueStats(
-        int(np.count_nonzero(rounds)), int(np.count_nonzero(hardest)), int(rounds.sum()), None
-    )
-    return counts, int(
-        (hardest if counts.hardest else rounds > 0).argmax()
-    ) if counts.puzzles else None
-
-
-def of_results(results: Results) -> Stats:
-    """The counts of one graded block."""
-    records, names, solved = results.records, results.scale.names, results.solved
-    stats = Stats(results.scale.describe(), count_named(records["status"], STATUSES))
-    stats.ratings = count_values(results.score("rating")[solved])
-    stats.whole = results.scale.scores["rating"].whole
-    stats.bands = count_named(results.band_numbers[solved], BANDS)
-    rounds, hardest = results.counts.T.copy(), results.hardest_numbers
-    removed = records["removed"][:, : len(names)].sum(axis=0).tolist()
-    for number, name in enumerate(names):
-        counts, row = count_technique(rounds[number], hardest == number)
-        counts.removed = removed[number]
-        if row is not None:
-            (counts.example,) = results.puzzles.take(np.array([row])).texts()
-        stats.techniques[name] = counts
-    if results.lengths is not None:
-        stats.loop_lengths = {
-            name: +Counter(dict(enumerate(lengths.tolist())))
-            for name, lengths in zip(names, results.lengths, strict=False)
-            if lengths.any()
-        }
-    return stats
-
-
-def total_of(parts: Iterable[Stats]) -> Stats:
-    """The sum of some counts. It names their ladder only if they all had the same."""
-    total = Stats(None)
-    for index, part in enumerate(parts):
-        total.ladder = part.ladder if index == 0 or part.ladder == total.ladder else None
-        total += part
-    return total
-
-
-def of_nothing(ladder: Ladder) -> Stats:
-    """The counts of no puzzles, with a line for every technique."""
-    return Stats(ladder.describe(), techniques={name: TechniqueStats() for name in ladder.names})
-
-
-def count_block(engine: Engine, puzzles: Puzzles) -> tuple[Stats, dict[int, str]]:
-    """Grade and count a block; also say what is wrong with each faulty row."""
-    results = engine.grade(puzzles, lengths=True)
-    return of_results(results), results.faults()
-
-
-def in_blocks(puzzles: Any, candidates: Any = None) -> Iterable[Puzzles]:
-    """What `grade` accepts, in pieces, so that an iterator of any length fits in memory."""
-    if candidates is None and isinstance(puzzles, Iterator):
-        return map(as_puzzles, iter(lambda: list(islice(puzzles, _BLOCK)), []))
-    whole = as_puzzles(puzzles, candidates)
-    starts = range(0, len(whole), _BLOCK)
-    return (whole.take(np.arange(start, min(start + _BLOCK, len(whole)))) for start in starts)
-
-
-def stats(
-    puzzles: Any = None,
-    ladder: LadderSource = "standard",
-    only: Names | None = None,
-    without: Names | None = None,
-    max_links: int | None = None,
-    max_rating: float | None = None,
-    threads: int | None = None,
-    *,
-    candidates: Any = None,
-) -> Stats:
-    """Grade puzzles, given as for `grade`, and count techniques, ratings and loop lengths."""
-    blocks = ((block, None) for block in in_blocks(puzzles, candidates))
-    engine = Engine(load(ladder).narrowed(only, without, max_links, max_rating), threads)
-    total = of_nothing(engine.scale)
-    for results, _ in engine.stream(blocks, lengths=True):
-        total += of_results(results)
-    return total
+    def to_pandas(self) -> Any:
+        return as_frame(self.tidy())

@@ -1,253 +1,224 @@
-"""Charts of statistics and coverage, as SVG. Several collections are compared in each."""
+"""Charts of statistics and coverage. Each compares some collections, with 95% intervals."""
 
-import io
 import math
-import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from itertools import accumulate, cycle
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import accumulate
 from typing import Any
 
+from fastchain.grading.correlation import rated, spearman
 from fastchain.grading.coverage import Coverage
+from fastchain.grading.shares import Share
 from fastchain.grading.stats import Stats
-from fastchain.machine.extras import require
+from fastchain.report import figures
+from fastchain.report.figures import as_percent, legend, name_rows, percent, short
 from fastchain.scales.ladder import BANDS
 
-_WIDTH = 10.0  # inches
-# Okabe and Ito's colors, with a hatch and a marker each, so that color is never the only clue.
-_COLORS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555")
-_HATCHES, _MARKERS = ("", "////", "....", "xxxx", "\\\\\\\\"), "os^Dv"
 _BAND_COLORS = ("#e3c93a", "#5ec962", "#21918c", "#3b528b", "#440154")  # from light to dark
-_STYLE = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "fastchain",
-    "text.parse_math": False,  # a file's name may hold dollar signs
-    "figure.constrained_layout.use": True,
-    "figure.constrained_layout.h_pad": 0.08,
-    "figure.constrained_layout.w_pad": 0.08,
-    "font.size": 9.5,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": "#8a929b",
-    "axes.axisbelow": True,
-    "axes.titlelocation": "left",
-    "axes.titlesize": 10.5,
-    "axes.titleweight": "bold",
-    "grid.color": "#e4e7eb",
-    "hatch.linewidth": 0.5,
-    "legend.frameon": False,
-}
+
+Counted = Mapping[str, Stats]
+Covered = Mapping[str, Coverage]
 
 
-def printable(name: str) -> str:
-    """A user's text, less what XML or UTF-8 cannot hold."""
-    return "".join(c if c.isprintable() else "\N{REPLACEMENT CHARACTER}" for c in name)
-
-
-def percent(share: float) -> str:
-    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
-
-
-def _short(name: str) -> str:
-    return printable(name if len(name) <= 40 else f"\N{HORIZONTAL ELLIPSIS}{name[-39:]}")
-
-
-@contextmanager
-def _figure(height: float) -> Iterator[Any]:
-    figures, styles = (
-        require(f"matplotlib.{module}", "a chart", "jinja2 matplotlib")
-        for module in ("figure", "style")
-    )
-    with styles.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # the viewer's fonts draw the text, not ours
-        yield figures.Figure(figsize=(_WIDTH, height))
-
-
-def _svg(figure: Any) -> str:
-    buffer = io.StringIO()
-    blank = dict.fromkeys(("Date", "Creator", "Format", "Type"))
-    figure.savefig(buffer, format="svg", metadata=blank)
-    return buffer.getvalue()[buffer.getvalue().index("<svg") :]
-
-
-def _as_percent(axis: Any) -> None:
-    axis.set_major_formatter(lambda share, _: f"{round(100 * share, 4):g}%")
-    axis.grid(True)
-
-
-def _legend(figure: Any, handles: list[Any], names: Mapping[str, Any]) -> None:
-    if len(names) > 1:
-        # A label that starts with an underscore would be dropped, hence the space.
-        labels = [f" {_short(name)}" for name in names]
-        figure.legend(handles, labels, loc="outside upper left", ncols=3, handletextpad=0.4)
-
-
-def _bars(draw: Any, series: list[dict[int, float]], room: float = 0.8) -> list[Any]:
-    """Bars side by side, one of each series at each place. `draw` is `bar` or `barh`."""
-    width, bars = room / len(series), []
-    for index, (values, color, hatch) in enumerate(zip(series, cycle(_COLORS), cycle(_HATCHES))):
-        places = [place + (index + 0.5) * width - room / 2 for place in values]
-        style = {"color": color, "hatch": hatch, "edgecolor": "white", "linewidth": 0}
-        bars.append(draw(places, list(values.values()), width, **style))
-    return bars
-
-
-def _line_styles() -> Iterator[dict[str, Any]]:
-    for color, marker in zip(cycle(_COLORS), cycle(_MARKERS)):
-        yield {"color": color, "marker": marker, "markersize": 4, "clip_on": False}
-
-
-def _name_rows(axes: Any, names: list[str]) -> None:
-    axes.set_yticks(range(len(names)), list(map(printable, names)))
-    axes.set_ylim(len(names) - 0.4, -0.6)
-    axes.tick_params(axis="y", length=0)
-
-
-def _by_technique(panels: dict[str, dict[str, dict[str, float]]]) -> str:
-    """Bars of shares, given by panel, collection and technique. Rows of zeros are left out."""
+def _by_name(figure: Any, panels: dict[str, dict[str, dict[str, Share]]]) -> bool:
+    """Bars of shares, given by panel, collection and name. Rows of zeros are left out."""
     every = [shares for panel in panels.values() for shares in panel.values()]
     known = dict.fromkeys(name for shares in every for name in shares)
-    names = [name for name in known if any(shares.get(name) for shares in every)]
+    names = [name for name in known if any(name in own and own[name].hits for own in every)]
     collections = next(iter(panels.values()))
     if not names:
-        return ""
-    with _figure(1.0 + len(names) * (0.07 + 0.14 * len(collections))) as figure:
-        row = figure.subplots(1, len(panels), sharey=True)
-        for axes, (title, panel) in zip(row, panels.items(), strict=True):
-            series = [{i: s.get(name, 0) for i, name in enumerate(names)} for s in panel.values()]
-            bars = _bars(axes.barh, series)
-            for drawn, shares in zip(bars, series, strict=True):
-                labels = [percent(share) if share else "" for share in shares.values()]
-                axes.bar_label(drawn, labels, padding=3, fontsize=8)
-            axes.set(title=title, xlim=(0, 1.2 * max(max(s.values()) for s in series) or 1))
-            axes.set_xticks([tick for tick in axes.get_xticks()[:-1] if tick <= 1])
-            _as_percent(axes.xaxis)
-            _name_rows(axes, names)
-        _legend(figure, bars, collections)
-        return _svg(figure)
-
-
-@contextmanager
-def _panels(names: list[str]) -> Iterator[tuple[Any, dict[str, Any]]]:
-    """A small chart for each name, three abreast."""
-    columns = min(3, len(names))
-    rows = math.ceil(len(names) / columns)
-    with _figure(0.5 + 2.1 * rows) as figure:
-        panels = {n: figure.add_subplot(rows, columns, i + 1) for i, n in enumerate(names)}
-        for name, axes in panels.items():
-            axes.set_title(printable(name))
-            axes.locator_params(axis="x", integer=True, min_n_ticks=1, steps=[1, 2, 4, 10])
-            _as_percent(axes.yaxis)
-        yield figure, panels
+        return False
+    figure.set_figheight(1.0 + len(names) * (0.07 + 0.14 * len(collections)))
+    row = figure.subplots(1, len(panels), sharey=True)
+    for axes, (title, panel) in zip(row, panels.items(), strict=True):
+        series: list[figures.Series] = [
+            {i: own[name] for i, name in enumerate(names) if name in own and own[name].total}
+            for own in panel.values()
+        ]
+        bars = figures.bars(axes, series, lying=True)
+        for drawn, shares in zip(bars, series, strict=True):
+            labels = [percent(share.value) if share.hits else "" for share in shares.values()]
+            axes.bar_label(drawn, labels, padding=3, fontsize=8)
+        most = max(share.interval[1] for shares in series for share in shares.values())
+        axes.set(title=title, xlim=(0, 1.25 * most))
+        axes.set_xticks([tick for tick in axes.get_xticks()[:-1] if tick <= 1])
+        as_percent(axes.xaxis)
+        name_rows(axes, names)
+    legend(figure, bars, collections)
+    return True
 
 
 def _histogram(axes: Any, stats: Stats) -> None:
     """Bands are runs of ratings, so their counts tell where each ends."""
     ends, below = list(accumulate(stats.bands[band] for band in BANDS)), 0
-    shares: dict[int, dict[float, float]] = {}
+    shares: dict[int, dict[float, Share]] = {}
     for rating, puzzles in sorted(stats.ratings.items()):
         band = min(sum(end <= below for end in ends), len(BANDS) - 1)
-        shares.setdefault(band, {})[rating] = puzzles / stats.valid
+        shares.setdefault(band, {})[rating] = Share(puzzles, stats.valid)
         below += puzzles
     for band, bars in shares.items():
-        label = f"{BANDS[band]} {percent(sum(bars.values()))}"
-        width = 0.85 if stats.whole else 0.085
-        axes.bar(list(bars), list(bars.values()), width, color=_BAND_COLORS[band], label=label)
+        heights, width = figures.values(bars), 0.85 if stats.whole else 0.085
+        style = {"color": _BAND_COLORS[band], "label": f"{BANDS[band]} {percent(sum(heights))}"}
+        whiskers = {"yerr": figures.reaches(bars), "error_kw": {**figures.WHISKERS}}
+        axes.bar(list(bars), heights, width, **style, **whiskers)
     if shares:
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), handlelength=1)
 
 
-def ratings(collections: Mapping[str, Stats]) -> str:
+def _rating_label(collections: Counted) -> str:
+    ladders = {(s.ladder["name"], s.ladder["version"]) for s in collections.values() if s.ladder}
+    on = [f" on the {short(name)} ladder, version {version}" for name, version in ladders]
+    return f"rating{on[0] if len(on) == 1 else ''}"
+
+
+def _ratings(collections: Counted, figure: Any) -> bool:
     """A histogram for each collection, one above the other."""
-    with _figure(1.2 + 2.0 * len(collections)) as figure:
-        column = figure.subplots(len(collections), sharex=True, squeeze=False)[:, 0]
-        for axes, (name, stats) in zip(column, collections.items(), strict=True):
-            _histogram(axes, stats)
-            axes.set(title=f"{_short(name)}: {stats.valid:,} puzzles", ylabel="share of puzzles")
-            axes.locator_params(axis="x", integer=True, min_n_ticks=1, nbins=12)
-            _as_percent(axes.yaxis)
-        ladders = {
-            (s.ladder["name"], s.ladder["version"]) for s in collections.values() if s.ladder
-        }
-        on = [f" on the {_short(name)} ladder, version {version}" for name, version in ladders]
-        column[-1].set_xlabel(f"rating{on[0] if len(on) == 1 else ''}")
-        return _svg(figure)
+    figure.set_figheight(1.2 + 2.0 * len(collections))
+    column = figure.subplots(len(collections), sharex=True, squeeze=False)[:, 0]
+    for axes, (name, stats) in zip(column, collections.items(), strict=True):
+        _histogram(axes, stats)
+        axes.set(title=f"{short(name)}: {stats.valid:,} puzzles", ylabel="share of puzzles")
+        axes.locator_params(axis="x", integer=True, min_n_ticks=1, nbins=12)
+        as_percent(axes.yaxis)
+    column[-1].set_xlabel(_rating_label(collections))
+    return True
 
 
-def frequencies(collections: Mapping[str, Stats]) -> str:
-    def shares(count: str) -> dict[str, dict[str, float]]:
+def _bands(collections: Counted, figure: Any) -> bool:
+    """A panel for each band, and a row for each collection."""
+    counted = collections.items()
+    shares = {b: {"": {n: Share(s.bands[b], s.valid) for n, s in counted}} for b in BANDS}
+    return _by_name(figure, shares)
+
+
+def _frequencies(kind: str, collections: Counted, figure: Any) -> bool:
+    def shares(measure: str) -> dict[str, dict[str, Share]]:
         return {
-            name: {t: getattr(n, count) / max(stats.valid, 1) for t, n in stats.techniques.items()}
-            for name, stats in collections.items()
+            label: {name: own[measure] for name, own in stats.shares(kind).items()}
+            for label, stats in collections.items()
         }
 
-    return _by_technique({"On the path": shares("puzzles"), "The hardest": shares("hardest")})
+    return _by_name(figure, {"On the path": shares("puzzles"), "The hardest": shares("hardest")})
 
 
-def loop_lengths(collections: Mapping[str, Stats]) -> str:
+def _loop_lengths(collections: Counted, figure: Any) -> bool:
     known = [stats.loop_lengths or {} for stats in collections.values()]
     techniques = dict.fromkeys(name for stats in collections.values() for name in stats.techniques)
     names = [name for name in techniques if any(name in lengths for lengths in known)]
     if not names:
-        return ""
-    with _panels(names) as (figure, panels):
-        for name, axes in panels.items():
-            counts: list[Mapping[int, int]] = [lengths.get(name, {}) for lengths in known]
-            series = [{links: n / sum(c.values()) for links, n in c.items()} for c in counts]
-            seen = sorted({links for c in counts for links in c})
-            _bars(axes.bar, series, 1.6 if len({links % 2 for links in seen}) == 1 else 0.8)
-            axes.set_xticks(seen[:: math.ceil(len(seen) / 11)])
-            axes.set_xlim(seen[0] - 2, seen[-1] + 2)
-            rounds = ", ".join(f"{sum(c.values()):,}" for c in counts)
-            axes.set_xlabel(f"length (rounds: {rounds})")
-        _legend(figure, _bars(axes.bar, [{seen[0]: 0} for _ in known]), collections)
-        return _svg(figure)
+        return False
+    for name, axes in figures.panels(figure, names).items():
+        counts: list[Mapping[int, int]] = [lengths.get(name, {}) for lengths in known]
+        series: list[figures.Series] = [
+            {links: Share(n, sum(own.values())) for links, n in own.items()} for own in counts
+        ]
+        seen = sorted({links for own in counts for links in own})
+        figures.bars(axes, series, 1.6 if len({links % 2 for links in seen}) == 1 else 0.8)
+        axes.set_xticks(seen[:: math.ceil(len(seen) / 11)])
+        axes.set_xlim(seen[0] - 2, seen[-1] + 2)
+        rounds = [sum(own.values()) for own in counts]
+        listed = ", ".join(f"{n:,}" for n in (rounds if len(rounds) < 4 else [sum(rounds)]))
+        axes.set_xlabel(f"length (rounds: {listed})")
+    legend(figure, figures.bars(axes, [{seen[0]: Share(0, 1 << 30)} for _ in known]), collections)
+    return True
 
 
-def cumulative(collections: Mapping[str, Coverage]) -> str:
-    names = list(next(iter(collections.values())).techniques)
-    with _figure(1.0 + 0.2 * len(names)) as figure:
-        axes, lines = figure.subplots(), []
-        for coverage, style in zip(collections.values(), _line_styles(), strict=False):
-            shares = [technique.cumulative for technique in coverage.techniques.values()]
-            lines += axes.plot(shares, range(len(shares)), **style)
-        axes.set(xlim=(0, 1), xlabel="puzzles solved by the ladder down to this technique")
-        axes.tick_params(labeltop=True)
-        axes.yaxis.grid(True)
-        _as_percent(axes.xaxis)
-        _name_rows(axes, names)
-        _legend(figure, lines, collections)
-        return _svg(figure)
+def _also(collections: Counted, figure: Any) -> bool:
+    """A panel for each collection and further ladder, with a disc for each pair of ratings."""
+    pairs = {(label, n): p for label, s in collections.items() for n, p in s.also.items()}
+    if not (pairs := {key: own for key, own in pairs.items() if len(rated(own))}):
+        return False
+    columns = min(2, len(pairs))
+    rows = math.ceil(len(pairs) / columns)
+    figure.set_figheight(7.5 / columns * rows)
+    for index, ((label, name), own) in enumerate(pairs.items(), 1):
+        axes, (first, second, puzzles) = figure.add_subplot(rows, columns, index), rated(own).T
+        areas = 3 + 500 / columns**2 * puzzles / puzzles.max()
+        axes.scatter(first, second, areas, color="#0072b2", alpha=0.6, linewidths=0)
+        rank = "" if (rho := spearman(own)) is None else f", rank correlation {rho:.3f}"
+        axes.set(title=f"{short(label)}: {int(puzzles.sum()):,} puzzles{rank}")
+        axes.set(xlabel=_rating_label(collections), ylabel=short(name))
+        axes.grid(True)
+    return True
 
 
-def worth(collections: Mapping[str, Coverage]) -> str:
-    def shares(measure: str, less_base: bool = False) -> dict[str, dict[str, float]]:
+def _cumulative(kind: str, collections: Covered, figure: Any) -> bool:
+    every = [coverage.shares(kind) for coverage in collections.values()]
+    names, axes = list(every[0]), figure.subplots()
+    figure.set_figheight(1.0 + 0.2 * len(names))
+    series: list[figures.Series] = [
+        {i: own[name]["cumulative"] for i, name in enumerate(names) if own[name]["used"].total}
+        for own in every
+    ]
+    legend(figure, figures.lines(axes, series, lying=True), collections)
+    axes.set(xlim=(0, 1), xlabel=f"puzzles solved by this {kind} and those above it")
+    axes.tick_params(labeltop=True)
+    axes.yaxis.grid(True)
+    as_percent(axes.xaxis)
+    name_rows(axes, names)
+    return bool(names)
+
+
+def _worth(kind: str, collections: Covered, figure: Any) -> bool:
+    def shares(measure: str, less_base: bool = False) -> dict[str, dict[str, Share]]:
         return {
-            name: {
-                technique: max(0, getattr(measures, measure) - less_base * coverage.base_solved)
-                for technique, measures in coverage.techniques.items()
+            label: {
+                name: Share(own[measure].hits - less_base * each.base_share.hits, each.valid)
+                for name, own in each.shares(kind).items()
             }
-            for name, coverage in collections.items()
+            for label, each in collections.items()
         }
 
     alone = shares("alone", less_base=True)
-    return _by_technique(
-        {"Adds to the base": alone, "Used": shares("used"), "Needed": shares("needed")}
-    )
+    panels = {"Adds to the base": alone, "Used": shares("used"), "Needed": shares("needed")}
+    return _by_name(figure, panels)
 
 
-def loop_curves(collections: Mapping[str, Coverage]) -> str:
-    curves = [coverage.loops for coverage in collections.values()]
-    names = list(dict.fromkeys(name for loops in curves for name in loops))
-    if not names:
-        return ""
-    with _panels(names) as (figure, panels):
-        for name, axes in panels.items():
-            lines = []
-            for loops, style in zip(curves, _line_styles(), strict=False):
-                curve = loops.get(name, {})
-                lines += axes.plot(list(curve), list(curve.values()), **style | {"markersize": 3})
-            axes.set(xlabel="longest loop allowed")
-            axes.sharey(panels[names[0]])
-        _legend(figure, lines, collections)
-        return _svg(figure)
+def _loops(collections: Covered, figure: Any) -> bool:
+    curves = [each.shares("loop") if each.valid else {} for each in collections.values()]
+    if not (names := list(dict.fromkeys(name for loops in curves for name in loops))):
+        return False
+    panels = figures.panels(figure, names)
+    for name, axes in panels.items():
+        axes.sharey(panels[names[0]])
+        lines = figures.lines(axes, [loops.get(name, {}) for loops in curves])
+        axes.set(xlabel="longest loop allowed")
+    legend(figure, lines, collections)
+    return True
+
+
+_OF_STATS: dict[str, Callable[..., bool]] = {
+    "ratings": _ratings,
+    "bands": _bands,
+    "frequencies": partial(_frequencies, "technique"),
+    "family-frequencies": partial(_frequencies, "family"),
+    "loop-lengths": _loop_lengths,
+    "also": _also,
+}
+_OF_COVERAGE: dict[str, Callable[..., bool]] = {
+    "cumulative": partial(_cumulative, "technique"),
+    "worth": partial(_worth, "technique"),
+    "family-cumulative": partial(_cumulative, "family"),
+    "family-worth": partial(_worth, "family"),
+    "loops": _loops,
+}
+_WHY_EMPTY = {
+    "loop-lengths": "no loop was used, or the input is a graded file, which has no lengths",
+    "also": "no puzzle is solved both by the ladder and by one of --also",
+    "loops": "the ladder has no loops beyond the base whose length can be bounded",
+}
+
+
+def why_empty(name: str) -> str:
+    return _WHY_EMPTY.get(name, "there is nothing to show")
+
+
+def stats_of(collections: Mapping[str, Stats | Coverage]) -> dict[str, Stats]:
+    return {name: c if isinstance(c, Stats) else c.stats for name, c in collections.items()}
+
+
+def draw(name: str, collections: Mapping[str, Stats | Coverage], form: str = "svg") -> bytes:
+    """One chart as `svg` or `pdf`, or nothing if it would be empty."""
+    if name in _OF_STATS:
+        return figures.saved(partial(_OF_STATS[name], stats_of(collections)), form)
+    return figures.saved(partial(_OF_COVERAGE[name], collections), form)

@@ -4,13 +4,15 @@ from pathlib import Path as File
 from typing import Any
 
 from fastchain.grading.coverage import Coverage
-from fastchain.grading.stats import Stats, total_of
+from fastchain.grading.stats import Stats
 from fastchain.machine.extras import require
-from fastchain.report import charts
+from fastchain.report import charts, figures
 from fastchain.report.describing import describe, joined
 from fastchain.report.names import rating_name
 from fastchain.report.paths import verdict
 from fastchain.report.pictures import picture
+from fastchain.report.summaries import band_rows
+from fastchain.scales.ladder import BANDS
 from fastchain.scales.path import Path
 from fastchain.version import VERSION
 
@@ -26,8 +28,8 @@ def _render(template: str, **values: Any) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "percent": charts.percent,
-        "printable": charts.printable,
+        "percent": figures.percent,
+        "printable": figures.printable,
         "rating": rating_name,
     }
     return str(environment.get_template(template).render(version=VERSION, **values))
@@ -49,35 +51,30 @@ def path_page(path: Path, notation: str = "nice-loop") -> str:
     )
 
 
-def _distributions(collections: dict[str, Stats]) -> dict[str, str]:
-    return {
-        "ratings": charts.ratings(collections),
-        "frequencies": charts.frequencies(collections),
-        "loop_lengths": charts.loop_lengths(collections),
-    }
+def _survey_page(
+    template: str, collections: dict[str, Any], stats: Stats, groups: dict[str, Any]
+) -> str:
+    def drawn(name: str) -> tuple[str, str]:
+        shown = (name == "bands" and groups) or collections
+        return charts.draw(name, shown).decode(), charts.why_empty(name).capitalize() + "."
 
-
-def stats_page(collections: dict[str, Stats]) -> str:
-    """The collections side by side, each under the name of its input."""
-    techniques = total_of(collections.values()).techniques
     return _render(
-        "stats.html",
+        template,
         collections=collections,
-        techniques=list(techniques),
-        examples={name: counts.example for name, counts in techniques.items()},
-        **_distributions(collections),
+        stats=stats,
+        drawn=drawn,
+        shares_of=lambda kind: [each.shares(kind) for each in collections.values()],
+        bands=BANDS,
+        band_rows=list(band_rows(charts.stats_of(groups))),
     )
 
 
-def coverage_page(collections: dict[str, Coverage], examples: dict[str, str]) -> str:
-    """The collections side by side. `examples` has a puzzle for each technique that was used."""
-    return _render(
-        "coverage.html",
-        collections=collections,
-        shares={name: coverage.techniques for name, coverage in collections.items()},
-        examples=examples,
-        cumulative=charts.cumulative(collections),
-        worth=charts.worth(collections),
-        loop_curves=charts.loop_curves(collections),
-        **_distributions({name: coverage.stats for name, coverage in collections.items()}),
-    )
+def stats_page(collections: dict[str, Stats], total: Stats, groups: dict[str, Stats]) -> str:
+    """The collections side by side, each under its name. All `groups` are set against the bands."""
+    return _survey_page("stats.html", collections, total, groups)
+
+
+def coverage_page(
+    collections: dict[str, Coverage], total: Coverage, groups: dict[str, Coverage]
+) -> str:
+    return _survey_page("coverage.html", collections, total.stats, groups)

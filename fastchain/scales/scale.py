@@ -50,6 +50,7 @@ class Scale(Ladder, ABC):
     result: ClassVar[Layout]  # what the driver writes for a puzzle: see `layouts.result_with`
     scores: ClassVar[Mapping[str, Score]]  # `rating`, and then its own columns
     refused: ClassVar[Mapping[str, str]] = {}  # why it lacks an option, `needs` or `coverage`
+    most_added: ClassVar[int] = 0  # tenths by which a step may rate above its rung
     turn: ClassVar[str]  # what it calls the steps that are applied together
     few_rows: ClassVar[int]  # so many are graded sooner than threads start
     task_rows: ClassVar[int]  # so many are a fair task for a worker of a cluster
@@ -119,7 +120,10 @@ class Scale(Ladder, ABC):
         return False
 
     def stronger_than(self) -> Mapping[str, Sequence[str]]:
-        """For some techniques, slower ones that solve, with the singles, every puzzle they do."""
+        """For some techniques, the weakest first: those that, among any others, solve all they do.
+
+        A technique lists itself if no step of another can spoil what it would find.
+        """
         return {}
 
     def took_steps(self, results: np.ndarray) -> np.ndarray:

@@ -3,8 +3,8 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, replace
+from itertools import chain, takewhile
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,11 @@ from fastchain.finders.catalogue import EXOTIC
 from fastchain.formats.blocks import Block
 from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.inputs import Inputs
+from fastchain.formats.read.labels import block_labels, label_column
 from fastchain.formats.stored import FORMAT, LEADING
-from fastchain.grading.stats import Stats, count_technique, count_values
+from fastchain.grading.counting import count_techniques, count_values
+from fastchain.grading.grouping import rows_by_label
+from fastchain.grading.stats import Stats
 from fastchain.scales.ladder_files import built_in
 from fastchain.scales.layouts import STATUSES
 from fastchain.scales.loading import later_scale_of, technique_named
@@ -33,21 +36,34 @@ class GradedBlock:
     hardest: np.ndarray
     counts: dict[str, np.ndarray]
     ladder: dict[str, Any] | None
+    labels: list[str] | None = None  # of the rows' groups
 
     def __len__(self) -> int:
         return len(self.status)
 
+    def _counted(self, rows: np.ndarray) -> Stats:
+        status, names = self.status[rows], list(self.counts)
+        stats = Stats(self.ladder, count_values(status), loop_lengths=None)
+        stats.ratings = count_values(self.rating[rows][status == "solved"])
+        stats.bands = count_values(self.band[rows][status == "solved"])
+        scale, tops = later_scale_of(names), self.hardest[rows]
+        stats.whole = bool(scale and scale.scores["rating"].whole)
+        known = scale.techniques if scale else map(technique_named, names)
+        count_techniques(
+            stats,
+            {name: each.family if each else None for name, each in zip(names, known, strict=False)},
+            np.array([rounds[rows] for rounds in self.counts.values()]),
+            np.select([tops == name for name in names], range(len(names)), -1),
+            None,
+            lambda row: str(self.puzzle[rows[row]]),
+        )
+        return stats
+
     def stats(self) -> Stats:
-        solved = self.status == "solved"
-        stats = Stats(self.ladder, count_values(self.status), loop_lengths=None)
-        stats.ratings = count_values(self.rating[solved])
-        if scale := later_scale_of(list(self.counts)):
-            stats.whole = scale.scores["rating"].whole
-        stats.bands = count_values(self.band[solved])
-        for name, rounds in self.counts.items():
-            stats.techniques[name], row = count_technique(rounds, self.hardest == name)
-            if row is not None:
-                stats.techniques[name].example = str(self.puzzle[row])
+        stats = self._counted(np.arange(len(self)))
+        if self.labels is not None:
+            groups = rows_by_label(self.labels).items()
+            stats.groups = {label: self._counted(rows) for label, rows in groups}
         return stats
 
 
@@ -108,7 +124,9 @@ def _graded(block: Block, counted: list[str], ladder: dict[str, Any] | None) -> 
     return GradedBlock(puzzle, status, rating, band, hardest, counts, ladder)
 
 
-def read_graded(path: str, encoding: str | None = None) -> Iterator[GradedBlock] | None:
+def read_graded(
+    path: str, encoding: str | None = None, by: str | None = None
+) -> Iterator[GradedBlock] | None:
     """The rows of a file that `grade --counts` wrote, or None for any other input."""
     if not os.path.isfile(path):
         return None
@@ -126,4 +144,9 @@ def read_graded(path: str, encoding: str | None = None) -> Iterator[GradedBlock]
     if not first or not (counted := recorded.get("counts") or _counted(first, columns)):
         return None
     ladder = recorded.get("ladder")
-    return (_graded(block, counted, ladder) for part in ([first], blocks) for block in part)
+    is_by_name = by is None or (by == "file" and not start)
+    column = None if is_by_name else label_column(by or "", columns, path)
+    return (
+        replace(_graded(block, counted, ladder), labels=block_labels(block, column) if by else None)
+        for block in chain([first], blocks)
+    )

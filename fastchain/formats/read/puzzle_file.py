@@ -11,6 +11,7 @@ from fastchain.formats.blocks import BLOCK_ROWS, Column
 from fastchain.formats.read.claims import wrong_solutions
 from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.inputs import read_blocks
+from fastchain.formats.read.labels import label_column
 from fastchain.formats.read.trees import as_text
 from fastchain.grading.results import Results
 from fastchain.sudoku.puzzles import Puzzles
@@ -28,6 +29,7 @@ class PuzzleFile(Puzzles):
     lines: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
     columns: dict[str, list[Any]] = field(default_factory=dict)
     _texts: list[str] = field(default_factory=list)
+    _files: list[str] = field(default_factory=list)
 
     def __repr__(self) -> str:
         return f"<PuzzleFile of {len(self)} rows: {len(self.faults)} malformed>"
@@ -43,6 +45,12 @@ class PuzzleFile(Puzzles):
 
     def __getitem__(self, index: int | slice) -> str | list[str]:
         return self._texts[index]
+
+    def texts_of(self, name: str) -> list[str | None]:
+        """A column as text, or for "file" the name of the file or member that had each row."""
+        if name == "file":
+            return [*self._files]
+        return [*map(as_text, self.columns[label_column(name, self.columns, "the file")])]
 
     def remarks(self, results: Results) -> dict[int, str]:
         """Where the file's own solutions are wrong."""
@@ -71,7 +79,10 @@ def read(
     blocks = list(read_blocks([os.fspath(path)], hints))
     rows = sum(map(len, blocks))
     texts: list[str] = []
-    file = PuzzleFile(np.empty((rows, 81), np.uint8), lines=np.empty(rows, np.int64), _texts=texts)
+    names = [block.file for block in blocks for _ in range(len(block))]
+    file = PuzzleFile(
+        np.empty((rows, 81), np.uint8), lines=np.empty(rows, np.int64), _texts=texts, _files=names
+    )
     if any(block.puzzles.marks is not None for block in blocks):
         file.marks = np.zeros((rows, 81), np.uint16)
     start = 0

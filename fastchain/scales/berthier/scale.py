@@ -96,7 +96,7 @@ class BerthierScale(Scale):
     def path_finders(self) -> list[str]:
         if self.by_trials:
             raise FastchainError(
-                f"the {self.name} ladder has no path for explain, --paths or --steps;"
+                f"the {self.name} ladder has no path for explain or --paths, and no --steps;"
                 " try braids, whips, g-braids or g-whips"
             )
         return super().path_finders()

@@ -12,7 +12,7 @@ from fastchain.finders.catalogue import Technique
 from fastchain.scales.explainer.layouts import AS_DRAWN, RESULT
 from fastchain.scales.explainer.ratings import RIVAL
 from fastchain.scales.explainer.rungs import NESTED_MODULE
-from fastchain.scales.ladder import Ladder, Rung
+from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
 from fastchain.scales.scale import Round, Scale, Score, Shortcut, in_tenths
 from fastchain.sudoku.notation import Position, parse_position
 
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 ORIGINAL, EXCHANGE, SUKAKU = "1.2.1.3", "1.15.10", "1.18.1"
 _DRIVERS = {None: "climb", "pearl": "climb_pearls", "diamond": "climb_diamonds"}
 NESTED = 95  # the lowest rating of a chain with chains inside
-_LONGEST_CHAIN = 20  # tenths that length may add to a rung's rating
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,7 @@ class ExplainerScale(Scale):
         name: in_tenths(name) for name in ("rating", "pearl", "diamond")
     }
     refused: ClassVar[Mapping[str, str]] = {"max_links": "has no bound on links to set"}
+    most_added = 20  # for the length of a chain
     turn = "step"
     few_rows, task_rows = 1, 256
 
@@ -76,7 +76,7 @@ class ExplainerScale(Scale):
     @property
     def possible_ratings(self) -> set[int]:
         least = super().possible_ratings
-        return set(range(min(least), max(least) + _LONGEST_CHAIN)) if least else least
+        return set(range(min(least), max(least) + self.most_added)) if least else least
 
     def start(self, puzzle: str) -> Position:
         return parse_position(puzzle, self.as_drawn)
@@ -97,12 +97,18 @@ class ExplainerScale(Scale):
         return replace(self, rungs=tuple(r for r in whole.rungs if r in added or r in self.rungs))
 
     def competes_with_next(self, index: int) -> bool:
-        return bool(self.rungs[index].bound & RIVAL) and index + 1 < len(self.rungs)
+        rung, following = self.rungs[index], self.rungs[index + 1 : index + 2]
+        is_alike = any(each.technique.finder == rung.technique.finder for each in following)
+        return bool(rung.bound & RIVAL) and is_alike
 
     def stronger_than(self) -> Mapping[str, Sequence[str]]:
-        """A helper rule only adds to what a hypothesis implies, and so does an earlier removal."""
+        """A helper rule only adds to what a hypothesis implies, and so does an earlier removal.
+
+        Under a limit, the same conclusion may rate too high by the stronger technique.
+        """
         nested = [each.name for each in self.techniques if each.finder.startswith(NESTED_MODULE)]
-        return {"dynamic-chain": nested}
+        weak = [name for name in ("discontinuous-nice-loop", "dynamic-chain") if name in self.names]
+        return dict.fromkeys(weak if self.limit == NO_LIMIT else (), ("dynamic-chain", *nested))
 
     def reached(self, results: np.ndarray) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """ER, EP and ED as far as each puzzle got: tenths, techniques' numbers and variants."""

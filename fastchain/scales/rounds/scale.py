@@ -46,6 +46,12 @@ class RoundsScale(Scale):
 
         return rounds_path(position, (self.rungs[each.rung] for each in rounds))
 
+    def stronger_than(self) -> Mapping[str, Sequence[str]]:
+        """Where a chain, a net or an ALS-XZ loses a candidate, it or the basics do its work."""
+        built_in = (each for each in self.techniques if each == CATALOGUE.get(each.name))
+        lasting = (t for t in built_in if t.unit == "links" or t.name in ("als-xz", "forcing-net"))
+        return {technique.name: [technique.name] for technique in lasting}
+
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
         """The added rungs may be rated above the limit, which then holds only for the others."""
         if added[0].technique == CATALOGUE["nested-net"]:

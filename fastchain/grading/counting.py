@@ -1,0 +1,149 @@
+"""`stats`: counts the results of grading."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from fastchain.finders.catalogue import Names
+from fastchain.grading.correlation import count_pairs
+from fastchain.grading.engine import Engine
+from fastchain.grading.grouping import By, Labels, group_rows, labelled_blocks
+from fastchain.grading.results import Results
+from fastchain.grading.stats import Stats, TechniqueStats
+from fastchain.scales.ladder import BANDS
+from fastchain.scales.layouts import STATUSES
+from fastchain.scales.loading import LadderSource, LadderSources, load, load_beside
+from fastchain.scales.scale import Scale
+from fastchain.sudoku.puzzles import Puzzles, from_texts
+
+
+def count_values(values: np.ndarray) -> Counter:
+    distinct, counts = np.unique(values, return_counts=True)
+    return Counter(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
+
+
+def count_named(numbers: np.ndarray, names: tuple[str, ...]) -> Counter[str]:
+    return +Counter(dict(zip(names, np.bincount(numbers).tolist(), strict=False)))
+
+
+def count_techniques(
+    stats: Stats,
+    families: dict[str, str | None],
+    rounds: np.ndarray,
+    hardest: np.ndarray,
+    removed: Sequence[int] | None,
+    text_of: Callable[[int], str],
+) -> None:
+    """Fill in techniques and families. The techniques are numbered as the keys of `families`.
+
+    `rounds` is [technique][row], and `hardest` has a number or -1 for each row.
+    """
+
+    def counted(numbers: list[int]) -> TechniqueStats:
+        own, tops = rounds[numbers].sum(axis=0), (hardest == np.c_[numbers]).any(axis=0)
+        puzzles, topped = int(np.count_nonzero(own)), int(np.count_nonzero(tops))
+        example = text_of(int((tops if topped else own > 0).argmax())) if puzzles else ""
+        gone = None if removed is None else sum(removed[number] for number in numbers)
+        return TechniqueStats(puzzles, topped, int(own.sum()), gone, example)
+
+    members: dict[str, list[int]] = {}
+    for number, (name, family) in enumerate(families.items()):
+        stats.techniques[name] = counted([number])
+        if family:
+            members.setdefault(family, []).append(number)
+    stats.families = {family: counted(numbers) for family, numbers in members.items()}
+
+
+def _loop_lengths(results: Results) -> dict[str, Counter[int]]:
+    scale, lengths = results.scale, dict[str, Counter[int]]()
+    if results.lengths is not None:
+        for name, tally in zip(scale.names, results.lengths, strict=False):
+            if tally.any():
+                lengths[name] = +Counter(dict(enumerate(tally.tolist())))
+    elif results.log:
+        rounds = results.log.round_starts()
+        loops = rounds[rounds["length"] > 0]
+        for key, count in count_values(256 * loops["rung"].astype(int) + loops["length"]).items():
+            name = scale.rungs[key // 256].technique.name
+            lengths.setdefault(name, Counter())[key % 256] += count
+    return lengths
+
+
+def of_results(results: Results, labels: Labels = None) -> Stats:
+    """The counts of one graded block. Groups have loop lengths only if it has a log."""
+    records, scale, solved = results.records, results.scale, results.solved
+    stats, ratings = (
+        Stats(scale.describe(), count_named(records["status"], STATUSES)),
+        results.score("rating"),
+    )
+    stats.ratings, stats.whole = count_values(ratings[solved]), scale.scores["rating"].whole
+    stats.bands = count_named(results.band_numbers[solved], BANDS)
+    count_techniques(
+        stats,
+        {technique.name: technique.family for technique in scale.techniques},
+        results.counts.T.copy(),
+        results.hardest_numbers,
+        records["removed"][:, : len(scale.names)].sum(axis=0).tolist(),
+        lambda row: results.puzzles.take(np.array([row])).texts()[0],
+    )
+    stats.loop_lengths, valid = _loop_lengths(results), ~results.faulty
+    stats.also = {name: count_pairs(ratings[valid], o[valid]) for name, o in results.also.items()}
+    if labels is not None:
+        groups = group_rows(labels, results).items()
+        stats.groups = {label: of_results(results.take(rows)) for label, rows in groups}
+    return stats
+
+
+def total_of(parts: Iterable[Stats]) -> Stats:
+    """The sum of some counts. It names their ladder only if they all had the same."""
+    total = Stats(None)
+    for index, part in enumerate(parts):
+        total.ladder = part.ladder if index == 0 or part.ladder == total.ladder else None
+        total += part
+    return total
+
+
+def counting_engine(
+    scale: Scale, threads: int | None, also: LadderSources | None, is_grouped: bool
+) -> Engine:
+    return Engine(scale, threads, load_beside(scale, also), logged=is_grouped)
+
+
+def count_block(engine: Engine, block: tuple[Puzzles, Labels]) -> tuple[Stats, dict[int, str]]:
+    """Grade and count a block; also say what is wrong with each faulty row."""
+    results = engine.grade(block[0], lengths=True)
+    return of_results(results, block[1]), results.faults()
+
+
+def of_no_puzzles(engine: Engine) -> Stats:
+    """It has a line for every technique."""
+    return count_block(engine, (from_texts([]), [] if engine.logged else None))[0]
+
+
+def stats(
+    puzzles: Any = None,
+    ladder: LadderSource = "standard",
+    only: Names | None = None,
+    without: Names | None = None,
+    max_links: int | None = None,
+    max_rating: float | None = None,
+    threads: int | None = None,
+    *,
+    candidates: Any = None,
+    by: By = None,
+    also: LadderSources | None = None,
+) -> Stats:
+    """Grade puzzles, given as for `grade`, and count techniques, ratings and loop lengths.
+
+    `by` asks for groups: "clues", "band", a label for each puzzle, or, for a file from `read`,
+    "file" or the name of a column. `also` names ladders whose ratings are set against this one's.
+    """
+    blocks = labelled_blocks(puzzles, candidates, by)
+    scale = load(ladder).narrowed(only, without, max_links, max_rating)
+    engine = counting_engine(scale, threads, also, by is not None)
+    total = of_no_puzzles(engine)
+    for results, labels in engine.stream(blocks, lengths=True):
+        total += of_results(results, labels)
+    return total
