@@ -70,13 +70,12 @@ class Surveyor:
         self._alone = {members: self._adding(self._rungs(members)) for members in added}
         self._by_length = {members: self._lengthening(members) for members in self._curves.values()}
         self._weaker: dict[Members, list[Members]] = {members: [] for members in self._alone}
-        if self.base.opening == whole.opening:
-            self._find_weaker()
+        self._find_weaker()
 
     def _find_weaker(self) -> None:
         """For each addition, faster ones whose solved rows it need not be tried on."""
         narrowed = replace(self._whole, limit=self.scale.limit)
-        for name, stronger in reversed(list(narrowed.stronger_than().items())):
+        for name, stronger in reversed(list(narrowed.stronger_than(self.base).items())):
             weak = frozenset([name])
             spared = [
                 members for members in self._alone if members & {*stronger} and members != weak

@@ -119,8 +119,8 @@ class Scale(Ladder, ABC):
         """Whether a path may take a later rung where this one would have served."""
         return False
 
-    def stronger_than(self) -> Mapping[str, Sequence[str]]:
-        """For some techniques, the weakest first: those that, among any others, solve all they do.
+    def stronger_than(self, base: Ladder) -> Mapping[str, Sequence[str]]:
+        """For some techniques, the weakest first: those that solve with a base all that they do.
 
         A technique lists itself if no step of another can spoil what it would find.
         """

@@ -101,14 +101,16 @@ class ExplainerScale(Scale):
         is_alike = any(each.technique.finder == rung.technique.finder for each in following)
         return bool(rung.bound & RIVAL) and is_alike
 
-    def stronger_than(self) -> Mapping[str, Sequence[str]]:
+    def stronger_than(self, base: Ladder) -> Mapping[str, Sequence[str]]:
         """A helper rule only adds to what a hypothesis implies, and so does an earlier removal.
 
         Under a limit, the same conclusion may rate too high by the stronger technique.
         """
         nested = [each.name for each in self.techniques if each.finder.startswith(NESTED_MODULE)]
+        singles = {"hidden-single", "naked-single"}
+        holds = self.limit == NO_LIMIT and singles <= {*base.names}
         weak = [name for name in ("discontinuous-nice-loop", "dynamic-chain") if name in self.names]
-        return dict.fromkeys(weak if self.limit == NO_LIMIT else (), ("dynamic-chain", *nested))
+        return dict.fromkeys(weak if holds else (), ("dynamic-chain", *nested))
 
     def reached(self, results: np.ndarray) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """ER, EP and ED as far as each puzzle got: tenths, techniques' numbers and variants."""

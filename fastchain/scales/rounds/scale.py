@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, ClassVar, Self
 
-from fastchain.finders.catalogue import CATALOGUE
+from fastchain.finders.catalogue import CATALOGUE, select
 from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
 from fastchain.scales.layouts import LANE_SINGLES
 from fastchain.scales.rounds.layouts import RESULT
@@ -14,6 +14,8 @@ from fastchain.sudoku.notation import Position
 
 if TYPE_CHECKING:
     from fastchain.proofs.step import Step
+
+_STRONGER = {"forcing-net": ["nested-net"]}
 
 
 class RoundsScale(Scale):
@@ -46,11 +48,13 @@ class RoundsScale(Scale):
 
         return rounds_path(position, (self.rungs[each.rung] for each in rounds))
 
-    def stronger_than(self) -> Mapping[str, Sequence[str]]:
-        """Where a chain, a net or an ALS-XZ loses a candidate, it or the basics do its work."""
+    def stronger_than(self, base: Ladder) -> Mapping[str, Sequence[str]]:
+        """Where a pattern loses a candidate, a simpler one does its work. Not so in uniqueness."""
+        if not {*select("basics")} <= {*base.techniques}:
+            return {}
         built_in = (each for each in self.techniques if each == CATALOGUE.get(each.name))
-        lasting = (t for t in built_in if t.unit == "links" or t.name in ("als-xz", "forcing-net"))
-        return {technique.name: [technique.name] for technique in lasting}
+        lasting = [technique.name for technique in built_in if technique.family != "uniqueness"]
+        return {name: [name, *_STRONGER.get(name, ())] for name in lasting}
 
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
         """The added rungs may be rated above the limit, which then holds only for the others."""
