@@ -20,7 +20,9 @@ Counted = Mapping[str, Stats]
 Covered = Mapping[str, Coverage]
 
 
-def _by_name(figure: Any, panels: dict[str, dict[str, dict[str, Share]]]) -> bool:
+def _by_name(
+    figure: Any, panels: dict[str, dict[str, dict[str, Share]]], one_scale: bool = False
+) -> bool:
     """Bars of shares, given by panel, collection and name. Rows of zeros are left out."""
     every = [shares for panel in panels.values() for shares in panel.values()]
     known = dict.fromkeys(name for shares in every for name in shares)
@@ -39,8 +41,9 @@ def _by_name(figure: Any, panels: dict[str, dict[str, dict[str, Share]]]) -> boo
         for drawn, shares in zip(bars, series, strict=True):
             labels = [percent(share.value) if share.hits else "" for share in shares.values()]
             axes.bar_label(drawn, labels, padding=3, fontsize=8)
-        most = max(share.interval[1] for shares in series for share in shares.values())
-        axes.set(title=title, xlim=(0, 1.25 * most))
+        scaled = (share for own in (every if one_scale else series) for share in own.values())
+        most = max(share.interval[1] for share in scaled if share.total)
+        axes.set(title=title, xlim=(0, (1.1 + 0.07 * len(panels)) * most))
         axes.set_xticks([tick for tick in axes.get_xticks()[:-1] if tick <= 1])
         as_percent(axes.xaxis)
         name_rows(axes, names)
@@ -88,7 +91,7 @@ def _bands(collections: Counted, figure: Any) -> bool:
     """A panel for each band, and a row for each collection."""
     counted = collections.items()
     shares = {b: {"": {n: Share(s.bands[b], s.valid) for n, s in counted}} for b in BANDS}
-    return _by_name(figure, shares)
+    return _by_name(figure, shares, one_scale=True)
 
 
 def _frequencies(kind: str, collections: Counted, figure: Any) -> bool:
