@@ -1,7 +1,6 @@
 """`fastchain explain`: the solve path of one puzzle, step by step."""
 
 import argparse
-import json
 
 from fastchain.cli import one_position, options
 
@@ -18,8 +17,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from fastchain.report.as_json import path_record
     from fastchain.report.explain import solve_path
+    from fastchain.report.path_json import path_json
     from fastchain.report.paths import path_text
 
     a = arguments
@@ -29,6 +28,6 @@ def run(arguments: argparse.Namespace) -> int:
 
         text = path_page(path, a.notation)
     else:
-        text = json.dumps(path_record(path, a.notation)) if a.json else path_text(path, a.notation)
+        text = path_json(path, a.notation) if a.json else path_text(path, a.notation)
     options.write_output(a, text)
     return 0

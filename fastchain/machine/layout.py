@@ -5,6 +5,7 @@ when it compiles (`views.py`). This module does not import numba.
 """
 
 import ctypes
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -106,22 +107,30 @@ def pack(bits: int, layout: Layout = BITS_128) -> np.ndarray:
 
 def unpack(words: np.ndarray) -> int:
     """The words of a vector as a Python bit set."""
-    return int.from_bytes(words.astype("<i8").tobytes(), "little")
+    return int.from_bytes(words.tobytes(), "little")
 
 
 @cache
-def _keyword_places(text: int) -> list[tuple[str, str, int]]:
-    """The array, name and index of each argument that the constant text at an address lists."""
-    words = ctypes.string_at(text).decode().split() if text else []
-    holders, names = [word.split(":")[0] for word in words], [word.split(":")[1] for word in words]
-    return [(holder, names[at], holders[:at].count(holder)) for at, holder in enumerate(holders)]
+def _keyword_places(layout: Layout, text: int) -> list[tuple[str, str, slice, bool]]:
+    """Each argument that the constant text at an address lists: its array, name, bytes and sign."""
+    assert layout.fields
+    places, seen = [], Counter[str]()
+    for word in ctypes.string_at(text).decode().split() if text else []:
+        holder, name = word.split(":")
+        member, offset = layout.fields[holder]
+        size = member.size // member.length
+        start = offset + size * seen[holder]
+        places.append((holder, name, slice(start, start + size), member.item == I64))
+        seen[holder] += 1
+    return places
 
 
-def keywords_in(kept: Any) -> Iterator[tuple[str, str, int]]:
+def keywords_in(layout: Layout, kept: bytes) -> Iterator[tuple[str, str, int]]:
     """The array, name and value of each argument in a record that `keywords.py` has filled."""
-    for holder, name, index in _keyword_places(int(kept["names"])):
-        value = kept[holder][index]
-        yield holder, name, unpack(value) if value.ndim else int(value)
+    start = layout.offset("names")
+    text = int.from_bytes(kept[start : start + I64.size], "little")
+    for holder, name, place, signed in _keyword_places(layout, text):
+        yield holder, name, int.from_bytes(kept[place], "little", signed=signed)
 
 
 class Table:

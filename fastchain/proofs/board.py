@@ -1,30 +1,35 @@
 """One position in the kernels' form, for Python to search and change step by step."""
 
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
 
 from fastchain.finders.catalogue import Technique
-from fastchain.finders.layouts import PATTERN
+from fastchain.finders.layouts import PARTS, PATTERN
 from fastchain.finders.workspace import before_search, overflow_error, workspace
 from fastchain.machine import native
 from fastchain.machine.layout import allocate, keywords_in, pack, unpack
-from fastchain.proofs.candidates import from_planes, triples
+from fastchain.proofs.candidates import ALL_CELLS, planes_as_triples
 from fastchain.proofs.pattern import Part, Pattern
-from fastchain.proofs.step import Step
+from fastchain.proofs.step import Chain, Step
 from fastchain.sudoku.geometry import ALL_DIGITS, ALL_HOUSES
 from fastchain.sudoku.layouts import POSITION
 from fastchain.sudoku.notation import Position
 
+_PLACE, _PARTS = PATTERN.offset("place"), PATTERN.offset("parts")
+_ROOM = 16
 
-def _call(entry: str, *arrays: Any) -> int:
-    return native.function(f"fastchain.sudoku.entries:{entry}")(*arrays)
+
+@cache
+def _entry(name: str) -> native.Function:
+    return native.function(f"fastchain.sudoku.entries:{name}")
 
 
 def solve(position: Position) -> tuple[int, list[int]]:
     """The number of solutions (2 means several), and the first as digits from 1."""
     solution = np.zeros(81, np.uint8)
-    return _call("solve", np.array(position.marks, np.uint16), solution), solution.tolist()
+    return _entry("solve")(np.array(position.marks, np.uint16), solution), solution.tolist()
 
 
 class Board:
@@ -32,8 +37,9 @@ class Board:
 
     def __init__(self, position: Position) -> None:
         self.record = allocate(POSITION)
+        self.given, self.from_candidates = position.given, position.from_candidates
         cells = np.array([pack(position.placed), pack(position.given)])
-        _call("set_up", self.record, np.array(position.marks, np.uint16), cells)
+        _entry("set_up")(self.record, np.array(position.marks, np.uint16), cells)
         self.record["from_candidates"] = position.from_candidates
 
     @classmethod
@@ -42,18 +48,21 @@ class Board:
         board = cls.__new__(cls)
         board.record = allocate(POSITION)
         board.record[...] = record
+        board.given, board.from_candidates = (
+            unpack(record["given"]),
+            bool(record["from_candidates"]),
+        )
         return board
 
     def position(self) -> Position:
-        marks = np.zeros(81, np.uint16)
-        _call("write_marks", self.record, marks)
-        placed = ~unpack(self.record["open"]) & (1 << 81) - 1
-        given, from_candidates = unpack(self.record["given"]), self.record["from_candidates"]
-        return Position(marks.tolist(), placed, given, bool(from_candidates))
+        marks = np.empty(81, np.uint16)
+        _entry("write_marks")(self.record, marks)
+        placed = ALL_CELLS & ~unpack(self.record["open"])
+        return Position(marks.tolist(), placed, self.given, self.from_candidates)
 
     def patterns(self, technique: Technique, bound: int) -> np.ndarray:
         """Everything that a finder reports here, as PATTERN records."""
-        found, room = workspace.found, 64
+        found, room = workspace.found, _ROOM
         finder = native.function(technique.finder)
         while True:
             log = np.zeros(room + 1, PATTERN.dtype)
@@ -79,19 +88,19 @@ class Board:
 
     def apply(self, patterns: np.ndarray) -> None:
         remove, place = (np.bitwise_or.reduce(patterns[name]) for name in ("remove", "place"))
-        _call("apply", self.record, remove, place)
+        _entry("apply")(self.record, remove, place)
 
 
-def to_steps(technique: Technique, patterns: np.ndarray, position: Position) -> list[Step]:
-    """PATTERN records as steps."""
-    return [
-        Step(
-            technique.name,
-            triples(from_planes(record["remove"])),
-            triples(from_planes(record["place"])),
-            position,
-            Pattern(tuple(map(Part._make, keywords_in(record["parts"])))),
-            account=technique.account,
-        )
-        for record in patterns
-    ]
+def to_step(
+    technique: Technique,
+    pattern: bytes,
+    position: Position,
+    number: int | None = None,
+    rating: float | None = None,
+    chains: tuple[Chain, ...] = (),
+) -> Step:
+    """The bytes of a PATTERN as a step, in the round with that number."""
+    removed, placed = planes_as_triples(pattern[:_PLACE]), planes_as_triples(pattern[_PLACE:_PARTS])
+    parts = Pattern(tuple(map(Part._make, keywords_in(PARTS, pattern[_PARTS:]))))
+    name, account = technique.name, technique.account
+    return Step(name, removed, placed, position, parts, number, rating, chains, account=account)

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from fastchain.machine.layout import unpack
-from fastchain.sudoku.geometry import CELLS_OF, HOUSES_OF, PEERS_OF, bit_set
+from fastchain.sudoku.geometry import CELLS, CELLS_OF, HOUSES_OF, PEERS_OF, bit_set
 from fastchain.sudoku.notation import Position
 
 Triple = tuple[int, int, int]  # row, column, digit, each from 1
@@ -51,6 +51,12 @@ def from_planes(planes: np.ndarray) -> int:
     return union(codes_of(d, bits >> width * d & ALL_CELLS) for d in range(9)) if bits else 0
 
 
+def planes_as_triples(planes: bytes) -> list[Triple]:
+    """The same from its bytes, as users see them."""
+    places = members(int.from_bytes(planes, "little"))
+    return sorted(map(_TRIPLE_OF_BIT.__getitem__, places))
+
+
 def from_triple(triple: Triple) -> int:
     row, column, digit = triple
     return code_of(digit - 1, 9 * (row - 1) + column - 1)
@@ -62,6 +68,8 @@ def triples(codes: int) -> list[Triple]:
     return [(cell // 9 + 1, cell % 9 + 1, digit + 1) for cell, digit in pairs]
 
 
+_TRIPLE_OF_BIT = [(c // 9 + 1, c % 9 + 1, d + 1) for d in range(9) for c in range(8 * CELLS.size)]
+_AS_BIT = str.maketrans(".123456789", "0111111111")
 ALL_CELLS = (1 << 81) - 1
 HOUSES = [bit_set(cells) for cells in CELLS_OF]
 PEERS = [bit_set(peers) for peers in PEERS_OF]
@@ -126,7 +134,7 @@ def live(position: Position) -> int:
 
 def places(position: Position, digit: int, cells: int = ALL_CELLS) -> int:
     """Those of some cells that are open and have a digit as a candidate."""
-    return sum(1 << c for c in members(cells & ~position.placed) if position.marks[c] >> digit & 1)
+    return int(position[720 + digit :: -9].translate(_AS_BIT), 2) & cells & ~position.placed
 
 
 def digits_in(position: Position, cells: int) -> int:

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from fastchain.proofs.candidates import union
-
 
 class Part(NamedTuple):
     """`kind` is `cells`, `digits` or `houses`, whose value is a bit set, or else `numbers`."""
@@ -29,8 +27,11 @@ class Pattern:
         return SimpleNamespace(**{part.name: part.value for part in self.parts})
 
     def _first_and_rest(self, kind: str) -> tuple[int, int]:
-        first, *rest = [part.value for part in self.parts if part.kind == kind] or [0]
-        return first, union(rest)
+        first, rest = None, 0
+        for own, _, value in self.parts:
+            if own == kind:
+                first, rest = (value, 0) if first is None else (first, rest | value)
+        return first or 0, rest
 
     @property
     def digits(self) -> int:

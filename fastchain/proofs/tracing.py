@@ -10,11 +10,26 @@ from fastchain.finders.workspace import workspace
 from fastchain.machine.layout import unpack
 from fastchain.proofs.candidates import lowest, members, union
 from fastchain.proofs.step import Chain, Literal, backwards
-from fastchain.sudoku.geometry import CELLS_OF
+from fastchain.sudoku.geometry import CELLS_OF, PEERS_OF
 
 # A breadth-first search: for each number of inferences, the nodes first reached by that many.
 # Layers are on and off in turn.
 Layers = list[int]
+
+
+_SEES = np.array([[peer in PEERS_OF[cell] for peer in range(81)] for cell in range(81)])
+
+
+def _rivals(digits: np.ndarray, cells: np.ndarray, in_cells: bool) -> list[int]:
+    """For each candidate, those weakly linked to it. A loop over groups takes six times as long."""
+    is_alike = digits[:, None] == digits
+    linked = _SEES[cells].take(cells, axis=1) & is_alike
+    if in_cells:
+        linked |= (cells[:, None] == cells) & ~is_alike
+    rows = np.packbits(linked, axis=1, bitorder="little")
+    return [
+        int.from_bytes(row, "little") for row in rows.view(f"V{rows.shape[1]}").ravel().tolist()
+    ]
 
 
 class Tracer:
@@ -25,24 +40,17 @@ class Tracer:
         self._links = memory[: LINKS.size].view(LINKS.dtype)[0]
         groups, graph = self._links["groups"], self._links["graphs"][which_graph]
         count = int(groups["count"])
-        singles = zip(
-            groups["digit"][:count].tolist(), groups["cell"][:count].tolist(), strict=True
-        )
+        digits, cells = groups["digit"][:count], groups["cell"][:count]
         several = graph["nodes"][count : graph["node_count"]]
-        self.nodes = [(digit, 1 << cell) for digit, cell in singles]
+        self.nodes = [
+            (d, 1 << cell) for d, cell in zip(digits.tolist(), cells.tolist(), strict=True)
+        ]
         self.nodes += zip(several["digit"].tolist(), map(unpack, several["cells"]), strict=True)
         self.numbers = {node: number for number, node in enumerate(self.nodes)}
-
-        self.groups: dict[int, list[int]] = {BY_CELL: [], BY_HOUSE: []}
-        self.strong, self.weak = [0] * len(self.nodes), [0] * len(self.nodes)
-        for kind, listed in self.groups.items():
-            for size in range(2, 10):
-                rows = groups["members"][kind][size][: size * groups["filled"][kind][size]]
-                for group in rows.reshape(-1, size).tolist():
-                    listed.append(sum(1 << node for node in group))
-                    if kind == BY_HOUSE or RECIPES[which_graph] & IN_CELLS:
-                        for node in group:
-                            self.weak[node] |= listed[-1] ^ 1 << node
+        self.strong = [0] * len(self.nodes)
+        self.weak = _rivals(digits, cells, bool(RECIPES[which_graph] & IN_CELLS)) + [0] * len(
+            several
+        )
         for linked, edges in ((self.strong, graph["strong"]), (self.weak, graph["weak"])):
             for a, b in edges["ends"][: edges["count"]].tolist():
                 linked[a] |= 1 << b
@@ -50,13 +58,27 @@ class Tracer:
         self._from_off: dict[int, Layers] = {}
         self._loops: dict[bool, list[Chain]] = {True: [], False: []}  # by whether they are simple
 
+    @cached_property
+    def groups(self) -> dict[int, list[int]]:
+        """Those with several members, by kind."""
+        groups = self._links["groups"]
+        listed: dict[int, list[int]] = {BY_CELL: [], BY_HOUSE: []}
+        for kind, own in listed.items():
+            for size in range(2, 10):
+                rows = groups["members"][kind][size][: size * groups["filled"][kind][size]]
+                own += (sum(1 << node for node in row) for row in rows.reshape(-1, size).tolist())
+        return listed
+
     def _spread(self, start: int, on: bool) -> Iterator[Layers]:
         """Yield the layers so far, each time that there is a new one."""
         layers, seen = [1 << start], {on: 1 << start, not on: 0}
         while layers[-1]:
             yield layers
-            linked, on = self.weak if on else self.strong, not on
-            layers.append(union(linked[node] for node in members(layers[-1])) & ~seen[on])
+            linked, on, left, reached = self.weak if on else self.strong, not on, layers[-1], 0
+            while left:  # `union` and `members` would take twice as long
+                node = left.bit_length() - 1
+                left, reached = left ^ 1 << node, reached | linked[node]
+            layers.append(reached & ~seen[on])
             seen[on] |= layers[-1]
 
     def _chain(self, layers: Layers, node: int, on: bool) -> Chain:

@@ -1,4 +1,4 @@
-"""Steps and paths as JSON. Rows, columns, digits and houses count from 1."""
+"""Steps as JSON. Rows, columns, digits and houses count from 1."""
 
 from typing import Any
 
@@ -7,14 +7,14 @@ from fastchain.proofs.pattern import Pattern
 from fastchain.proofs.step import Literal, Net, Step
 from fastchain.report.describing import describe, is_loop
 from fastchain.report.notation import loop_of
-from fastchain.scales.path import Path
 from fastchain.sudoku.geometry import ALL_DIGITS, ALL_HOUSES, cell_name, house_name
 
 FORMAT = 1
+_CELL_NAMES = list(map(cell_name, range(81)))
 
 
 def _cells(cells: int) -> list[str]:
-    return [cell_name(cell) for cell in members(cells & ALL_CELLS)]
+    return [_CELL_NAMES[cell] for cell in members(cells & ALL_CELLS)]
 
 
 def _literal(literal: Literal) -> dict[str, Any]:
@@ -86,19 +86,3 @@ def steps_record(position: str, steps: list[Step], notation: str) -> dict[str, A
     """What `fastchain find --json` prints."""
     records = [step_record(step, notation) for step in steps]
     return {"format": FORMAT, "position": str(position), "steps": records}
-
-
-def path_record(path: Path, notation: str) -> dict[str, Any]:
-    """What `fastchain explain --json` prints."""
-    return {
-        "format": FORMAT,
-        "puzzle": path.puzzle,
-        "ladder": path.ladder.describe(),
-        "status": path.status,
-        "rating": path.rating,
-        "band": path.band,
-        "hardest": path.hardest,
-        "positions": [str(steps[0].position) for steps in path.rounds],
-        "end": str(path.end),
-        "steps": [step_record(step, notation) for step in path.steps],
-    } | ({"note": path.note} if path.note else {})

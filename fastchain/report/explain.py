@@ -1,6 +1,5 @@
 """`explain`: the very path that gave a puzzle its rating."""
 
-import json
 import math
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -14,14 +13,14 @@ from fastchain.grading.engine import Engine
 from fastchain.grading.grades import Grades
 from fastchain.grading.results import Results
 from fastchain.machine.interrupting import interruptible
+from fastchain.proofs.layouts import PATH_ENTRIES
 from fastchain.proofs.step import Step
-from fastchain.report.as_json import path_record
+from fastchain.report.path_json import path_json
 from fastchain.scales.loading import LadderSource, load
 from fastchain.scales.path import Path
 from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.arrays import as_puzzles
-from fastchain.sudoku.layouts import SOLVE
 
 
 def logged_paths(results: Results, rows: Iterable[int]) -> Iterator[Path]:
@@ -30,14 +29,14 @@ def logged_paths(results: Results, rows: Iterable[int]) -> Iterator[Path]:
     assert results.log
     for row in rows:
         status, text, rating = str(grades.status[row]), str(grades.puzzle[row]), grades.rating[row]
-        steps = ladder.path(ladder.start(text), results.log.rounds(row))
+        stretches = ladder.path(ladder.start(text), results.log.rounds(row))
         band, hardest = str(grades.band[row]) or None, str(grades.hardest[row]) or None
         shown = None if math.isnan(rating) else ladder.shown(float(rating))
-        yield Path(text, ladder, status, shown, band, hardest, steps, notes.get(row, ""))
+        yield Path(text, ladder, status, shown, band, hardest, stretches, notes.get(row, ""))
 
 
 def solve_path(puzzle: Any, ladder: Scale) -> Path:
-    load_kernels(ladder, others=[SOLVE, *ladder.path_finders()])
+    load_kernels(ladder, others=[*PATH_ENTRIES, *ladder.path_finders()])
     results = Engine(ladder, threads=1, logged=True).grade(as_puzzles(from_text(puzzle)))
     if len(results) != 1:
         raise FastchainError(f"a path is that of one puzzle, not of {len(results)}")
@@ -67,5 +66,5 @@ def paths_as_json(results: Results, wanted: np.ndarray) -> list[bytes]:
     """What `fastchain explain --json` prints for each valid row that is wanted; else nothing."""
     texts, rows = [b""] * len(results), np.flatnonzero(wanted & ~results.faulty).tolist()
     for row, path in zip(rows, logged_paths(results, rows), strict=True):
-        texts[row] = json.dumps(path_record(path, "nice-loop")).encode()
+        texts[row] = path_json(path, "nice-loop").encode()
     return texts

@@ -18,6 +18,7 @@ def rating_name(rating: float | None) -> str:
     return str(rating) if isinstance(rating, int) else f"{rating:.1f}"
 
 
+@lru_cache(512)
 def figures(digits: int) -> str:
     """A set of digits, rows or columns, run together: 137."""
     return "".join(str(digit + 1) for digit in members(digits))
@@ -46,6 +47,7 @@ def each_cell(cells: int, conjunction: str = "and") -> str:
     return listing(map(cell_name, members(cells)), conjunction)
 
 
+@lru_cache(4096)
 def houses_name(houses: int) -> str:
     """Houses by kind: rows 1 and 4 and box 2."""
     kinds = (("row", "rows"), ("column", "columns"), ("box", "boxes"))

@@ -41,6 +41,8 @@ def almost_locked_set(step: Step, a: Literal, b: Literal) -> int:
         fits = (places(position, end.digit, cells) == end.cells for end in (a, b))
         if name in ("first_set", "second_set") and all(fits):
             return cells
+    if digits_in(position, core).bit_count() == core.bit_count() + 1:
+        return core
     taken = position.placed | places(position, a.digit) | places(position, b.digit)
     spare = [[1 << cell for cell in members(HOUSES[h] & ~taken)] for h in houses_with(core)]
     sets = (

@@ -17,6 +17,7 @@ from fastchain.grading.canonical import MINIMISE
 from fastchain.grading.engine import Engine
 from fastchain.grading.filters import Filter
 from fastchain.machine import native
+from fastchain.proofs.layouts import PATH_ENTRIES
 from fastchain.runs.chunks import Work, graded
 from fastchain.runs.excluding import read_excluded
 from fastchain.runs.request import Request
@@ -25,7 +26,6 @@ from fastchain.runs.selecting import Selector
 from fastchain.runs.skipping import Skipped
 from fastchain.scales.measures import scales_among
 from fastchain.scales.plan import load_kernels
-from fastchain.sudoku.layouts import SOLVE
 
 
 def _writers(request: Request, table: ResultTable) -> list[Writer]:
@@ -52,7 +52,7 @@ class Batch:
         self._inputs = Inputs(request.inputs, hints)
         compares = request.unique or bool(request.exclude)
         others = [SPLIT, PRINT_ROWS, *[MINIMISE] * (compares or request.canonical)]
-        proving = [SOLVE, *ladder.path_finders()] if is_logged else []
+        proving = [*PATH_ENTRIES, *ladder.path_finders()] if is_logged else []
         load_kernels(
             ladder, *scales_among(request.also), others=others + proving * bool(request.paths)
         )

@@ -1,9 +1,12 @@
 """A solve path, with the grade that it gave."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from fastchain.proofs.candidates import RIVALS, after, live, lowest, union
+from fastchain.proofs.singles import Singles, Stretch, steps_in
 from fastchain.proofs.step import Step, conclusions
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import Position
@@ -22,8 +25,12 @@ class Path:
     rating: float | None
     band: str | None
     hardest: str | None
-    steps: list[Step]
+    stretches: Sequence[Stretch]
     note: str = ""
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return steps_in(self.stretches)
 
     @property
     def rounds(self) -> list[list[Step]]:
@@ -32,8 +39,10 @@ class Path:
     @property
     def end(self) -> Position:
         """The position after the last round."""
-        if not self.steps:
+        if not self.stretches:
             return self.ladder.start(self.puzzle)
+        if isinstance(singles := self.stretches[-1], Singles):
+            return singles.position(-1)
         last = self.rounds[-1]
         position, made = last[0].position, [each for step in last for each in conclusions(step)]
         placed = union(literal.codes for literal in made if literal.on)

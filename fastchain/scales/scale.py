@@ -14,6 +14,7 @@ from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
 from fastchain.sudoku.notation import Position, parse_position
 
 if TYPE_CHECKING:
+    from fastchain.proofs.singles import Stretch
     from fastchain.proofs.step import Step
 
 
@@ -61,7 +62,7 @@ class Scale(Ladder, ABC):
         """The entry that grades a JOB, given this ladder as a PLAN and a thread's FINDINGS."""
 
     @abstractmethod
-    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Step]":
+    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Stretch]":
         """The steps, with their proofs, of the rounds that the driver logged from a position."""
 
     @abstractmethod

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from fastchain.errors import FastchainError
-from fastchain.sudoku.geometry import ALL_DIGITS, PEERS_OF, bit_set, cell_name
+from fastchain.sudoku.geometry import ALL_DIGITS, HOUSES_OF, PEERS_OF, bit_set, cell_name
 
 BLANKS = ".0-_*"
 _MARK_TEXT = ["".join(str(d + 1) if m >> d & 1 else "." for d in range(9)) for m in range(512)]
@@ -85,9 +85,13 @@ def parse_marks(text: str) -> list[int]:
 
 def _with_peers_cleared(marks: list[int], given: int, from_candidates: bool) -> Position:
     placed = [cell for cell, mask in enumerate(marks) if mask.bit_count() == 1]
+    held = [0] * 27
     for cell in placed:
-        for peer in PEERS_OF[cell].difference(placed):
-            marks[peer] &= ~marks[cell]
+        for house in HOUSES_OF[cell]:
+            held[house] |= marks[cell]
+    for cell, (row, column, box) in enumerate(HOUSES_OF):
+        if marks[cell].bit_count() > 1:
+            marks[cell] &= ~(held[row] | held[column] | held[box])
     placed_set = bit_set(placed)
     return Position(marks, placed_set, placed_set & given, from_candidates)
 

@@ -147,9 +147,9 @@ def test_keywords_are_kept_with_their_names():
     kept, sets = allocate(KEPT), numbers(128)[-3:]
     arguments = (np.array([pack(bits) for bits in sets]), -5)
     probe("keywords")(np.array([0]), *arguments)
-    assert list(keywords_in(kept)) == []
+    assert list(keywords_in(KEPT, kept.tobytes())) == []
     probe("keywords")(np.array([kept.ctypes.data]), *arguments)
-    assert list(keywords_in(kept)) == [
+    assert list(keywords_in(KEPT, kept.tobytes())) == [
         ("sets", "base", sets[0]),
         ("numbers", "size", -5),
         ("sets", "targets", sets[1]),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fastchain.finders.catalogue import CATALOGUE
 from fastchain.proofs.board import Board
 from fastchain.proofs.proving import prove
+from fastchain.proofs.singles import steps_in
 from fastchain.proofs.step import Step
 from fastchain.scales.ladder import Ladder
 from fastchain.scales.rounds.path import rounds_path
@@ -15,11 +16,11 @@ from fastchain.sudoku.notation import Position
 
 def chains_path(position: Position, ladder: Ladder, rounds: Sequence[Round]) -> list[Step]:
     """The log rates a round by the length that it allows, and the path each chain by its own."""
-    rungs = (
+    rungs = [
         replace(ladder.rungs[rung], bound=rating // 10) if rating else ladder.rungs[rung]
         for rung, rating in rounds
-    )
-    steps = rounds_path(position, rungs)
+    ]
+    steps = steps_in(rounds_path(position, rungs))
     return [replace(step, rating=len(step.net.left) if step.net else 0) for step in steps]
 
 

@@ -23,6 +23,7 @@ from fastchain.scales.scale import Round, Scale, Score, Shortcut, in_tenths
 from fastchain.sudoku.notation import Position
 
 if TYPE_CHECKING:
+    from fastchain.proofs.singles import Stretch
     from fastchain.proofs.step import Step
 
 _FIXED = "as its rules are fixed by its definition"
@@ -101,10 +102,10 @@ class BerthierScale(Scale):
             )
         return super().path_finders()
 
-    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Step]":
+    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Stretch]":
         from fastchain.scales.berthier.path import chains_path  # grading needs none of its tables
 
-        return chains_path(position, self, rounds)
+        return [chains_path(position, self, rounds)] if rounds else []
 
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
         raise FastchainError(f"the {self.name} ladder takes no other rungs, {_FIXED}")

@@ -8,7 +8,7 @@ import numpy as np
 from fastchain.finders.workspace import before_search, overflow_error, workspace
 from fastchain.machine import native
 from fastchain.machine.layout import allocate
-from fastchain.proofs.board import Board, to_steps
+from fastchain.proofs.board import Board, to_step
 from fastchain.proofs.candidates import lowest, triples, union
 from fastchain.proofs.pattern import Part, Pattern
 from fastchain.proofs.step import Chain, Literal, Step
@@ -36,7 +36,7 @@ def chains_of(outline: Any) -> tuple[Chain, ...]:
 def _helper_step(answer: Any, dialect: int) -> Step:
     """A helper rule's hint, as a step on its working grid."""
     board, rule, kind = Board.of(answer["position"]), int(answer["rule"]), int(answer["kind"])
-    (step,) = to_steps(HELPERS[rule, kind], np.array([answer["pattern"]]), board.position())
+    step = to_step(HELPERS[rule, kind], answer["pattern"].tobytes(), board.position())
     if rule == BY_PATTERN:
         return step
     chains = chains_of(answer["outline"])

@@ -1,9 +1,9 @@
 """The path behind a rating on an Explainer scale."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import repeat
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,8 @@ import numpy as np
 from fastchain.finders.layouts import PATTERN
 from fastchain.finders.workspace import before_search, overflow_error, scratch_as, workspace
 from fastchain.machine import native
-from fastchain.proofs.board import Board, to_steps
+from fastchain.proofs.board import Board, to_step
+from fastchain.proofs.singles import Stretch
 from fastchain.proofs.step import Step
 from fastchain.scales.explainer.layouts import HINT
 from fastchain.scales.explainer.outlines import chains_of, with_inner
@@ -19,59 +20,69 @@ from fastchain.scales.explainer.ratings import BATCH
 from fastchain.scales.explainer.rungs import NESTED_MODULE
 from fastchain.scales.plan import make_plan
 from fastchain.scales.scale import Scale
+from fastchain.scales.stretches import runs, singles_of
 from fastchain.sudoku.notation import Position
 
 _plan_of = lru_cache(8)(make_plan)
-_FROM_THE_TOP = repeat(0)
 
 
 def _logged(entry: Callable[..., int], *arguments: Any) -> tuple[int, np.ndarray]:
     """Call an entry that reports one hint or none. Returns its result and its patterns."""
     found, log = workspace.found, np.zeros(1, PATTERN.dtype)
     before_search(found)
-    found["log"], found["log_room"], found["log_count"] = log.ctypes.data, len(log), 0
+    found["log"], found["log_room"], found["log_count"] = native.address(log), len(log), 0
     try:
         return entry(*arguments, found), log[: found["log_count"]]
     finally:
         found["log"] = 0
 
 
-def turns(
-    board: Board, ladder: Scale, rungs: Iterable[int] = _FROM_THE_TOP
-) -> Iterator[list[Step]]:
-    """Take the driver's steps on a board, and yield each, or each batch, once it is applied.
-
-    `rungs` says where each search starts, and so how many there are at most.
-    """
-    plan, hint = _plan_of(ladder), scratch_as(HINT)
+def _turn(board: Board, ladder: Scale, plan: Any, first: int, number: int) -> list[Step]:
+    """Take the driver's next step, or batch, searching from a rung on. There may be none."""
     next_step = native.function("fastchain.scales.explainer.driver:next_step")
-    for number, first in enumerate(rungs, 1):
-        if not board.record["open"].any():
-            return
-        index, log = _logged(next_step, plan, board.record, first)
-        if index < 0:
-            return
-        rung, position = ladder.rungs[index], board.position()
-        if workspace.found["overflow"]:
-            raise overflow_error(rung.technique.name, position)
-        rating, patterns, steps = (rung.rating + int(hint["extra"])) / 10, [], []
-        while len(log):
-            (step,) = to_steps(rung.technique, log, position)
-            chains = chains_of(hint["outline"])
-            steps.append(replace(step, round=number, rating=rating, chains=chains))
-            patterns.append(log)
-            if not rung.bound & BATCH:
-                break
-            _, log = _logged(native.function(f"{NESTED_MODULE}:next_of_batch"))
-        if rung.technique.finder.startswith(NESTED_MODULE):
-            steps = [with_inner(step, board, rung.bound) for step in steps]
-        board.apply(np.concatenate(patterns))
+    index, log = _logged(next_step, plan, board.record, first)
+    if index < 0:
+        return []
+    rung, position, hint = ladder.rungs[index], board.position(), scratch_as(HINT)
+    if workspace.found["overflow"]:
+        raise overflow_error(rung.technique.name, position)
+    rating, patterns, steps = (rung.rating + int(hint["extra"])) / 10, [], []
+    while len(log):
+        chains = chains_of(hint["outline"])
+        steps.append(to_step(rung.technique, log.tobytes(), position, number, rating, chains))
+        patterns.append(log)
+        if not rung.bound & BATCH:
+            break
+        _, log = _logged(native.function(f"{NESTED_MODULE}:next_of_batch"))
+    if rung.technique.finder.startswith(NESTED_MODULE):
+        steps = [with_inner(step, board, rung.bound) for step in steps]
+    board.apply(np.concatenate(patterns) if len(patterns) > 1 else patterns[0])
+    return steps
+
+
+def turns(board: Board, ladder: Scale) -> Iterator[list[Step]]:
+    """Take the driver's steps on a board, and yield each, or each batch, once it is applied."""
+    plan, numbers = _plan_of(ladder), count(1)
+    while board.record["open"].any() and (steps := _turn(board, ladder, plan, 0, next(numbers))):
         yield steps
 
 
-def se_path(position: Position, ladder: Scale, rungs: Iterable[int] = _FROM_THE_TOP) -> list[Step]:
-    """Every step that the driver takes, in order."""
-    return [step for steps in turns(Board(position), ladder, rungs) for step in steps]
+def logged_path(position: Position, ladder: Scale, indices: Sequence[int]) -> list[Stretch]:
+    """The steps that the driver took with these rungs, in order."""
+    board, plan, path = Board(position), _plan_of(ladder), list[Stretch]()
+    rungs = [ladder.rungs[index] for index in indices]
+    for is_singles, run in runs(rungs):
+        if is_singles:
+            scratch_as(HINT)["at_once"] = 0
+            path.append(singles_of(board, rungs, run))
+        else:
+            path.append(_turn(board, ladder, plan, indices[run[0]], run[0] + 1))
+    return path
+
+
+def se_path(position: Position, ladder: Scale) -> list[Step]:
+    """Every step that the driver takes, found without its log."""
+    return [step for steps in turns(Board(position), ladder) for step in steps]
 
 
 def first_turn(position: Position, ladder: Scale) -> list[Step]:

@@ -17,6 +17,7 @@ from fastchain.scales.scale import Round, Scale, Score, Shortcut, in_tenths
 from fastchain.sudoku.notation import Position, parse_position
 
 if TYPE_CHECKING:
+    from fastchain.proofs.singles import Stretch
     from fastchain.proofs.step import Step
 
 ORIGINAL, EXCHANGE, SUKAKU = "1.2.1.3", "1.15.10", "1.18.1"
@@ -81,10 +82,12 @@ class ExplainerScale(Scale):
     def start(self, puzzle: str) -> Position:
         return parse_position(puzzle, self.as_drawn)
 
-    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Step]":
-        from fastchain.scales.explainer.path import se_path  # grading needs none of its tables
+    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Stretch]":
+        from fastchain.scales.explainer.path import (
+            logged_path,
+        )  # it has tables that only paths need
 
-        return se_path(position, self, [each.rung for each in rounds])
+        return logged_path(position, self, [each.rung for each in rounds])
 
     def own_search(self, technique: Technique) -> "Callable[[Position], list[Step]] | None":
         """These finders give just the hint that the Java program would take."""

@@ -1,12 +1,13 @@
 """The path behind a rating on a ladder that is climbed by rounds."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 from fastchain.proofs.board import Board
 from fastchain.proofs.proving import prove
+from fastchain.proofs.singles import Stretch
 from fastchain.proofs.step import Step
 from fastchain.scales.ladder import Ladder, Rung
+from fastchain.scales.stretches import runs, singles_of
 from fastchain.sudoku.notation import Position
 
 
@@ -20,15 +21,21 @@ def _adding_something(steps: list[Step]) -> Iterator[Step]:
             yield step
 
 
-def rounds_path(position: Position, rungs: Iterable[Rung]) -> list[Step]:
+def _round(board: Board, rung: Rung, number: int) -> list[Step]:
+    technique, bound, position = rung.technique, rung.bound, board.position()
+    patterns = board.patterns(technique, bound)
+    steps = prove(technique, bound, patterns, position, number, rung.rating / 10)
+    board.apply(patterns)
+    return list(_adding_something(steps))
+
+
+def rounds_path(position: Position, rungs: Sequence[Rung]) -> list[Stretch]:
     """The steps, with their proofs, of one round of each rung in turn."""
-    board, path = Board(position), []
-    for number, rung in enumerate(rungs, 1):
-        patterns = board.patterns(rung.technique, rung.bound)
-        steps = _adding_something(prove(rung.technique, rung.bound, patterns, board.position()))
-        path += [replace(step, round=number, rating=rung.rating / 10) for step in steps]
-        board.apply(patterns)
-    return path
+    board = Board(position)
+    return [
+        singles_of(board, rungs, run) if is_singles else _round(board, rungs[run[0]], run[0] + 1)
+        for is_singles, run in runs(rungs)
+    ]
 
 
 def position_after(position: Position, ladder: Ladder) -> Position:

@@ -13,7 +13,7 @@ from fastchain.scales.scale import Round, Scale, Score, in_tenths
 from fastchain.sudoku.notation import Position
 
 if TYPE_CHECKING:
-    from fastchain.proofs.step import Step
+    from fastchain.proofs.singles import Stretch
 
 _STRONGER = {"forcing-net": ["nested-net"]}
 
@@ -43,10 +43,10 @@ class RoundsScale(Scale):
     def quick_rungs(self) -> int:
         return len(list(takewhile(lambda rung: rung.technique.is_quick, self.rungs)))
 
-    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Step]":
+    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Stretch]":
         from fastchain.scales.rounds.path import rounds_path  # grading needs none of its tables
 
-        return rounds_path(position, (self.rungs[each.rung] for each in rounds))
+        return rounds_path(position, [self.rungs[each.rung] for each in rounds])
 
     def stronger_than(self, base: Ladder) -> Mapping[str, Sequence[str]]:
         """Where a pattern loses a candidate, a simpler one does its work. Not so in uniqueness."""
