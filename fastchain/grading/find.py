@@ -6,7 +6,7 @@ from fastchain.finders.catalogue import EXOTIC, Names, Technique, select, split_
 from fastchain.machine import native
 from fastchain.machine.interrupting import interruptible
 from fastchain.proofs.board import Board, solve
-from fastchain.proofs.proving import prove
+from fastchain.proofs.proving import find_steps
 from fastchain.proofs.step import Step
 from fastchain.scales.ladder import check_links
 from fastchain.scales.loading import LadderSource, findable, load
@@ -58,5 +58,5 @@ def _steps(
             steps += own(start)
         else:
             bound = _bound(chosen, max_links, scale)
-            steps += prove(chosen, bound, board.patterns(chosen, bound), start)
+            steps += find_steps(board, chosen, bound, start)
     return steps

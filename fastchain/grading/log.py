@@ -1,11 +1,10 @@
 """The placements and eliminations that a driver made in a block of puzzles."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
-
-from fastchain.scales.scale import Round
 
 
 def _taken(entries: np.ndarray, places: np.ndarray) -> np.ndarray:
@@ -43,7 +42,9 @@ class Log:
         is_first[1:] = (rows[1:] != rows[:-1]) | (rounds[1:] != rounds[:-1])
         return _taken(self.entries, np.flatnonzero(is_first))
 
-    def rounds(self, row: int) -> list[Round]:
-        entries = self.entries[self.starts[row] : self.starts[row + 1]]
-        numbered = zip(*(entries[name].tolist() for name in ("round", *Round._fields)), strict=True)
-        return [Round(rung, rating) for _, rung, rating in dict.fromkeys(numbered)]
+    def rounds(self) -> list[tuple[list[int], list[int]]]:
+        """For each row, the rungs of its rounds and their ratings."""
+        firsts = self.round_starts()
+        starts = firsts["row"].searchsorted(np.arange(len(self.starts))).tolist()
+        rungs, ratings = firsts["rung"].tolist(), firsts["rating"].tolist()
+        return [(rungs[start:end], ratings[start:end]) for start, end in pairwise(starts)]

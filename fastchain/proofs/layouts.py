@@ -5,15 +5,16 @@ from fastchain.machine.layout import I64, array, record
 from fastchain.sudoku.geometry import CELLS
 from fastchain.sudoku.layouts import MARKS, SOLVE
 
-TAKE_SINGLES = "fastchain.proofs.replaying:take_singles"
-PATH_ENTRIES = (SOLVE, TAKE_SINGLES)  # all that a path needs besides its finders
+TAKE_ROUNDS = "fastchain.proofs.replaying:take_rounds"
+PATH_ENTRIES = (SOLVE, TAKE_ROUNDS)  # all that a path needs besides its finders
 
-# Some rounds of singles in a row. Each fills a cell, so 81 is the most of rounds and of steps.
-ROOM = 4 * 81  # a round may report a single for each cell, and for each digit of each house
+# Some rounds in a row: any one, or those of singles, which fill a cell each.
+MOST_STEPS = 2 * 729  # each removes or places a candidate that no earlier one did
 TRAIL = record(
     calls=array(I64, 81, 2),  # [round]: its finder's address, and the bound
     marks=array(MARKS, 82),  # [round]: the position as it began, and last the end
     open=array(CELLS, 82),
-    steps=array(PATTERN, 81 + ROOM),
-    rounds=array(I64, 81),  # [step]
+    steps=array(PATTERN, MOST_STEPS),
+    rounds=array(I64, MOST_STEPS),  # [step]
 )
+LOG = array(PATTERN, 0)

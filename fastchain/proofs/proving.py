@@ -3,11 +3,9 @@
 import pkgutil
 from functools import partial
 
-import numpy as np
-
 from fastchain.finders.catalogue import Shape, Technique, Traced
 from fastchain.finders.chains.graph import BY_CELL, BY_HOUSE
-from fastchain.proofs.board import to_step
+from fastchain.proofs.board import Board, to_step
 from fastchain.proofs.nets import trace_nets
 from fastchain.proofs.pattern import Part, Pattern
 from fastchain.proofs.step import Chain, Literal, Net, Step, conclusions
@@ -31,23 +29,16 @@ def _chains(
     return (chain,), Pattern(sets)
 
 
-def prove(
-    technique: Technique,
-    bound: int,
-    patterns: np.ndarray,
-    position: Position,
-    number: int | None = None,
-    rating: float | None = None,
-) -> list[Step]:
-    """The steps behind what `Board.patterns` has just returned on this thread.
+def prove(technique: Technique, bound: int, reported: list[Step]) -> list[Step]:
+    """The steps behind those that a finder has just reported on this thread.
 
     Loops, chains and nets report only their conclusions. Each becomes a step with a shortest
-    proof, and the short ones come first. `number` is that of their round.
+    proof, and the short ones come first.
     """
-    reported = [to_step(technique, each.tobytes(), position, number, rating) for each in patterns]
     if not reported or not (traced := technique.traced):
         return reported
     (whole,) = reported
+    position, number, rating = whole.position, whole.round, whole.rating
     effects: list[tuple[list, list]] = [([], [each]) for each in whole.placements]
     effects += [([each], []) for each in whole.eliminations]
 
@@ -71,3 +62,9 @@ def prove(
     # Conclusions of the same continuous loop stay together.
     turns = {chains: turn for turn, chains in enumerate(step.chains for step in steps)}
     return sorted(steps, key=lambda step: (sum(map(len, step.chains)), turns[step.chains]))
+
+
+def find_steps(board: Board, technique: Technique, bound: int, position: Position) -> list[Step]:
+    """Every step of a technique, with its proof, on a board that shows this position."""
+    patterns = board.patterns(technique, bound)
+    return prove(technique, bound, [to_step(technique, p.tobytes(), position) for p in patterns])

@@ -1,19 +1,23 @@
-"""Takes rounds of singles again, and keeps their steps. Five in six of a path's are those."""
+"""Takes rounds again and keeps their steps, in one call for what would take Python three each."""
 
 from fastchain.finders.layouts import FINDER, FINDINGS
+from fastchain.finders.reporting import conclude
 from fastchain.machine.jit import entry
 from fastchain.machine.layout import I64, View
 from fastchain.machine.views import address_of, call, clear, copy, local
-from fastchain.proofs.layouts import ROOM, TRAIL
+from fastchain.proofs.layouts import LOG, TRAIL
 from fastchain.sudoku.geometry import ALL_DIGITS, ALL_HOUSES, NO_CELLS
 from fastchain.sudoku.layouts import PLANES, POSITION
 from fastchain.sudoku.position import apply, write_marks
 
 
-@entry(POSITION, FINDINGS, TRAIL, I64, result=I64)
-def take_singles(position: View, found: View, trail: View, rounds: int) -> int:
-    """Make the trail's first calls, and return how many steps there are. None is there twice."""
-    placed, kept = local(PLANES), 0
+@entry(POSITION, FINDINGS, TRAIL, I64, LOG, I64, result=I64)
+def take_rounds(position: View, found: View, trail: View, rounds: int, log: View, room: int) -> int:
+    """Make the trail's first calls, and count the steps that add something to their rounds.
+
+    If a search overflows, or the log has too little `room`, the count is -1 and its round undone.
+    """
+    removed, placed, kept = local(PLANES), local(PLANES), 0
     clear(found.remove)
     clear(found.place)
     for number in range(rounds + 1):
@@ -22,20 +26,24 @@ def take_singles(position: View, found: View, trail: View, rounds: int) -> int:
         if number == rounds:
             break
         found.changed_digits, found.changed_houses = ALL_DIGITS, ALL_HOUSES
-        found.log, found.log_room, found.log_count = address_of(trail.steps[kept]), ROOM, 0
+        found.log, found.log_room, found.log_count, found.length = address_of(log), room, 0, 0
         found.clock += 1
         call(trail.calls[number][0], FINDER, (position, found, trail.calls[number][1]))
+        conclude(found)  # what a finder left open is one step with no pattern
+        found.log = 0
+        if found.overflow or found.log_count > room:
+            return -1
+        clear(removed)
         clear(placed)
-        for index in range(kept, kept + found.log_count):
-            step, news = trail.steps[index], NO_CELLS
+        for index in range(found.log_count):
+            step, news = log[index], NO_CELLS
             for digit in range(9):
-                news |= step.place[digit] & ~placed[digit]
+                news |= step.remove[digit] & ~removed[digit] | step.place[digit] & ~placed[digit]
+                removed[digit] |= step.remove[digit]
                 placed[digit] |= step.place[digit]
             if news:
-                if index != kept:
-                    copy(trail.steps[kept], step)
+                copy(trail.steps[kept], step)
                 trail.rounds[kept] = number
                 kept += 1
-        apply(position, found.remove, placed)
-    found.log = 0
+        apply(position, removed, placed)
     return kept

@@ -1,6 +1,7 @@
 """The step record, which every ladder and technique shares."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fastchain.proofs.candidates import Triple, cell_of, codes_of, digit_of, from_triple
@@ -103,7 +104,12 @@ def code_literal(code: int, on: bool) -> Literal:
     return Literal(digit_of(code), 1 << cell_of(code), on)
 
 
+@lru_cache(2 * 729)
+def _concluded(on: bool, row: int, column: int, digit: int) -> Literal:
+    return code_literal(from_triple((row, column, digit)), on)
+
+
 def conclusions(step: Step) -> list[Literal]:
     """A step's placements, and then its eliminations."""
-    placed = [code_literal(from_triple(triple), True) for triple in step.placements]
-    return placed + [code_literal(from_triple(triple), False) for triple in step.eliminations]
+    placed = [_concluded(True, *triple) for triple in step.placements]
+    return placed + [_concluded(False, *triple) for triple in step.eliminations]

@@ -17,19 +17,28 @@ from fastchain.sudoku.geometry import CELLS_OF, PEERS_OF
 Layers = list[int]
 
 
+_NODES = np.fromiter(((d, 1 << c) for d in range(9) for c in range(81)), object).reshape(9, 81)
 _SEES = np.array([[peer in PEERS_OF[cell] for peer in range(81)] for cell in range(81)])
 
 
-def _rivals(digits: np.ndarray, cells: np.ndarray, in_cells: bool) -> list[int]:
-    """For each candidate, those weakly linked to it. A loop over groups takes six times as long."""
+def _rivals(digits: np.ndarray, cells: np.ndarray, in_cells: bool) -> np.ndarray:
+    """[candidate]: the bytes of the set of those that share a group with it."""
     is_alike = digits[:, None] == digits
     linked = _SEES[cells].take(cells, axis=1) & is_alike
     if in_cells:
         linked |= (cells[:, None] == cells) & ~is_alike
-    rows = np.packbits(linked, axis=1, bitorder="little")
-    return [
-        int.from_bytes(row, "little") for row in rows.view(f"V{rows.shape[1]}").ravel().tolist()
-    ]
+    return np.packbits(linked, axis=1, bitorder="little")
+
+
+def _linked(nodes: int, edges: np.ndarray, rivals: np.ndarray | None = None) -> list[int]:
+    """[node]: its neighbours. Loops over groups and edges took a sixth of the time of `--paths`."""
+    rows, ends = np.zeros((nodes, nodes // 8 + 1), np.uint8), edges["ends"][: edges["count"]]
+    if rivals is not None:
+        rows[: len(rivals), : rivals.shape[1]] = rivals
+    others = ends[:, ::-1].ravel()
+    places = ends.ravel().astype(np.intp) * rows.shape[1] + (others >> 3)
+    np.bitwise_or.at(rows.ravel(), places, (1 << (others & 7)).astype(np.uint8))
+    return [int.from_bytes(row, "little") for row in rows.view(f"V{rows.shape[1]}")[:, 0].tolist()]
 
 
 class Tracer:
@@ -42,19 +51,12 @@ class Tracer:
         count = int(groups["count"])
         digits, cells = groups["digit"][:count], groups["cell"][:count]
         several = graph["nodes"][count : graph["node_count"]]
-        self.nodes = [
-            (d, 1 << cell) for d, cell in zip(digits.tolist(), cells.tolist(), strict=True)
-        ]
+        self.nodes: list[tuple[int, int]] = _NODES[digits, cells].tolist()
         self.nodes += zip(several["digit"].tolist(), map(unpack, several["cells"]), strict=True)
-        self.numbers = {node: number for number, node in enumerate(self.nodes)}
-        self.strong = [0] * len(self.nodes)
-        self.weak = _rivals(digits, cells, bool(RECIPES[which_graph] & IN_CELLS)) + [0] * len(
-            several
-        )
-        for linked, edges in ((self.strong, graph["strong"]), (self.weak, graph["weak"])):
-            for a, b in edges["ends"][: edges["count"]].tolist():
-                linked[a] |= 1 << b
-                linked[b] |= 1 << a
+        self.numbers = dict(zip(self.nodes, range(len(self.nodes)), strict=True))
+        rivals = _rivals(digits, cells, bool(RECIPES[which_graph] & IN_CELLS))
+        self.strong = _linked(len(self.nodes), graph["strong"])
+        self.weak = _linked(len(self.nodes), graph["weak"], rivals)
         self._from_off: dict[int, Layers] = {}
         self._loops: dict[bool, list[Chain]] = {True: [], False: []}  # by whether they are simple
 

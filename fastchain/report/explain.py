@@ -1,7 +1,7 @@
 """`explain`: the very path that gave a puzzle its rating."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,17 +19,18 @@ from fastchain.report.path_json import path_json
 from fastchain.scales.loading import LadderSource, load
 from fastchain.scales.path import Path
 from fastchain.scales.plan import load_kernels
-from fastchain.scales.scale import Scale
+from fastchain.scales.scale import Climb, Scale
 from fastchain.sudoku.arrays import as_puzzles
 
 
-def logged_paths(results: Results, rows: Iterable[int]) -> Iterator[Path]:
+def logged_paths(results: Results, rows: Sequence[int]) -> Iterator[Path]:
     """The paths of some valid rows: each round of the log, with its proofs."""
     grades, ladder, notes = Grades(results), results.scale, results.notes()
     assert results.log
-    for row in rows:
+    rounds = results.log.rounds()
+    climbs = (Climb(ladder.start(str(grades.puzzle[row])), *rounds[row]) for row in rows)
+    for row, stretches in zip(rows, ladder.paths(climbs), strict=True):
         status, text, rating = str(grades.status[row]), str(grades.puzzle[row]), grades.rating[row]
-        stretches = ladder.path(ladder.start(text), results.log.rounds(row))
         band, hardest = str(grades.band[row]) or None, str(grades.hardest[row]) or None
         shown = None if math.isnan(rating) else ladder.shown(float(rating))
         yield Path(text, ladder, status, shown, band, hardest, stretches, notes.get(row, ""))

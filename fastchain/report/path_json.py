@@ -6,27 +6,27 @@ from itertools import groupby
 
 import numpy as np
 
-from fastchain.proofs.singles import Singles
+from fastchain.proofs.rounds import Rounds
 from fastchain.report.as_json import FORMAT, step_record
 from fastchain.scales.path import Path
 from fastchain.sudoku.notation import Position, marks_text
 
 _UNREAD = Position([0] * 81, 0, 0)  # a single's words do not depend on its position
 _encode = json.JSONEncoder(check_circular=False).encode
-_MARK_BYTES = np.array([marks_text([mask]) for mask in range(512)], "S9")
+_MARK_BYTES = np.frombuffer(marks_text(range(512)).encode(), np.uint8).reshape(512, 9)
 # A technique has at most 2,187 patterns of a single, and a file repeats them endlessly. This has
 # the JSON before and after the number of the round. Without it `--paths` takes twice as long.
 _worded: dict[tuple[str, float], dict[bytes, list[str]]] = defaultdict(dict)
 
 
-def _singles(singles: Singles, notation: str) -> list[str]:
-    texts, known = [], [_worded[each.technique.name, each.rating] for each in singles.searches]
-    for index, (pattern, own) in enumerate(zip(singles.patterns, singles.rounds, strict=True)):
+def _singles(singles: Rounds, notation: str) -> list[str]:
+    texts, known = list[str](), [_worded[search.key] for search in singles.searches]
+    for pattern, own in zip(singles.patterns, singles.rounds, strict=True):
         number = str(singles.first + own)
-        if pattern not in known[own]:
-            text = _encode(step_record(singles.step(index, _UNREAD), notation))
-            known[own][pattern] = text.split(number, 1)  # no digit comes before the round's
-        texts.append(number.join(known[own][pattern]))
+        if not (around := known[own].get(pattern)):
+            text = _encode(step_record(singles.step(len(texts), _UNREAD), notation))
+            around = known[own][pattern] = text.split(number, 1)  # no digit comes before the round
+        texts.append(number.join(around))
     return texts
 
 
@@ -34,9 +34,9 @@ def path_json(path: Path, notation: str) -> str:
     positions: list[str] = []
     steps: list[str] = []
     for stretch in path.stretches:
-        if isinstance(stretch, Singles):
-            rows = _MARK_BYTES.take(stretch.marks[:-1]).view("S729")
-            positions.append(b'", "'.join(rows.ravel().tolist()).decode())
+        if isinstance(stretch, Rounds):
+            rows = _MARK_BYTES.take(stretch.marks[:-1], axis=0).reshape(-1, 729)
+            positions.append(b'", "'.join(rows).decode())
             steps += _singles(stretch, notation)
         else:
             positions += (next(own).position for _, own in groupby(stretch, lambda s: s.round))

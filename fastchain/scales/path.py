@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from fastchain.proofs.candidates import RIVALS, after, live, lowest, union
-from fastchain.proofs.singles import Singles, Stretch, steps_in
+from fastchain.proofs.rounds import Rounds, Stretch, steps_in
 from fastchain.proofs.step import Step, conclusions
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import Position
@@ -41,7 +41,7 @@ class Path:
         """The position after the last round."""
         if not self.stretches:
             return self.ladder.start(self.puzzle)
-        if isinstance(singles := self.stretches[-1], Singles):
+        if isinstance(singles := self.stretches[-1], Rounds):
             return singles.position(-1)
         last = self.rounds[-1]
         position, made = last[0].position, [each for step in last for each in conclusions(step)]

@@ -1,7 +1,7 @@
 """A scale: a way to give a puzzle a number. The layers above know every scale by this class."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
@@ -14,7 +14,7 @@ from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
 from fastchain.sudoku.notation import Position, parse_position
 
 if TYPE_CHECKING:
-    from fastchain.proofs.singles import Stretch
+    from fastchain.proofs.rounds import Stretch
     from fastchain.proofs.step import Step
 
 
@@ -32,11 +32,12 @@ class Shortcut(NamedTuple):
     passed_over: int = NO_LIMIT
 
 
-class Round(NamedTuple):
-    """A round in a driver's log: the index of its rung, and its rating in tenths."""
+class Climb(NamedTuple):
+    """A puzzle in a driver's log: for each round, the index of its rung and its tenths."""
 
-    rung: int
-    rating: int
+    start: Position
+    rungs: Sequence[int]
+    ratings: Sequence[int]
 
 
 def in_tenths(field: str, whole: bool = False) -> Score:
@@ -62,8 +63,8 @@ class Scale(Ladder, ABC):
         """The entry that grades a JOB, given this ladder as a PLAN and a thread's FINDINGS."""
 
     @abstractmethod
-    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Stretch]":
-        """The steps, with their proofs, of the rounds that the driver logged from a position."""
+    def paths(self, climbs: Iterable[Climb]) -> "Iterator[list[Stretch]]":
+        """For each climb, the steps of its rounds, with their proofs."""
 
     @abstractmethod
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
@@ -78,7 +79,7 @@ class Scale(Ladder, ABC):
         return None
 
     def path_finders(self) -> list[str]:
-        """The finders that `path` calls. Raises FastchainError if the scale has no paths."""
+        """The finders that `paths` calls. Raises FastchainError if the scale has no paths."""
         return [technique.finder for technique in self.techniques]
 
     @property

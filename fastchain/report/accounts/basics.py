@@ -1,4 +1,4 @@
-"""Singles, intersections, subsets, and the other patterns that count cells against digits."""
+"""Rounds, intersections, subsets, and the other patterns that count cells against digits."""
 
 from itertools import combinations, product
 

@@ -1,6 +1,6 @@
 """The scale of each of Berthier's ratings: the singles, and one rung whose level is the rating."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Self
@@ -19,11 +19,11 @@ from fastchain.scales.berthier.layouts import (
 )
 from fastchain.scales.ladder import Ladder, Rung
 from fastchain.scales.layouts import STUCK
-from fastchain.scales.scale import Round, Scale, Score, Shortcut, in_tenths
+from fastchain.scales.scale import Climb, Scale, Score, Shortcut, in_tenths
 from fastchain.sudoku.notation import Position
 
 if TYPE_CHECKING:
-    from fastchain.proofs.singles import Stretch
+    from fastchain.proofs.rounds import Stretch
     from fastchain.proofs.step import Step
 
 _FIXED = "as its rules are fixed by its definition"
@@ -102,10 +102,10 @@ class BerthierScale(Scale):
             )
         return super().path_finders()
 
-    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Stretch]":
+    def paths(self, climbs: Iterable[Climb]) -> "Iterator[list[Stretch]]":
         from fastchain.scales.berthier.path import chains_path  # grading needs none of its tables
 
-        return [chains_path(position, self, rounds)] if rounds else []
+        return (chains_path(self, climb) for climb in climbs)
 
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
         raise FastchainError(f"the {self.name} ladder takes no other rungs, {_FIXED}")

@@ -1,6 +1,6 @@
 """The path behind a rating on an Explainer scale."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
@@ -12,15 +12,15 @@ from fastchain.finders.layouts import PATTERN
 from fastchain.finders.workspace import before_search, overflow_error, scratch_as, workspace
 from fastchain.machine import native
 from fastchain.proofs.board import Board, to_step
-from fastchain.proofs.singles import Stretch
+from fastchain.proofs.rounds import Rounds, Stretch, runs
 from fastchain.proofs.step import Step
 from fastchain.scales.explainer.layouts import HINT
 from fastchain.scales.explainer.outlines import chains_of, with_inner
 from fastchain.scales.explainer.ratings import BATCH
 from fastchain.scales.explainer.rungs import NESTED_MODULE
 from fastchain.scales.plan import make_plan
-from fastchain.scales.scale import Scale
-from fastchain.scales.stretches import runs, singles_of
+from fastchain.scales.rounds.path import searches_of
+from fastchain.scales.scale import Climb, Scale
 from fastchain.sudoku.notation import Position
 
 _plan_of = lru_cache(8)(make_plan)
@@ -67,17 +67,17 @@ def turns(board: Board, ladder: Scale) -> Iterator[list[Step]]:
         yield steps
 
 
-def logged_path(position: Position, ladder: Scale, indices: Sequence[int]) -> list[Stretch]:
-    """The steps that the driver took with these rungs, in order."""
-    board, plan, path = Board(position), _plan_of(ladder), list[Stretch]()
-    rungs = [ladder.rungs[index] for index in indices]
-    for is_singles, run in runs(rungs):
-        if is_singles:
-            scratch_as(HINT)["at_once"] = 0
-            path.append(singles_of(board, rungs, run))
-        else:
-            path.append(_turn(board, ladder, plan, indices[run[0]], run[0] + 1))
-    return path
+def logged_paths(ladder: Scale, climbs: Iterable[Climb]) -> Iterator[list[Stretch]]:
+    plan, searches = _plan_of(ladder), searches_of(ladder)
+    for start, rungs, _ in climbs:
+        board, path = Board(start), list[Stretch]()
+        for first, run in runs([searches[index] for index in rungs]):
+            if run[0].is_single:
+                scratch_as(HINT)["at_once"] = 0
+                path.append(Rounds(board, run, first + 1))
+            else:
+                path.append(_turn(board, ladder, plan, rungs[first], first + 1))
+        yield path
 
 
 def se_path(position: Position, ladder: Scale) -> list[Step]:

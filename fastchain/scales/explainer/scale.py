@@ -1,6 +1,6 @@
 """The scale of Sudoku Explainer, for any list of its rungs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
@@ -13,11 +13,11 @@ from fastchain.scales.explainer.layouts import AS_DRAWN, RESULT
 from fastchain.scales.explainer.ratings import RIVAL
 from fastchain.scales.explainer.rungs import NESTED_MODULE
 from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
-from fastchain.scales.scale import Round, Scale, Score, Shortcut, in_tenths
+from fastchain.scales.scale import Climb, Scale, Score, Shortcut, in_tenths
 from fastchain.sudoku.notation import Position, parse_position
 
 if TYPE_CHECKING:
-    from fastchain.proofs.singles import Stretch
+    from fastchain.proofs.rounds import Stretch
     from fastchain.proofs.step import Step
 
 ORIGINAL, EXCHANGE, SUKAKU = "1.2.1.3", "1.15.10", "1.18.1"
@@ -82,12 +82,10 @@ class ExplainerScale(Scale):
     def start(self, puzzle: str) -> Position:
         return parse_position(puzzle, self.as_drawn)
 
-    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Stretch]":
-        from fastchain.scales.explainer.path import (
-            logged_path,
-        )  # it has tables that only paths need
+    def paths(self, climbs: Iterable[Climb]) -> "Iterator[list[Stretch]]":
+        from fastchain.scales.explainer.path import logged_paths  # grading needs none of it
 
-        return logged_path(position, self, [each.rung for each in rounds])
+        return logged_paths(self, climbs)
 
     def own_search(self, technique: Technique) -> "Callable[[Position], list[Step]] | None":
         """These finders give just the hint that the Java program would take."""

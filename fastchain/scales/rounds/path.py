@@ -1,41 +1,32 @@
 """The path behind a rating on a ladder that is climbed by rounds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from fastchain.proofs.board import Board
 from fastchain.proofs.proving import prove
-from fastchain.proofs.singles import Stretch
-from fastchain.proofs.step import Step
-from fastchain.scales.ladder import Ladder, Rung
-from fastchain.scales.stretches import runs, singles_of
+from fastchain.proofs.rounds import Rounds, Search, Stretch, runs
+from fastchain.scales.ladder import Ladder
+from fastchain.scales.scale import Climb
 from fastchain.sudoku.notation import Position
 
 
-def _adding_something(steps: list[Step]) -> Iterator[Step]:
-    """Leave out each step whose whole effect the earlier ones have, such as a single seen twice."""
-    done: set[tuple[int, int, int]] = set()
-    for step in steps:
-        effect = {*step.eliminations, *step.placements}
-        if not effect <= done:
-            done |= effect
-            yield step
+def rounds_path(position: Position, searches: Sequence[Search]) -> list[Stretch]:
+    """The steps, with their proofs, of one round of each search in turn."""
+    board, path = Board(position), list[Stretch]()
+    for first, run in runs(searches):
+        rounds, own = Rounds(board, run, first + 1), run[0]
+        path.append(rounds if own.is_single else prove(own.technique, own.bound, rounds.steps()))
+    return path
 
 
-def _round(board: Board, rung: Rung, number: int) -> list[Step]:
-    technique, bound, position = rung.technique, rung.bound, board.position()
-    patterns = board.patterns(technique, bound)
-    steps = prove(technique, bound, patterns, position, number, rung.rating / 10)
-    board.apply(patterns)
-    return list(_adding_something(steps))
+def searches_of(ladder: Ladder) -> list[Search]:
+    return [Search(rung.technique, rung.bound, rung.rating / 10) for rung in ladder.rungs]
 
 
-def rounds_path(position: Position, rungs: Sequence[Rung]) -> list[Stretch]:
-    """The steps, with their proofs, of one round of each rung in turn."""
-    board = Board(position)
-    return [
-        singles_of(board, rungs, run) if is_singles else _round(board, rungs[run[0]], run[0] + 1)
-        for is_singles, run in runs(rungs)
-    ]
+def rounds_paths(ladder: Ladder, climbs: Iterable[Climb]) -> Iterator[list[Stretch]]:
+    searches = searches_of(ladder)
+    for start, rungs, _ in climbs:
+        yield rounds_path(start, [searches[index] for index in rungs])
 
 
 def position_after(position: Position, ladder: Ladder) -> Position:

@@ -1,6 +1,6 @@
 """The scale of every ladder file, `core`, `standard` and `full` among them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, ClassVar, Self
@@ -9,11 +9,10 @@ from fastchain.finders.catalogue import CATALOGUE, select
 from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
 from fastchain.scales.layouts import LANE_SINGLES
 from fastchain.scales.rounds.layouts import RESULT
-from fastchain.scales.scale import Round, Scale, Score, in_tenths
-from fastchain.sudoku.notation import Position
+from fastchain.scales.scale import Climb, Scale, Score, in_tenths
 
 if TYPE_CHECKING:
-    from fastchain.proofs.singles import Stretch
+    from fastchain.proofs.rounds import Stretch
 
 _STRONGER = {"forcing-net": ["nested-net"]}
 
@@ -43,10 +42,10 @@ class RoundsScale(Scale):
     def quick_rungs(self) -> int:
         return len(list(takewhile(lambda rung: rung.technique.is_quick, self.rungs)))
 
-    def path(self, position: Position, rounds: Sequence[Round]) -> "list[Stretch]":
-        from fastchain.scales.rounds.path import rounds_path  # grading needs none of its tables
+    def paths(self, climbs: Iterable[Climb]) -> "Iterator[list[Stretch]]":
+        from fastchain.scales.rounds.path import rounds_paths  # grading needs none of its tables
 
-        return rounds_path(position, [self.rungs[each.rung] for each in rounds])
+        return rounds_paths(self, climbs)
 
     def stronger_than(self, base: Ladder) -> Mapping[str, Sequence[str]]:
         """Where a pattern loses a candidate, a simpler one does its work. Not so in uniqueness."""

@@ -1,14 +1,13 @@
 """What `solve` runs. As a scale, it reads, writes, resumes and spreads as `grade` does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar, NoReturn
 
 from fastchain.errors import FastchainError
 from fastchain.machine.layout import I16, U8, record
 from fastchain.scales.ladder import Ladder, Rung
-from fastchain.scales.scale import Round, Scale, Score
+from fastchain.scales.scale import Climb, Scale, Score
 from fastchain.sudoku.layouts import GRID
-from fastchain.sudoku.notation import Position
 
 
 class Solving(Scale):
@@ -18,7 +17,7 @@ class Solving(Scale):
     turn = "search"
     few_rows, task_rows = 64, 8192
 
-    def path(self, position: Position, rounds: Sequence[Round]) -> NoReturn:
+    def paths(self, climbs: Iterable[Climb]) -> Iterator[list]:
         raise FastchainError("a search has no path")
 
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> NoReturn:

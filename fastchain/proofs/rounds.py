@@ -1,0 +1,101 @@
+"""Rounds taken again, and kept as the kernels' records until someone wants them as steps."""
+
+import struct
+import threading
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+
+import numpy as np
+
+from fastchain.finders.catalogue import Technique
+from fastchain.finders.layouts import FINDER, PATTERN
+from fastchain.finders.workspace import before_search, overflow_error, workspace
+from fastchain.machine import native
+from fastchain.machine.layout import allocate, unpack
+from fastchain.proofs.board import Board, to_step
+from fastchain.proofs.candidates import ALL_CELLS
+from fastchain.proofs.layouts import TAKE_ROUNDS, TRAIL
+from fastchain.proofs.step import Step
+from fastchain.sudoku.notation import Position
+
+_SINGLES = ("basics:full_house", "basics:hidden_single", "basics:naked_single")
+
+
+class _Memory(threading.local):
+    def __init__(self) -> None:
+        self.trail = allocate(TRAIL)
+        self.marks, self.open, self.rounds = (self.trail[n] for n in ("marks", "open", "rounds"))
+        self.calls = self.trail["calls"].data.cast("B")
+        self.steps = self.trail["steps"].view(f"V{PATTERN.size}")
+        self.log = np.empty(4 * 81, PATTERN.dtype)  # enough for singles: by cell, and by house
+
+
+_memory = _Memory()
+
+
+class Search:
+    """A rung made ready, with its rating as steps give it."""
+
+    def __init__(self, technique: Technique, bound: int, rating: float) -> None:
+        self.technique, self.bound, self.rating = technique, bound, rating
+        self.is_single = technique.account in _SINGLES
+        self.key = technique.name, rating
+        self.call = struct.pack("qq", native.entry_address(technique.finder, FINDER), bound)
+
+
+class Rounds:
+    """Takes on a board one round of any search, or several of singles, numbered from `first`.
+
+    `patterns` has the bytes of each step's PATTERN, and `rounds` the index of its search. A step
+    whose whole effect earlier ones have is left out. `marks` has each position, and the end.
+    """
+
+    def __init__(self, board: Board, searches: Sequence[Search], first: int) -> None:
+        self.searches, self.first, self._board = searches, first, board
+        memory, found, take, size = (
+            _memory,
+            workspace.found,
+            native.function(TAKE_ROUNDS),
+            len(searches),
+        )
+        calls = b"".join([search.call for search in searches])
+        memory.calls[: len(calls)] = calls
+        before_search(found)
+        while (
+            count := take(board.record, found, memory.trail, size, memory.log, len(memory.log))
+        ) < 0:
+            if found["overflow"]:
+                raise overflow_error(searches[0].technique.name, board.position())
+            memory.log = np.empty(found["log_count"], PATTERN.dtype)
+        self.patterns: list[bytes] = memory.steps[:count].tolist()
+        self.rounds: list[int] = memory.rounds[:count].tolist()
+        self.marks, self._open = memory.marks[: size + 1].copy(), memory.open[: size + 1].copy()
+
+    def position(self, index: int) -> Position:
+        placed, board = ALL_CELLS & ~unpack(self._open[index]), self._board
+        return Position(self.marks[index].tolist(), placed, board.given, board.from_candidates)
+
+    def step(self, index: int, position: Position) -> Step:
+        search, number = self.searches[self.rounds[index]], self.first + self.rounds[index]
+        return to_step(search.technique, self.patterns[index], position, number, search.rating)
+
+    def steps(self) -> list[Step]:
+        positions = list(map(self.position, range(len(self.searches))))
+        return [self.step(index, positions[own]) for index, own in enumerate(self.rounds)]
+
+
+Stretch = list[Step] | Rounds  # some whole rounds of a path; as Rounds, only singles
+
+
+def steps_in(stretches: Sequence[Stretch]) -> list[Step]:
+    return [s for each in stretches for s in (each if isinstance(each, list) else each.steps())]
+
+
+def runs(searches: Sequence[Search]) -> Iterator[tuple[int, list[Search]]]:
+    """A path's stretches, each with its first index: runs of singles, and every other round."""
+    first = 0
+    for are_singles, group in groupby(searches, attrgetter("is_single")):
+        run = list(group)
+        yield from [(first, run)] if are_singles else enumerate(([each] for each in run), first)
+        first += len(run)
