@@ -21,7 +21,7 @@ from fastchain.proofs.layouts import PATH_ENTRIES
 from fastchain.runs.chunks import Work, graded
 from fastchain.runs.excluding import read_excluded
 from fastchain.runs.request import Request
-from fastchain.runs.resuming import Journal, Progress
+from fastchain.runs.resuming import WITH_GROUPS, Journal, Progress, began_without_groups
 from fastchain.runs.selecting import Selector
 from fastchain.runs.skipping import Skipped
 from fastchain.scales.measures import scales_among
@@ -48,7 +48,8 @@ class Batch:
         request.check()
         ladder, is_logged = request.ladder, bool(request.paths or request.steps)
         threads = 1 if request.cluster or request.paths else request.threads
-        hints = Hints(request.column, request.encoding)
+        with_groups = not (request.resume and began_without_groups(request.output or ""))
+        hints = Hints(request.column, request.encoding, with_groups=with_groups)
         self._inputs = Inputs(request.inputs, hints)
         compares = request.unique or bool(request.exclude)
         others = [SPLIT, PRINT_ROWS, *[MINIMISE] * (compares or request.canonical)]
@@ -72,7 +73,7 @@ class Batch:
         excluded, digest = None, None
         if request.exclude:
             excluded, digest = read_excluded(request.exclude, hints, say)
-        self._also_decisive = {"--exclude": digest}
+        self._also_decisive = {"--exclude": digest, WITH_GROUPS: with_groups or None}
         lists_faults = "note" in names and not wanted
         self._selector = Selector(request, say, lists_faults, checks_pipe, excluded)
         self._expected_rows: int | None = None

@@ -6,6 +6,7 @@ run ends, then, cutting the partial files back to its marks gives the state afte
 
 import hashlib
 import json
+import os
 import threading
 import time
 import zlib
@@ -25,6 +26,7 @@ from fastchain.formats.write.table import puzzle_column
 from fastchain.machine.replacing import remove, replace_content
 
 FORMAT = 1
+WITH_GROUPS = "the reading of groups"  # in `run`, unless that began on the first release
 _INTERVAL = 0.25  # seconds between records
 
 
@@ -68,6 +70,16 @@ def fingerprint(given: Input) -> str:
 def _digest(path: str) -> str:
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def began_without_groups(output: str) -> bool:
+    """Whether a stopped run has no columns for the groups in JSON and XML, and must go on so."""
+    path = os.path.realpath(output)
+    try:
+        stored = json.loads(Path(f"{path}.resume").read_bytes())
+        return os.path.exists(f"{path}.partial") and not stored["run"].get(WITH_GROUPS)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return False  # `Journal.restore` says what is wrong
 
 
 class Journal:

@@ -8,6 +8,7 @@ import numpy as np
 from fastchain.formats.blocks import Block, Column
 from fastchain.formats.layouts import FULL_GRID, NO_PUZZLE, OPEN_GRID
 from fastchain.formats.read.fields import names_solutions, read_field, scan_puzzles
+from fastchain.formats.read.spellings import resembles_puzzle
 from fastchain.grading.results import Results
 from fastchain.sudoku.geometry import cell_name
 
@@ -23,10 +24,11 @@ def _claims(name: str, column: Column, results: Results) -> Iterator[tuple[int, 
     grids, kinds = scan_puzzles(column)
     solutions, givens = results.records["solution"], results.puzzles.givens
     if names_solutions(name):
-        claimed, block = is_long, Block(grids, kinds)
+        claimed, block = is_long.copy(), Block(grids, kinds)
         for row in np.flatnonzero(is_long & (kinds == NO_PUZZLE)).tolist():
             grids.givens[row] = 0
             read_field(block, row, column[row])
+            claimed[row] = resembles_puzzle(column[row])  # else words, such as a worked solution
     else:
         claimed = is_long & (kinds == FULL_GRID)
     if not claimed.any():

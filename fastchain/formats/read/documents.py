@@ -11,6 +11,7 @@ from fastchain.errors import FastchainError
 from fastchain.formats.blocks import NoPuzzlesError, Source
 from fastchain.formats.read import limits
 from fastchain.formats.read.grids import grids_in, read_free_text
+from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.picking import puzzles_in
 from fastchain.formats.read.streams import Stream, Text, read_whole
 from fastchain.formats.read.trees import (
@@ -68,7 +69,9 @@ def _line_records(number: int, line: bytes) -> list[Record]:
         if text.count("[") + text.count("{") > 1:
             check_depth(value)
             if not is_record(value) and (lists := collections(value)):
-                return [Record(number, flattened(item)) for _, items in lists for item in items]
+                return [
+                    Record(number, flattened(i), None, f.around) for f in lists for i in f.items
+                ]
     except json.JSONDecodeError as error:
         return [Record.broken(number, text, f"not valid JSON at column {error.colno}")]
     except FastchainError as error:
@@ -92,7 +95,7 @@ def _is_one_a_line(head: bytes) -> bool:
         whole = sum(line.startswith(b"{") and line.rstrip().endswith(b"}") for line in lines)
         return lines[0].startswith(b'{"') and 2 * whole >= len(lines) > 1
     check_depth(first)
-    return len(lines) > 1 or [items for _, items in collections(first)] == [[first]]
+    return len(lines) > 1 or [found.items for found in collections(first)] == [[first]]
 
 
 def _whole(text: Text) -> bytes:
@@ -113,20 +116,20 @@ def _as_free_text(data: bytes, error: FastchainError, is_broken: bool = False) -
     return read_free_text(text, is_code=True)
 
 
-def _read_tree(tree: Any, data: bytes, column: str | None) -> Source:
+def _read_tree(tree: Any, data: bytes, hints: Hints) -> Source:
     try:
-        return read_tree(tree, column)
+        return read_tree(tree, hints)
     except NoPuzzlesError as error:
         return _as_free_text(data, error)
 
 
-def read_json(text: Text, column: str | None) -> Source:
+def read_json(text: Text, hints: Hints) -> Source:
     while not text.whole_lines.strip() and len(text.head) <= limits.LINE_BYTES and not text.ended:
         text.read_ahead()
     if _is_one_a_line(text.whole_lines):
         known = next(_batches(iter([text.whole_lines.splitlines()])))
         try:
-            return read_records(known, _batches(text.lines()), column)
+            return read_records(known, _batches(text.lines()), hints)
         except NoPuzzlesError:
             if not grids_in(text.whole_lines):
                 raise
@@ -140,7 +143,7 @@ def read_json(text: Text, column: str | None) -> Source:
         why = FastchainError(f"not valid JSON at line {line}, column {error.colno}: {error.msg}")
         is_cut = data.count(b"[") + data.count(b"{") > data.count(b"]") + data.count(b"}")
         return _as_free_text(data, why, is_cut or bool(re.search(rb'"\s*:', data)))
-    return _read_tree(tree, data, column)
+    return _read_tree(tree, data, hints)
 
 
 class _TreeBuilder:
@@ -176,7 +179,7 @@ def _refuse_entity(*_: Any) -> None:
     raise FastchainError("the XML declares entities, which can expand without limit")
 
 
-def read_xml(text: Text, column: str | None) -> Source:
+def read_xml(text: Text, hints: Hints) -> Source:
     builder, parser = _TreeBuilder(), expat.ParserCreate("utf-8")
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
@@ -187,4 +190,4 @@ def read_xml(text: Text, column: str | None) -> Source:
     except expat.ExpatError as error:
         is_page = _OPENS_PAGE.match(data) is not None
         return _as_free_text(data, FastchainError(f"not valid XML: {error}"), not is_page)
-    return _read_tree(builder.open[0][0], data, column)
+    return _read_tree(builder.open[0][0], data, hints)

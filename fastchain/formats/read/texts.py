@@ -26,7 +26,7 @@ def read_text(stream: Stream, hints: Hints, is_part: bool) -> Source:
     text, column = Text(stream, hints.encoding), hints.column
     while True:
         text.read_ahead()
-        if source := _as_document(text, column):
+        if source := _as_document(text, hints):
             return source
         if len(text.head) > limits.LINE_BYTES:
             for number, line in enumerate(text.head.splitlines(), 1):
@@ -48,14 +48,14 @@ def _past_limit(text: Text, why: str, is_part: bool) -> FastchainError:
     return FastchainError(why)
 
 
-def _as_document(text: Text, column: str | None) -> Source | None:
+def _as_document(text: Text, hints: Hints) -> Source | None:
     if b"{" not in text.head and b"[" not in text.head and b"<" not in text.head:
         return None
     from fastchain.formats.read import documents
 
     if documents.is_json(text.head):
-        return documents.read_json(text, column)
-    return documents.read_xml(text, column) if documents.is_xml(text.head) else None
+        return documents.read_json(text, hints)
+    return documents.read_xml(text, hints) if documents.is_xml(text.head) else None
 
 
 def _free_text(text: Text, is_code: bool) -> Source:

@@ -3,16 +3,17 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fastchain.errors import FastchainError
 from fastchain.formats.blocks import BLOCK_ROWS, Block, Column, Source
 from fastchain.formats.read import limits
+from fastchain.formats.read.enclosing import MOST_FIELDS, column_names, within
 from fastchain.formats.read.fields import (
     SAMPLE_ROWS,
     candidates,
@@ -23,6 +24,7 @@ from fastchain.formats.read.fields import (
     read_field,
     without_solutions,
 )
+from fastchain.formats.read.hints import Hints
 from fastchain.formats.read.picking import puzzles_in
 from fastchain.formats.read.spellings import resembles_puzzle
 
@@ -39,6 +41,7 @@ class Record:
     line: int
     fields: dict[str, Any]
     fault: str | None = None
+    around: Mapping[str, Any] = field(default_factory=dict)  # the fields of its groups
 
     @classmethod
     def broken(cls, line: int, text: str, fault: str) -> "Record":
@@ -155,7 +158,7 @@ def _by_columns(node: dict) -> list[dict] | None:
 def flattened(value: Any, prefix: str = "") -> dict[str, Any]:
     """A record's fields, with nested keys joined by dots."""
     if _is_row(value):
-        return {f"column_{number}": field for number, field in enumerate(value, 1)}
+        return {f"column_{number}": item for number, item in enumerate(value, 1)}
     if not isinstance(value, dict):
         return {_BARE: value}
     fields: dict[str, Any] = {}
@@ -205,10 +208,33 @@ def _is_group(item: Any, column: str | None) -> bool:
     return len(puzzles) > 1 and not any(map(names_puzzles, item))
 
 
-def _collections(node: Any, path: str, column: str | None) -> Iterator[tuple[str, list]]:
+class Found(NamedTuple):
+    """A list of records, with the fields of the groups around it."""
+
+    path: str
+    items: list
+    around: Mapping[str, Any]
+
+
+def _about(node: dict, outer: Mapping[str, Any]) -> Mapping[str, Any]:
+    """What a mapping says of the records inside it, such as their level."""
+    if len(node) > MOST_FIELDS:
+        return outer
+    own = {k: v for k, v in node.items() if not resembles_puzzle(k) and not _has_puzzles(v)}
+    return within(outer, flattened(own))
+
+
+def _collections(
+    node: Any, path: str, column: str | None, around: Mapping[str, Any]
+) -> Iterator[Found]:
     if isinstance(node, dict):
-        if records := _by_columns(node) or _keyed(node, column):
-            yield path, records
+        if records := _by_columns(node):
+            yield Found(path, records, around)
+            return
+        if records := _keyed(node, column):
+            yield Found(
+                path, records, around if len(records) == len(node) else _about(node, around)
+            )
             return
         further = {key: value for key, value in node.items() if _has_further([value])}
         own = {key: value for key, value in node.items() if key not in further}
@@ -218,11 +244,12 @@ def _collections(node: Any, path: str, column: str | None) -> Iterator[tuple[str
             first = next(key for key, value in own.items() if _is_puzzle(value))
         else:
             first, further = None, node
+        inside = _about(node, around) if further else around
         for key, value in node.items():
             if key == first:
-                yield path, [own]
+                yield Found(path, [own], around)
             elif key in further:
-                yield from _collections(value, f"{path}.{key}" if path else key, column)
+                yield from _collections(value, f"{path}.{key}" if path else key, column, inside)
     elif isinstance(node, list) and not _is_puzzle(node):
         # Keys that several items have are columns, whatever they hold.
         shapes = Counter(keys := [tuple(item) if isinstance(item, dict) else () for item in node])
@@ -235,40 +262,40 @@ def _collections(node: Any, path: str, column: str | None) -> Iterator[tuple[str
             if has_records and (is_one or not _has_unsolved(item)):
                 run.append(item)  # faulty records stay among the others
             else:
-                yield from [(path, run)] if run else []
-                yield from _collections(item, path, column)
+                yield from [Found(path, run, around)] if run else []
+                yield from _collections(item, path, column, around)
                 run = []
-        yield from [(path, run)] if run else []
+        yield from [Found(path, run, around)] if run else []
     elif (
         isinstance(node, str)
         and len(node) > 81
         and len(found := puzzles_in(node)) > _is_puzzle(node)
     ):
-        yield path, [node] if len("".join(node.split())) in (81, 729) else found
+        yield Found(path, [node] if len("".join(node.split())) in (81, 729) else found, around)
     elif _is_puzzle(node):
-        yield path, [node]
+        yield Found(path, [node], around)
 
 
-def collections(tree: Any, column: str | None = None) -> list[tuple[str, list]]:
-    """Each list of records in a tree, with its path. One with only full grids has solutions."""
-    found = list(_collections(tree, "", column))
-    return [(path, items) for path, items in found if any(map(_has_unsolved, items))] or found
+def collections(tree: Any, column: str | None = None) -> list[Found]:
+    """Each list of records in a tree. One with only full grids has solutions."""
+    found = list(_collections(tree, "", column, {}))
+    return [each for each in found if any(map(_has_unsolved, each.items))] or found
 
 
-def read_tree(tree: Any, column: str | None) -> Source:
+def read_tree(tree: Any, hints: Hints) -> Source:
     """The records of a whole document, numbered from 1. `group` tells several lists apart."""
     check_depth(tree)
-    found = collections(tree, column)
-    grouped = len({path for path, _ in found}) > 1
+    found = collections(tree, hints.column)
+    grouped = len({each.path for each in found}) > 1
     rows = (
-        {"group": path} | flattened(item) if grouped else flattened(item)
-        for path, items in found
+        ({"group": path} | flattened(item) if grouped else flattened(item), around)
+        for path, items, around in found
         for item in items
     )
-    records = [Record(number, fields) for number, fields in enumerate(rows, 1)]
+    records = [Record(line, own, None, around) for line, (own, around) in enumerate(rows, 1)]
     if tree == []:
         return Source([], iter(()))
-    source = read_records(records, [records], column)
+    source = read_records(records, [records], hints)
     source.rows = len(records)
     return source
 
@@ -279,28 +306,40 @@ def _column(records: Sequence[Record], key: str) -> Column:
 
 
 def read_records(
-    known: Sequence[Record], batches: Iterable[Sequence[Record]], column: str | None
+    known: Sequence[Record], batches: Iterable[Sequence[Record]], hints: Hints
 ) -> Source:
     """Rows from records. The columns are the keys that the `known` records have."""
     sound = [record for record in known if not record.fault]
     keys = list(dict.fromkeys(key for record in sound for key in record.fields))
     names = distinct_names(keys)
     found = candidates([_column(sound[:SAMPLE_ROWS], key) for key in keys])
-    puzzle_keys = keys[choose(found, names, column)]
+    puzzle_keys = keys[choose(found, names, hints.column)]
     kept = {key: name for key, name in zip(keys, names, strict=True) if key != _BARE}
+    groups = {id(record.around): record.around for record in sound if hints.with_groups}
+    inherited = column_names(groups.values(), kept.values())
     blocks = (
-        _block(batch[start : start + BLOCK_ROWS], puzzle_keys, kept)
+        _block(batch[start : start + BLOCK_ROWS], puzzle_keys, kept, inherited)
         for batch in batches
         for start in range(0, len(batch), BLOCK_ROWS)
     )
-    return Source(list(kept.values()), blocks if kept else without_solutions(blocks))
+    return Source(
+        [*kept.values(), *inherited.values()], blocks if kept else without_solutions(blocks)
+    )
 
 
-def _block(records: Sequence[Record], puzzle_keys: list[str], kept: dict[str, str]) -> Block:
+def _block(
+    records: Sequence[Record],
+    puzzle_keys: list[str],
+    kept: dict[str, str],
+    inherited: dict[str, str],
+) -> Block:
     columns = {key: _column(records, key) for key in {*kept, *puzzle_keys}}
     lines = np.array([record.line for record in records], np.int64)
     block = read_columns([columns[key] for key in puzzle_keys], lines)
     block.columns = {name: columns[key] for key, name in kept.items()}
+    for key, name in inherited.items():
+        values = [record.around.get(key) for record in records]
+        block.columns[name] = Column.of(map(as_text, values), values)
     for row, record in enumerate(records):
         if record.fault:
             block.puzzles.faults[row], block.originals[row] = record.fault, record.fields[_BARE]
