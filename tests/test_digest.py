@@ -51,7 +51,9 @@ def digest(ladder):
     grades = fastchain.grade(puzzles(), ladder)
     columns = [grades.rating, grades.hardest, grades.effort, grades.pearl, grades.diamond]
     rows = [column.tolist() for column in (*columns, *grades.counts.values())]
-    text = json.dumps([rows, fastchain.stats(puzzles(), ladder).to_dict()])
+    stats = fastchain.stats(puzzles(), ladder).to_dict()
+    del stats["families"], stats["intervals"]  # the first release had all the rest
+    text = json.dumps([rows, stats])
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 

@@ -208,14 +208,14 @@ def test_threads_change_nothing(grade):
 
 
 def test_paths_are_written_for_the_sound_rows(grade, tmp_path):
-    from fastchain.report.explain import path_json
-
     grade("--paths", "p.jsonl", "--limit", 3, text=f"{EASY}\n1\n{HARD}\n{EXPERT}\n", status=1)
-    ladder = fastchain.Grader().ladder
-    assert list(map(json.loads, (tmp_path / "p.jsonl").read_text().splitlines())) == [
-        json.loads(json.dumps({"file": "in", "line": line} | path_json(puzzle, ladder)))
-        for line, puzzle in ((1, EASY), (3, HARD))
-    ]
+    written = list(map(json.loads, (tmp_path / "p.jsonl").read_text().splitlines()))
+    assert [(path["file"], path["line"]) for path in written] == [("in", 1), ("in", 3)]
+    for path, puzzle in zip(written, (EASY, HARD), strict=True):
+        steps = fastchain.explain(puzzle)
+        assert path["steps"] == [step.to_dict() for step in steps]
+        assert path["positions"] == list({step.round: step.position for step in steps}.values())
+        assert path["end"].replace(".", "") == fastchain.solve(puzzle).solution[0]
 
 
 @pytest.mark.parametrize("kind", ["csv", "tsv", "jsonl", "parquet", "csv.gz"])

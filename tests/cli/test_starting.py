@@ -67,7 +67,8 @@ def test_a_terminal_gets_a_progress_bar_while_kernels_compile(tmp_path):
     [
         "grade corpora/hard.txt --limit 1 --also se --unique --paths {out}",
         "stats corpora/techniques.csv",
-        "coverage {easy} --ladder core",
+        "coverage {easy} --ladder core --csv",
+        "solve {easy} --exclude corpora/hard.txt",
         "explain {easy} --ladder se",
         "find singles {easy}",
         "plot {easy} --after basics",
@@ -105,8 +106,10 @@ def test_the_public_names_and_their_arguments():
     functions = {
         "grade": f"puzzles {ladder} threads candidates also",
         "Grader": f"{ladder} threads also",
-        "stats": f"puzzles {ladder} threads candidates",
-        "coverage": f"puzzles {ladder} threads base candidates",
+        "stats": f"puzzles {ladder} threads candidates by also",
+        "coverage": f"puzzles {ladder} threads base candidates by needed",
+        "paths": f"puzzles {ladder} threads candidates",
+        "solve": "puzzles threads candidates",
         "generate": f"n seed {ladder} threads {filters} symmetry clues pattern timeout",
         "explain": f"puzzle {ladder}",
         "find": "position technique max_links ladder",
@@ -116,7 +119,7 @@ def test_the_public_names_and_their_arguments():
         "plot": "position digits after",
     }
     others = "Coverage FastchainError Grades PuzzleFile Stats Step UnsoundStepError __version__"
-    assert set(fastchain.__all__) == {*functions, *others.split()}
+    assert set(fastchain.__all__) == {*functions, *others.split(), "Paths", "Solutions"}
     assert all(getattr(fastchain, name) for name in fastchain.__all__)
     for name, arguments in functions.items():
         assert list(inspect.signature(getattr(fastchain, name)).parameters) == arguments.split()

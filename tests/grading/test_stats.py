@@ -1,25 +1,23 @@
-"""`stats` and `coverage`, against what plain grading gives."""
+"""`stats`, against what plain grading gives."""
 
 import json
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import fastchain
+from fastchain.cli.main import main
+from fastchain.grading.shares import Share
 from fastchain.scales.loading import load
 from fastchain.sudoku.notation import parse_position
 from tests.reference.grid import Grid
 from tests.support import EASY, ROOT, corpus, puzzles, run
 
 RANDOM = ROOT / "corpora" / "random.txt"
-
-
-def solved(some, ladder, **options):
-    return (fastchain.grade(some, ladder, **options).status == "solved").mean()
 
 
 def test_stats_count_what_grade_gives():
@@ -89,51 +87,6 @@ def test_output_never_replaces_an_input(tmp_path):
     assert (tmp_path / "in.txt").read_text() == EASY
 
 
-@pytest.mark.parametrize("ladder", ["standard", "se"])
-def test_coverage_equals_grading_again(ladder):
-    some = puzzles()[:: 1 if ladder == "standard" else 16]
-    result, grades, whole = (
-        fastchain.coverage([*some, "bad"], ladder),
-        fastchain.grade(some, ladder),
-        load(ladder),
-    )
-    assert result.base_solved == solved(some, ladder, only="basics")
-    for name, shares in result.techniques.items():
-        last = max(i for i, rung in enumerate(whole.rungs) if rung.technique.name == name)
-        prefix = replace(whole, rungs=whole.rungs[: last + 1])
-        assert shares.cumulative == solved(some, prefix), name
-        assert shares.used == (grades.counts[name] > 0).mean(), name
-        without = np.nan_to_num(fastchain.grade(some, ladder, without=name).rating, nan=99)
-        assert shares.needed == (without > grades.rating).mean(), name
-        if "nested" not in name or name == "nested-chain":
-            assert shares.alone == solved(some, ladder, only=["basics", name]), name
-    for name, curve in result.loops.items():
-        for links in (6, 9, 24):
-            assert curve[links] == solved(some, ladder, only=["basics", name], max_links=links)
-
-
-def test_coverage_keeps_to_the_limit():
-    result = fastchain.coverage(puzzles(), "core", max_rating=7.1)
-    assert result.techniques["forcing-net"].alone == result.base_solved
-    assert max(result.loops["nice-loop"]) == 8
-
-
-def test_another_base():
-    result = fastchain.coverage(puzzles(), only="xy-wing", base="singles")
-    assert result.base == ["full-house", "hidden-single", "naked-single"]
-    assert result.techniques["xy-wing"].alone == solved(puzzles(), "standard", only="xy-wing")
-
-
-def test_stuck_positions_read_back(tmp_path):
-    stuck = tmp_path / "stuck.txt"
-    result = run("coverage", RANDOM, "--only", "basics", "--stuck", stuck, "--json")
-    positions = stuck.read_text().split()
-    assert len(positions) == json.loads(result.stdout)["statuses"]["stuck"] > 0
-    assert not any(fastchain.find(position, "basics") for position in positions[:50])
-    assert set(fastchain.grade(fastchain.read(stuck)).status) == {"solved"}
-    assert "solved alone" in run("coverage", RANDOM, "--ladder", "core").stdout
-
-
 def test_a_table_graded_on_se_keeps_its_last_techniques(tmp_path):
     hard = ROOT / "corpora" / "hard.txt"
     run("grade", hard, "--ladder", "se", "--counts", "-o", tmp_path / "graded.csv")
@@ -143,3 +96,48 @@ def test_a_table_graded_on_se_keeps_its_last_techniques(tmp_path):
         n: c.rounds for n, c in fresh.items()
     }
     assert read["dynamic-chain"]["rounds"] > 0
+
+
+def test_a_family_counts_each_puzzle_once():
+    family, grades = fastchain.stats(puzzles()).families["wings"], fastchain.grade(puzzles())
+    names = load("standard").names_among("wings")
+    rounds = sum(grades.counts[name] for name in names)
+    expected = (rounds > 0).sum(), np.isin(grades.hardest, names).sum(), rounds.sum()
+    assert (family.puzzles, family.hardest, family.rounds) == expected
+
+
+@pytest.mark.parametrize(
+    ("hits", "total", "interval"),
+    [(81, 263, [0.2553, 0.3662]), (0, 20, [0, 0.1611]), (29, 29, [0.8830, 1]), (0, 0, [0, 1])],
+)
+def test_wilson_intervals(hits, total, interval):
+    assert Share(hits, total).interval == pytest.approx(interval, abs=5e-5)
+
+
+def test_another_ladder_beside_the_first():
+    stats = fastchain.stats([*puzzles(), "bad"], "core", max_rating=7.2, also="se")
+    frame = fastchain.grade(puzzles(), "core", max_rating=7.2, also="se").to_pandas()
+    ranks = frame[["rating", "se"]].dropna().rank()
+    record = stats.to_dict()["also"]["se"]
+    assert record["spearman"] == pytest.approx(ranks.corr().iloc[0, 1])
+    assert record["rated"] == len(ranks) == 400 - sum(record["table"][""].values()) < 400
+    assert record["table"]["2.3"]["2.0"] == ((frame.rating == 2.3) & (frame.se == 2)).sum() > 0
+    assert fastchain.stats(EASY, also="se").correlations == {"se": None}
+
+
+def test_a_dropped_ladder_is_named(capsys):
+    assert main(["stats", EASY, "--ladder", "se", "--ladder", "core"]) == 0
+    out, err = capsys.readouterr()
+    assert "on core" in out and "--ladder se is dropped" in err and "--also" in err
+
+
+@pytest.mark.parametrize("command", ["stats", "coverage"])
+def test_the_tidy_table_is_the_same_in_csv_and_pandas(command, tmp_path):
+    some, out = puzzles()[:40], tmp_path / "out.csv"
+    assert main([command, *some, "--ladder", "core", "--by", "clues", "-o", str(out)]) == 0
+    result = getattr(fastchain, command)(some, "core", by="clues")
+    frame, written = result.to_pandas(), pd.read_csv(out, dtype={"group": str})
+    pd.testing.assert_frame_equal(frame, written.fillna({"name": ""}), check_dtype=False)
+    used = frame.query("name == 'pointing' and measure in ('used', 'puzzles')")
+    assert used["count"].sum() == (fastchain.grade(some, "core").counts["pointing"] > 0).sum()
+    assert (used.low <= used.share).all() and (used.share <= used.high).all()

@@ -96,7 +96,7 @@ def test_a_report_compares_files_and_keeps_their_names_as_text(command, files, t
     page = made(tmp_path, command, *files, "--ladder", ladder)
     (charts, summary, examples), console = browse(page, script)
     assert not console
-    assert len(charts) == (3 if command == "stats" else 6)
+    assert len(charts) == (4 if command == "stats" else 9)
     assert all("plain.txt" in c and ODD_NAME[-39:] in c for c in charts)
     assert ODD_NAME in summary and f"{MARKUP}, version 7" in summary
     counts = fastchain.grade(puzzles()[:50], "core").counts
@@ -106,9 +106,7 @@ def test_a_report_compares_files_and_keeps_their_names_as_text(command, files, t
 
 def test_pages_with_little_to_show(files, tmp_path):
     assert main(["grade", files[0], "--counts", "-o", "graded.csv"]) == 0
-    assert "does not record their lengths" in made(tmp_path, "stats", "graded.csv").read_text(
-        "utf-8"
-    )
+    assert "which has no lengths" in made(tmp_path, "stats", "graded.csv").read_text("utf-8")
     solution = fastchain.grade(EXPERT).solution[0]
     for command in ("explain", "stats", "coverage"):
         assert "standard, version" in made(
@@ -121,3 +119,30 @@ def test_the_histogram_as_a_picture(files, capsys):
     words = "".join(ElementTree.fromstring(capsys.readouterr().out).itertext())
     bands = fastchain.grade(puzzles()[:30]).band.tolist()
     assert all(f"{band} {bands.count(band) / 30:.1%}" in words for band in bands)
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [
+        ("stats --chart bands --by clues", "clues 24"),
+        ("stats --chart also --also se", "rank correlation 0.9"),
+        ("coverage --ladder core --chart family-cumulative", "solved by this family"),
+    ],
+)
+def test_a_chart_alone(files, capsys, words, shown):
+    assert main([*words.split(), files[0]]) == 0
+    assert shown in "".join(ElementTree.fromstring(capsys.readouterr().out).itertext())
+
+
+def test_a_chart_as_pdf_or_the_reason_for_none(files, tmp_path, capsys):
+    assert main(["stats", files[0], "-o", "chart.pdf"]) == 0
+    assert (tmp_path / "chart.pdf").read_bytes().startswith(b"%PDF")
+    assert main(["stats", files[0], "--chart", "also", "-o", "none.svg"]) == 2
+    assert "--also" in capsys.readouterr().err and not list(tmp_path.glob("none*"))
+    assert main(["stats", files[0], "--chart", "bands", "--json"]) == 2
+
+
+def test_the_names_of_groups_stay_text_in_a_page(files, tmp_path):
+    (tmp_path / "in.csv").write_text(f"puzzle,level\n{EXPERT},{MARKUP}\n", "utf-8")
+    page = made(tmp_path, "stats", "in.csv", "--by", "level")
+    assert html.escape(f"level {MARKUP}") in page.read_text("utf-8")

@@ -57,8 +57,18 @@ def test_the_same_bytes_as_a_local_run(folder, address, capsys, words):
 def test_the_same_figures_as_a_local_run(folder, address, capsys, command):
     outputs = []
     for place in ([], ["--cluster", address]):
-        assert main([command, str(folder / "in.csv"), "--json", "--ladder", "core", *place]) == 1
+        words = ["--json", "--ladder", "core", "--by", "remark", *place]
+        assert main([command, str(folder / "in.csv"), *words]) == 1
         outputs.append(capsys.readouterr().out)
+    assert outputs[0] == outputs[1]
+
+
+def test_the_same_paths_and_steps_as_a_local_run(folder, address, capsys):
+    outputs, files = [], (folder / "paths.jsonl", folder / "steps.csv")
+    for place in (["--threads", "1"], ["--cluster", address]):
+        words = ["--limit", "50", "--paths", str(files[0]), "--steps", str(files[1]), *place]
+        assert main(["grade", str(folder / "in.csv"), *words]) == 1
+        outputs.append([file.read_bytes() for file in files])
     assert outputs[0] == outputs[1]
 
 

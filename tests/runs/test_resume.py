@@ -13,7 +13,7 @@ import pytest
 from fastchain import read
 from fastchain.cli.main import main
 from tests.running import content, database, size, started, wait_until
-from tests.support import DATA, EASY, posix_only, run
+from tests.support import DATA, EASY, EXPERT, posix_only, puzzles, run
 
 TEXT = database(3000)
 OLD = b"an earlier result"
@@ -107,6 +107,21 @@ def test_paths_are_resumed_too(folder):
     assert content(folder / "paths.jsonl") == content(folder / "whole.jsonl")
 
 
+@pytest.mark.parametrize("name", ["steps.csv", "steps.parquet"])
+def test_steps_are_resumed_too(folder, capsys, name):
+    (folder / "test.txt").write_text(puzzles()[1])
+    words = ["--limit", "600", "--exclude", "test.txt", "--steps"]
+    expected = unbroken(folder, "out.csv", *words, f"whole-{name}")
+    words = ["in.csv", "-o", "out.csv", *words, name, "--resume"]
+    run_out_of_room(800_000, *words)
+    (folder / "test.txt").write_text(EXPERT)
+    assert main(["grade", *words]) == 2 and "--exclude has changed" in capsys.readouterr().err
+    (folder / "test.txt").write_text(puzzles()[1])
+    assert main(["grade", *words]) == 1 and resumed_rows(capsys.readouterr().err) > 0
+    assert content(folder / "out.csv") == expected
+    assert content(folder / name) == content(folder / f"whole-{name}")
+
+
 @posix_only
 def test_ctrl_c_on_a_pipe(folder):
     expected = unbroken(folder, "out.csv")
@@ -186,6 +201,16 @@ def test_a_run_stopped_in_format_1_still_resumes(folder, capsys, name):
     resumed, whole = (read(path).columns for path in (name, f"whole-{name}"))
     assert list(resumed) == list(whole)
     assert all(resumed[key] == whole[key] for key in ("line", "puzzle", "status", "rating", "id"))
+
+
+def test_a_run_stopped_before_groups_had_columns_goes_on_without_them(folder, capsys):
+    for file in (DATA / "resume-groups").iterdir():
+        shutil.copyfile(file, folder / file.name)
+    assert main(["grade", "levels.xml", "-o", "out.csv", "--resume"]) == 0
+    assert resumed_rows(capsys.readouterr().err) == 64
+    assert main(["grade", "levels.xml", "-o", "whole.csv"]) == 0
+    resumed, whole = (read(path).columns for path in ("out.csv", "whole.csv"))
+    assert set(whole.pop("level")) == {"mixed"} and resumed == whole
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.csv.gz", "out.parquet"])

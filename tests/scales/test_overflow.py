@@ -10,6 +10,7 @@ from tests.support import ROOT, corpus, python
 SCRIPT = """
 from dataclasses import replace
 import fastchain
+from fastchain.scales.explainer.path import se_path
 from fastchain.scales.loading import load
 whole = load({ladder!r})
 ladder = replace(whole, rungs=tuple(r for r in whole.rungs if r.technique.name == {name!r}))
@@ -21,7 +22,7 @@ for call in ({calls}):
 """
 STATS = "lambda p: fastchain.stats(p, ladder),"
 FIND = "lambda p: fastchain.find(p, ladder.names),"
-PATH = "lambda p: ladder.path(fastchain.find(p, 'singles')[0].position),"
+PATH = "lambda p: se_path(fastchain.find(p, 'singles')[0].position, ladder),"
 
 
 @pytest.mark.parametrize(

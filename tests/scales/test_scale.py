@@ -33,8 +33,8 @@ class OpenCells(Scale):
     refused: ClassVar = {"only": "has no techniques to choose from"}
     turn, few_rows, task_rows = "count", 1, 100
 
-    def path(self, position):
-        return []
+    def paths(self, climbs):
+        return ([] for _ in climbs)
 
     def with_rungs(self, added, whole):
         return replace(self, rungs=(*self.rungs, *added))
@@ -91,5 +91,7 @@ def test_only_what_belongs_to_one_scale_reaches_into_its_folder():
     assert outsiders == {
         "fastchain.cli.serate",
         "fastchain.cli.serate_format",
+        "fastchain.cli.solve",
+        "fastchain.grading.solutions",
         "fastchain.report.plot",
     }

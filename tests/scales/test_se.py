@@ -16,7 +16,7 @@ import pytest
 
 import fastchain
 from fastchain.grading.engine import Engine
-from fastchain.proofs.board import Board, solve, to_steps
+from fastchain.proofs.board import Board, solve, to_step
 from fastchain.scales.explainer.ladder import LADDER
 from fastchain.scales.explainer.path import se_path
 from fastchain.scales.layouts import MAX_RUNGS
@@ -70,9 +70,8 @@ def test_ratings_are_sudoku_explainers(name):
 def test_a_rung_takes_sudoku_explainers_hint_even_where_lower_rungs_apply(row):
     (rung,) = [rung for rung in LADDER.rungs if rung.technique.name == row["technique"]]
     position = parse_position(row["position"])
-    (step,) = to_steps(
-        rung.technique, Board(position).patterns(rung.technique, rung.bound), position
-    )
+    (pattern,) = Board(position).patterns(rung.technique, rung.bound)
+    step = to_step(rung.technique, pattern.tobytes(), position)
     effects = [f"r{r}c{c}={digit}" for r, c, digit in step.placements]
     effects += [f"r{r}c{c}-{digit}" for r, c, digit in step.eliminations]
     assert (step.pattern.variant, effects) == (int(row["complexity"]), [row["effect"]])
