@@ -44,6 +44,7 @@ TARGETS = {
     "top1465.tsv, se, repeated": 1.35,
     f"random.tsv, ER up to {EASY}, se, repeated": 4,
     "extreme.tsv, se": 3,
+    "--paths, standard": 5,
     "first run, standard": 1 / 0.8,
     "first run, se": 1 / 0.8,
 }
@@ -123,6 +124,9 @@ def cases(files: list[Path], many: Path) -> Iterator[Case]:
     for ladder in ("standard", "se"):
         yield Case(f"first run, {ladder}", (*grade, "--ladder", ladder), by_clock=True, cold=True)
     yield Case("coverage", (*FASTCHAIN, "coverage", many, "--threads", 1))
+    for ladder in ("standard", "se"):
+        words = (*grade, "--ladder", ladder, "--threads", 1, "--paths", "paths.jsonl")
+        yield Case(f"--paths, {ladder}", words)
     yield Case("solve paths with their proofs", (sys.executable, "-c", PATHS, many))
     yield Case("generate", (*FASTCHAIN, "generate", "-n", 10_000, "--seed", 1, "--threads", 1))
 

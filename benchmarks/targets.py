@@ -1,4 +1,4 @@
-"""Measures start-up, threads, `--also`, coverage, generation and Ctrl-C against their targets.
+"""Measures start-up, threads, `--also`, generation and Ctrl-C against their targets.
 
     python -m benchmarks.targets [FILE]
 
@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 import timeit
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
@@ -65,14 +65,6 @@ def also(puzzles: list[str], folder: Path) -> Iterator[Measure]:
         spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
         title = f"--also se against two runs, {len(rows):,} rows ({spread})"
         yield title, median(ratios), "at most", 1
-
-
-def coverage(puzzles: list[str], folder: Path) -> Iterator[Measure]:
-    (folder / "some.txt").write_text("\n".join(puzzles))
-    survey, grade = (
-        timed(*FASTCHAIN, c, folder / "some.txt", "--threads", 1).cpu for c in ("coverage", "grade")
-    )
-    yield "coverage against grade, CPU time", survey / grade, "at most", 30
 
 
 def one_call(puzzles: list[str], folder: Path) -> Iterator[Measure]:
@@ -127,12 +119,13 @@ def interrupts(puzzles: list[str], folder: Path) -> Iterator[Measure]:
         yield f"Ctrl-C in {name}, s", time.perf_counter() - sent, "at most", 1
 
 
-def main() -> int:
+def run(*every: Callable[[list[str], Path], Iterator[Measure]]) -> int:
+    """Print each measure beside its target. Returns the exit status."""
     puzzles = list(fastchain.read(sys.argv[1])) if sys.argv[1:] else fastchain.generate(20_000, 1)
     fastchain.generate(1, ladder="se", min_rating=1)  # so that nothing timed has to compile
     missed = False
     with tempfile.TemporaryDirectory() as folder:
-        for measures in (start_up, one_call, threads, also, coverage, generation, interrupts):
+        for measures in every:
             for what, figure, relation, target in measures(puzzles, Path(folder)):
                 met = figure <= target if relation == "at most" else figure >= target
                 print(
@@ -144,4 +137,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run(start_up, one_call, threads, also, generation, interrupts))

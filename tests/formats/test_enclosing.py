@@ -32,9 +32,10 @@ def test_json(columns, text):
 
 
 def test_the_nearest_field_has_the_plain_name(columns):
-    assert columns(FOLDERS) == {
-        "id": ["7", "8", "9"],
-        "data": [EASY, HARD, EXPERT],
+    found = columns(FOLDERS)  # the second folder, with its one game, is itself a record
+    assert {name: found[name] for name in found.keys() - {"group", "data", "game.data"}} == {
+        "id": ["7", "8", None],
+        "game.id": [None, None, "9"],
         "name": ["A", "A", "B"],
         "group.id": ["1", "1", None],
         "level": ["easy", "easy", None],

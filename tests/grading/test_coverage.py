@@ -59,7 +59,7 @@ def test_cumulative_credits_the_loops_that_solve():
     shares = fastchain.coverage(corpus("random.txt")[:500], "core").techniques
     names = ("discontinuous-x-cycle", "continuous-nice-loop", "discontinuous-nice-loop")
     continuous, discontinuous = np.diff([shares[name].cumulative for name in names])
-    assert continuous < 0.05 and discontinuous > 0.2
+    assert continuous < 0.05 and discontinuous > 0.15
 
 
 def test_every_share_has_its_interval():

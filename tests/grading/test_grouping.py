@@ -43,8 +43,8 @@ def test_a_group_is_as_if_it_were_alone(printed, command):
 @pytest.mark.parametrize("by", ["clues", "band"])
 def test_rows_with_no_value_are_a_group_too(by):
     rows = [*SOME, "bad"]
-    groups = fastchain.stats(iter(rows), max_rating=7, by=by).groups
-    values = getattr(fastchain.grade(SOME, max_rating=7), by).astype(str).tolist()
+    groups = fastchain.stats(iter(rows), max_rating=7.1, by=by).groups
+    values = getattr(fastchain.grade(SOME, max_rating=7.1), by).astype(str).tolist()
     assert {k: group.rows for k, group in groups.items()} == {
         value: [*values, ""].count(value) for value in [*values, ""]
     }
@@ -87,6 +87,6 @@ def test_files_and_columns_with_the_names_of_fastchains_own(printed, tmp_path):
     assert sizes("in.csv", "--by", "input_band") == {"x": len(SOME)}
     message = printed("coverage", "in.csv", "one.txt", "--by", "level", status=2)
     assert "one.txt has no column 'level'; group by one of clues, band, file" in message
-    printed("grade", "in.csv", "--counts", "-o", "graded.csv")
+    printed("grade", "in.csv", "--counts", "-o", "graded.jsonl")
     for by in ("level", "band", "clues", "input_band"):
-        assert sizes("graded.csv", "--by", by) == sizes("in.csv", "--by", by)
+        assert sizes("graded.jsonl", "--by", by) == sizes("in.csv", "--by", by)

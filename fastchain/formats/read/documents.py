@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any
 from xml.parsers import expat
 
@@ -22,6 +23,7 @@ from fastchain.formats.read.trees import (
     is_record,
     read_records,
     read_tree,
+    records_in,
 )
 
 _COMMENTS = re.compile(rb"(?:\s*(?:#|//|```)[^\r\n]*+)*+\s*")
@@ -69,9 +71,7 @@ def _line_records(number: int, line: bytes) -> list[Record]:
         if text.count("[") + text.count("{") > 1:
             check_depth(value)
             if not is_record(value) and (lists := collections(value)):
-                return [
-                    Record(number, flattened(i), None, f.around) for f in lists for i in f.items
-                ]
+                return list(records_in(lists, repeat(number), False))
     except json.JSONDecodeError as error:
         return [Record.broken(number, text, f"not valid JSON at column {error.colno}")]
     except FastchainError as error:

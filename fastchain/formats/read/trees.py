@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from fastchain.errors import FastchainError
 from fastchain.formats.blocks import BLOCK_ROWS, Block, Column, Source
 from fastchain.formats.read import limits
-from fastchain.formats.read.enclosing import MOST_FIELDS, column_names, within
+from fastchain.formats.read.enclosing import MOST_FIELDS, apart, column_names, within
 from fastchain.formats.read.fields import (
     SAMPLE_ROWS,
     candidates,
@@ -282,17 +282,26 @@ def collections(tree: Any, column: str | None = None) -> list[Found]:
     return [each for each in found if any(map(_has_unsolved, each.items))] or found
 
 
+def records_in(found: list[Found], lines: Iterator[int], grouped: bool) -> Iterator[Record]:
+    """If `grouped`, each record's first field is the path of its list."""
+    rows = [
+        [{"group": path} | flattened(item) if grouped else flattened(item) for item in items]
+        for path, items, _ in found
+    ]
+    keys: dict[str, set[str]] = defaultdict(set)
+    for each, own in zip(found, rows, strict=True):
+        keys[each.path].update(*own)
+    for each, own in zip(found, rows, strict=True):
+        around = apart(each.around, keys[each.path])
+        yield from (Record(next(lines), fields, None, around) for fields in own)
+
+
 def read_tree(tree: Any, hints: Hints) -> Source:
     """The records of a whole document, numbered from 1. `group` tells several lists apart."""
     check_depth(tree)
     found = collections(tree, hints.column)
     grouped = len({each.path for each in found}) > 1
-    rows = (
-        ({"group": path} | flattened(item) if grouped else flattened(item), around)
-        for path, items, around in found
-        for item in items
-    )
-    records = [Record(line, own, None, around) for line, (own, around) in enumerate(rows, 1)]
+    records = list(records_in(found, count(1), grouped))
     if tree == []:
         return Source([], iter(()))
     source = read_records(records, [records], hints)
@@ -316,15 +325,13 @@ def read_records(
     puzzle_keys = keys[choose(found, names, hints.column)]
     kept = {key: name for key, name in zip(keys, names, strict=True) if key != _BARE}
     groups = {id(record.around): record.around for record in sound if hints.with_groups}
-    inherited = column_names(groups.values(), kept.values())
+    inherited = column_names(groups.values(), kept)
     blocks = (
         _block(batch[start : start + BLOCK_ROWS], puzzle_keys, kept, inherited)
         for batch in batches
         for start in range(0, len(batch), BLOCK_ROWS)
     )
-    return Source(
-        [*kept.values(), *inherited.values()], blocks if kept else without_solutions(blocks)
-    )
+    return Source(list((kept | inherited).values()), blocks if kept else without_solutions(blocks))
 
 
 def _block(
@@ -338,7 +345,7 @@ def _block(
     block = read_columns([columns[key] for key in puzzle_keys], lines)
     block.columns = {name: columns[key] for key, name in kept.items()}
     for key, name in inherited.items():
-        values = [record.around.get(key) for record in records]
+        values = [record.fields.get(key, record.around.get(key)) for record in records]
         block.columns[name] = Column.of(map(as_text, values), values)
     for row, record in enumerate(records):
         if record.fault:

@@ -1,0 +1,13 @@
+"""Every path in the table of steps replays to the solution, on whole public collections."""
+
+import pytest
+
+from checks.data import table
+from tests.grading.test_paths import check_replay
+
+
+@pytest.mark.parametrize("name", ["random", "top1465"])
+@pytest.mark.parametrize("ladder", ["standard", "exotic", "se", "sukaku", "braids"])
+def test_every_path_replays(name, ladder):
+    puzzles = [row["puzzle"] for row in table(name)]
+    assert len(check_replay(puzzles, ladder).grades) == len(puzzles)
