@@ -57,7 +57,6 @@ def memory(puzzles: list[str], folder: Path) -> Iterator[Measure]:
         "--steps, CSV": (100_000, ["grade", "--steps", folder / "steps.csv"]),
         "--steps, Parquet": (100_000, ["grade", "--steps", folder / "steps.parquet"]),
         "--paths": (2000, ["grade", "--paths", folder / "paths.jsonl"]),
-        "coverage --needed": (20_000, ["coverage", "--needed", folder / "needed.csv"]),
     }
     for title, (size, words) in commands.items():
         peaks = []

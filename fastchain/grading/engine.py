@@ -17,7 +17,7 @@ from fastchain.scales.scale import Scale
 from fastchain.sudoku.puzzles import Puzzles
 
 Tag = TypeVar("Tag")
-_OVERTAKING = 150_000  # rows that may wait in memory behind a very hard puzzle
+_OVERTAKING = 150_000  # rows that may wait in memory behind a very hard puzzle; a tenth with logs
 
 
 @interruptible
@@ -115,6 +115,7 @@ class Engine:
                 tags[job] = tag
                 yield job
 
-        with closing(run_in_order(jobs(), self.threads, progress, _OVERTAKING)) as finished:
+        overtaking = _OVERTAKING // (10 if self.logged else 1)
+        with closing(run_in_order(jobs(), self.threads, progress, overtaking)) as finished:
             for job in finished:
                 yield job.results(), tags.pop(job)

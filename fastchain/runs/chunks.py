@@ -19,6 +19,7 @@ from fastchain.sudoku.puzzles import Puzzles
 
 _SECONDS = 0.25  # that a block should take
 _LEAST_ROWS = 16
+_LOGGED_ROWS = 2048  # with full blocks, the peak of `--steps` crept from 200 to 370 MB
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,8 @@ class Work:
 class _Pace:
     """Cuts blocks down to what takes a moment, so that slow rows too are soon written and safe."""
 
-    def __init__(self, progress: Callable[[int], None], size: int) -> None:
-        self._progress, self._done, self._size = progress, 0, size
+    def __init__(self, progress: Callable[[int], None], size: int, most: int) -> None:
+        self._progress, self._done, self._size, self._most = progress, 0, size, most
         self._rows = self._seconds = 0.0
         self._last = time.monotonic()
 
@@ -74,7 +75,7 @@ class _Pace:
         kept = 0.5**seconds
         self._rows, self._seconds = kept * self._rows + rows, kept * self._seconds + seconds
         fitting = int(_SECONDS * self._rows / max(self._seconds, 1e-6))
-        self._size = max(_LEAST_ROWS, min(fitting, 2 * self._size, BLOCK_ROWS))
+        self._size = max(_LEAST_ROWS, min(fitting, 2 * self._size, self._most))
         self._progress(done)
 
 
@@ -89,7 +90,8 @@ def graded(
 
     `progress` hears how many rows have been taken up. `threads` is the number of local workers.
     """
-    pace, engine = _Pace(progress, _LEAST_ROWS * (1 if work.with_paths else 4)), work.engine
+    engine, first = work.engine, _LEAST_ROWS * (1 if work.with_paths else 4)
+    pace = _Pace(progress, first, _LOGGED_ROWS if engine.logged else BLOCK_ROWS)
     if cluster is not None:
         from fastchain.runs.cluster import cluster_map
 
