@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
+from unicodedata import normalize
 
 import numpy as np
 
@@ -69,7 +70,7 @@ def check_groups(groups: int) -> None:
 def rows_by_label(labels: Sequence[str]) -> dict[str, np.ndarray]:
     rows = defaultdict(list)
     for row, label in enumerate(labels):
-        rows[label.strip()].append(row)
+        rows[normalize("NFC", label.strip())].append(row)
     check_groups(len(rows))
     return {label: np.array(some) for label, some in rows.items()}
 

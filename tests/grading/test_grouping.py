@@ -56,6 +56,7 @@ def test_labels_from_python():
     labels = pd.Series([10, None, 9], dtype="Int64")
     assert list(fastchain.stats([EASY, HARD, EXPERT], by=labels).groups) == ["9", "10", ""]
     assert list(fastchain.stats([EASY, HARD], by=np.array([np.nan, 1.5])).groups) == ["1.5", ""]
+    assert list(fastchain.stats([EASY, HARD], by=["\xe9", "e\u0301 "]).groups) == ["\xe9"]
     assert fastchain.stats([], by="band").to_dict()["groups"] == {}
     for by, message in (([1], "fewer"), ([1, 2, 3], "more"), ("level", "fastchain.read"), (3, "3")):
         with pytest.raises(fastchain.FastchainError, match=message):
