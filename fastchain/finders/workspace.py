@@ -18,6 +18,7 @@ class _Workspace(threading.local):
         # numpy's own allocator would ask for huge pages, and then most of it would be touched.
         pages = mmap.mmap(-1, FINDINGS.size, access=mmap.ACCESS_COPY)
         self.found: Any = np.frombuffer(pages, FINDINGS.dtype).reshape(())
+        self.views: dict[Layout, Any] = {}
 
 
 workspace = _Workspace()
@@ -25,8 +26,10 @@ workspace = _Workspace()
 
 def scratch_as(layout: Layout) -> Any:
     """The record that a kernel on this thread keeps at the start of `found.scratch`."""
-    memory = workspace.found["scratch"].reshape(-1).view(np.uint8)
-    return memory[: layout.size].view(layout.dtype)[0]
+    if layout not in workspace.views:
+        memory = workspace.found["scratch"].reshape(-1).view(np.uint8)
+        workspace.views[layout] = memory[: layout.size].view(layout.dtype)[0]
+    return workspace.views[layout]
 
 
 def before_search(found: Any) -> None:

@@ -23,7 +23,7 @@ class Grades(Solutions):
     """
 
     def __init__(self, results: Results, threads: int | None = None, index: Any = None) -> None:
-        super().__init__(results, index)
+        self._results, self._index = results, index
         self._threads, self.ladder, self.also = threads, results.scale, results.also
 
     def __repr__(self) -> str:

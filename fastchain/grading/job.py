@@ -80,18 +80,21 @@ class Job(Shared):
         tally = np.zeros(LENGTHS.dtype.shape, np.int64) if lengths else None
         if solutions is not None:
             records["solution"] = solutions
-        self._guide, self._log = None, None
+        self._guide, self._log, log, guide = None, None, 0, 0
         if guided:
             self._guide, records["row"] = guided
+            guide = address(self._guide)
         elif driver.logged:  # the pages that stay untouched, nine in ten, cost nothing
             self._log, records["row"] = np.empty(rows * MOST_ENTRIES, ENTRY.dtype), np.arange(rows)
+            log = address(self._log)
         self._driver, self._ends = driver, ends
-        self._results = Results(driver.scale, puzzles, records, ends, tally, counted=driver.counted)
-        places = map(
-            address, (puzzles.givens, puzzles.marks, records, ends, tally, self._log, self._guide)
-        )
+        self._results = Results(driver.scale, puzzles, records, ends, tally, {}, driver.counted)
+        marks = 0 if puzzles.marks is None else address(puzzles.marks)
+        places = (address(puzzles.givens), marks, address(records), address(ends))
+        optional = (0 if tally is None else address(tally), log, guide)
         modes = (solutions is not None, driver.counted, driver.thorough)
-        self._record = np.array((0, 0, rows, 0, *modes, driver.plan_address, *places), JOB.dtype)
+        fields = (0, 0, rows, 0, *modes, driver.plan_address, *places, *optional)
+        self._record = np.array(fields, JOB.dtype)
 
     def run(self) -> None:
         self._driver.climb(self._record, workspace.found)

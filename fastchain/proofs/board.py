@@ -87,7 +87,8 @@ class Board:
         return log[: count + bool(found["remove"].any() or found["place"].any())]
 
     def apply(self, patterns: np.ndarray) -> None:
-        remove, place = (np.bitwise_or.reduce(patterns[name]) for name in ("remove", "place"))
+        remove, place = patterns["remove"], patterns["place"]
+        remove, place = (a[0] if len(a) == 1 else np.bitwise_or.reduce(a) for a in (remove, place))
         _entry("apply")(self.record, remove, place)
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -51,4 +52,7 @@ class PathWriter(Writer):
     def encode(self, rows: Rows) -> bytes:
         opening = b'{"file": %s, "line": ' % json.dumps(rows.block.file).encode()
         pairs = zip(rows.block.lines.tolist(), rows.paths, strict=True)
-        return b"".join(b"%s%d, %s\n" % (opening, line, path[1:]) for line, path in pairs if path)
+        lines = (
+            (b"%s%d, " % (opening, n), memoryview(path)[1:], b"\n") for n, path in pairs if path
+        )
+        return b"".join(chain.from_iterable(lines))
