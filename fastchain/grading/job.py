@@ -7,18 +7,16 @@ import numpy as np
 
 from fastchain.errors import UnsoundStepError
 from fastchain.finders.workspace import overflow_error, workspace
-from fastchain.grading.log import Log
+from fastchain.grading.log import Log, room_for_log
 from fastchain.grading.pool import Shared
 from fastchain.grading.results import Results
 from fastchain.machine import native
 from fastchain.machine.native import address
 from fastchain.scales.layouts import (
     CONFLICT,
-    ENTRY,
     JOB,
     LENGTHS,
     MALFORMED,
-    MOST_ENTRIES,
     NO_SOLUTION,
     UNSOUND,
 )
@@ -84,8 +82,8 @@ class Job(Shared):
         if guided:
             self._guide, records["row"] = guided
             guide = address(self._guide)
-        elif driver.logged:  # the pages that stay untouched, nine in ten, cost nothing
-            self._log, records["row"] = np.empty(rows * MOST_ENTRIES, ENTRY.dtype), np.arange(rows)
+        elif driver.logged:
+            self._log, records["row"] = room_for_log(rows), np.arange(rows)
             log = address(self._log)
         self._driver, self._ends = driver, ends
         self._results = Results(driver.scale, puzzles, records, ends, tally, {}, driver.counted)

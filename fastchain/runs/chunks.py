@@ -19,7 +19,7 @@ from fastchain.sudoku.puzzles import Puzzles
 
 _SECONDS = 0.25  # that a block should take
 _LEAST_ROWS = 16
-_LOGGED_ROWS = 2048  # with full blocks, the peak of `--steps` crept from 200 to 370 MB
+_LOGGED_ROWS = 2048  # a row's log and its text take 5 kB
 
 
 @dataclass(frozen=True)

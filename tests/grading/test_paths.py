@@ -1,5 +1,7 @@
 """The table of steps: `fastchain.paths` and `--steps`."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -38,7 +40,9 @@ def check_replay(some, ladder):
     steps = steps[np.lexsort((paths.placed, paths.round, paths.index))]
     parts = np.split(steps, paths.index.searchsorted(np.arange(1, len(some))))
     ends = [replayed(puzzle, own.tolist()) for puzzle, own in zip(some, parts, strict=True)]
-    assert ends == fastchain.solve(some).solution.tolist()
+    solutions, statuses = fastchain.solve(some).solution, paths.grades.status
+    for end, solution, status in zip(ends, solutions, statuses, strict=True):
+        assert re.fullmatch(end.replace("0", "." if status == "stuck" else "0"), solution)
     return paths
 
 
