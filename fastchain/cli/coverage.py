@@ -105,6 +105,8 @@ def run(arguments: argparse.Namespace) -> int:
     for other in filter(None, (a.output, a.stuck)) if a.needed else ():
         if same_file(a.needed, other) and not is_stream(other):
             raise FastchainError(f"{other} is given for two outputs")
+    if a.needed == "-" and "-" in (a.output or "-", a.stuck):
+        raise FastchainError("--needed cannot share standard output: give the others a file")
     reader = surveying.Reader(a, [ladder], bool(a.needed))
     surveyor = Surveyor(load(a.ladder), ladder, a.base, 1 if a.cluster else a.threads)
     with ExitStack() as stack:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import cycle
 from typing import Any
 
+from fastchain.errors import FastchainError
 from fastchain.grading.shares import Share
 from fastchain.machine.extras import require
 
@@ -60,12 +61,15 @@ def saved(draw: Callable[[Any], bool], form: str) -> bytes:
         for module in ("figure", "style")
     )
     with styles.context(["default", _STYLE]), warnings.catch_warnings():
-        if form == "svg":
-            warnings.filterwarnings("ignore", "Glyph")  # the viewer's fonts draw the text, not ours
+        # In SVG the viewer's fonts draw the text, not ours.
+        warnings.filterwarnings("ignore" if form == "svg" else "error", "Glyph")
         figure, buffer = figures.Figure(figsize=(_WIDTH, 1)), io.BytesIO()
         if not draw(figure):
             return b""
-        figure.savefig(buffer, format=form, metadata=dict.fromkeys(_BLANK[form]))
+        try:
+            figure.savefig(buffer, format=form, metadata=dict.fromkeys(_BLANK[form]))
+        except UserWarning as warning:
+            raise FastchainError(f"PDF cannot show a name, but SVG can. {warning}") from None
     whole = buffer.getvalue()
     return whole[whole.index(b"<svg") :] if form == "svg" else whole
 

@@ -49,14 +49,17 @@ class Request:
     @property
     def targets(self) -> list[tuple[str | None, bool]]:
         """Each output, with whether it is packed by gzip."""
-        others = [(path, is_gzip(path)) for path in (self.paths, self.steps) if path]
-        return [(self.output, self.format.gzip), *others]
+        paths = [(self.paths, is_gzip(self.paths))] if self.paths else []
+        steps = [(None if self.steps == "-" else self.steps, is_gzip(self.steps))]
+        return [(self.output, self.format.gzip), *paths, *steps * bool(self.steps)]
 
     def check(self) -> None:
         """Refuse what cannot be done, or would destroy a file that the run needs."""
         kind, to_file = self.format.kind, self.output is not None and not is_stream(self.output)
         if self.resume and any(path is None or is_stream(path) for path, _ in self.targets):
             raise FastchainError("--resume needs output to files: give -o FILE")
+        if self.steps == "-" and self.output is None:
+            raise FastchainError("the steps and the grades cannot share standard output: give -o")
         if kind == "parquet" and not to_file:
             raise FastchainError("Parquet needs a file: give -o FILE")
         if self.limit is not None and self.limit < 0:

@@ -74,3 +74,10 @@ def test_paths_are_the_same_on_several_processes(printed, tmp_path):
         )
     paths = (tmp_path / "1.jsonl").read_bytes()
     assert paths == (tmp_path / "2.jsonl").read_bytes() and paths.count(b"\n") == 60
+
+
+@pytest.mark.parametrize(("command", "option"), [("grade", "--steps"), ("coverage", "--needed")])
+def test_a_further_table_may_have_standard_output_to_itself(printed, tmp_path, command, option):
+    assert "standard output" in printed(command, EASY, option, "-", status=2).err
+    out = printed(command, EASY, option, "-", "-o", "out.csv").out
+    assert {row["line"] for row in table(out)} == {"1"} and not (tmp_path / "-").exists()

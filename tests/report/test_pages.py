@@ -137,6 +137,8 @@ def test_a_chart_alone(files, capsys, words, shown):
 def test_a_chart_as_pdf_or_the_reason_for_none(files, tmp_path, capsys):
     assert main(["stats", files[0], "-o", "chart.pdf"]) == 0
     assert (tmp_path / "chart.pdf").read_bytes().startswith(b"%PDF")
+    assert main(["stats", files[1], "-o", "none.pdf"]) == 2
+    assert "SVG can" in capsys.readouterr().err
     assert main(["stats", files[0], "--chart", "also", "-o", "none.svg"]) == 2
     assert "--also" in capsys.readouterr().err and not list(tmp_path.glob("none*"))
     assert main(["stats", files[0], "--chart", "bands", "--json"]) == 2
