@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING
 
-from fastchain.cli import options, stats, surveying
+from fastchain.cli import options, reporting, stats, surveying
 from fastchain.cli.progress import progress_bar
 from fastchain.errors import FastchainError
 from fastchain.formats.write.extensions import check_extension
@@ -95,7 +95,8 @@ def _survey(
 
 def run(arguments: argparse.Namespace) -> int:
     from fastchain.formats.write.sinks import is_stream, same_file
-    from fastchain.grading.coverage import of_no_puzzles
+    from fastchain.grading.coverage import Coverage
+    from fastchain.grading.stats import Stats
     from fastchain.grading.surveyor import Surveyor
     from fastchain.report import summaries
     from fastchain.scales.loading import load
@@ -112,11 +113,12 @@ def run(arguments: argparse.Namespace) -> int:
     with ExitStack() as stack:
         write_rows = _row_writer(a, surveyor, stack)
         parts = [(given, _survey(given, surveyor, a, reader, write_rows)) for given in a.inputs]
-    total = of_no_puzzles(surveyor, False, a.by is not None)
+    described = ladder.describe()
+    total = Coverage(described, list(surveyor.base.names), stats=Stats(described))
     for _, part in parts:
         total += part
     if a.stuck and total.statuses["solved"] == total.valid:
         hint = "the ladder solved every puzzle; narrow it with --only or --without"
         say(f"{a.stuck} is empty, as {hint}")
-    surveying.write_report(a, dict(parts), total, summaries.coverage_text, "coverage_page")
+    reporting.write_report(a, dict(parts), total, summaries.coverage_text, "coverage_page")
     return reader.finish()

@@ -3,7 +3,6 @@
 import argparse
 
 from fastchain.cli import options
-from fastchain.cli.options import LastLadder
 from fastchain.errors import FastchainError
 
 USUAL_FORMAT = "%r/%p/%d"
@@ -61,7 +60,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--ladder",
-        action=LastLadder,
+        action=options.LastLadder,
         default="se",
         metavar="NAME",
         help="se (Sudoku Explainer, the default), sukaku (SukakuExplainer), sudoku-exchange "

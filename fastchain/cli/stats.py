@@ -4,7 +4,7 @@ import argparse
 from functools import partial
 from typing import TYPE_CHECKING
 
-from fastchain.cli import options, surveying
+from fastchain.cli import options, reporting, surveying
 from fastchain.cli.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -80,5 +80,5 @@ def run(arguments: argparse.Namespace) -> int:
     reader = surveying.Reader(a, [ladder, *scales_among(load_beside(ladder, a.also))])
     parts = [(given, _collect(given, a, reader, again)) for given in a.inputs]
     total = total_of(part for _, part in parts)
-    surveying.write_report(a, dict(parts), total, summaries.stats_text, "stats_page")
+    reporting.write_report(a, dict(parts), total, summaries.stats_text, "stats_page")
     return reader.finish() or int(total.valid < total.rows)

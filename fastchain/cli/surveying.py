@@ -1,13 +1,10 @@
-"""What `stats` and `coverage` share: they read every row, name the faulty ones, and report."""
+"""What `stats` and `coverage` share: they read every row, and name the faulty ones."""
 
 import argparse
-import json
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from fastchain.cli import inputs, options
-from fastchain.errors import FastchainError
+from fastchain.cli import inputs, options, reporting
 from fastchain.machine.saying import say
 
 if TYPE_CHECKING:
@@ -18,7 +15,6 @@ if TYPE_CHECKING:
     from fastchain.sudoku.puzzles import Puzzles
 
 _MOST_FAULTS = 100
-_MOST_COMPARED = 12  # groups that a chart can show side by side
 
 
 def configure(parser: argparse.ArgumentParser, charts: Sequence[str]) -> None:
@@ -61,10 +57,7 @@ class Reader:
         from fastchain.scales.plan import load_kernels
 
         check_not_input(a.output, a.inputs)
-        if a.chart and (a.json or a.csv or a.html):
-            raise FastchainError("--chart gives one chart alone, as --svg or --pdf")
-        if a.pdf and a.output in (None, "-") and sys.stdout and sys.stdout.isatty():
-            raise FastchainError("a terminal cannot show PDF: give -o FILE")
+        reporting.check_form(a)
         self._hints, self._by = Hints(a.column, a.encoding), a.by
         self._is_by_column = a.by not in (None, *OWN)
         listed = Inputs(a.inputs, self._hints).inputs  # a missing file is named before any work
@@ -108,36 +101,3 @@ class Reader:
             more = self.faults - _MOST_FAULTS
             say(f"and {more:,} more faulty rows; grade lists all")
         return int(self.faults > 0)
-
-
-def _drawn(a: argparse.Namespace, inputs: dict[str, Any], total: Any, page: str) -> bytes:
-    from fastchain.report import charts, pages
-    from fastchain.report.summaries import group_name
-
-    groups = {f"{a.by} {group_name(label)}": part for label, part in (total.groups or {}).items()}
-    name = a.chart or a.charts[0]
-    compared = groups if 0 < len(groups) <= _MOST_COMPARED else inputs
-    if len(groups) > _MOST_COMPARED and (a.html or name != "bands"):
-        say(f"only the chart of bands shows more than {_MOST_COMPARED} groups side by side")
-    if a.html:
-        return str(getattr(pages, page)(compared, total, groups)).encode(errors="replace")
-    drawn = charts.draw(name, (name == "bands" and groups) or compared, "pdf" if a.pdf else "svg")
-    if not drawn:
-        raise FastchainError(f"the chart '{name}' would be empty: {charts.why_empty(name)}")
-    return drawn
-
-
-def write_report(
-    a: argparse.Namespace, inputs: dict[str, Any], total: Any, tables: Callable[..., str], page: str
-) -> None:
-    """`total` is the Stats or Coverage of all `inputs`, and `page` names a function of `pages`."""
-    from fastchain.cli.output import opened_for_bytes
-    from fastchain.formats.write.findings import tidy_csv
-
-    if a.html or a.svg or a.pdf or a.chart:
-        with opened_for_bytes(a.output, a.inputs) as write:
-            write(_drawn(a, inputs, total, page))
-    elif a.json:
-        options.write_output(a, json.dumps(total.to_dict(), indent=2))
-    else:
-        options.write_output(a, tidy_csv(total.tidy()) if a.csv else tables(total, a.by))

@@ -1,6 +1,5 @@
 """The memory in which finders work: one FINDINGS record for each thread, allocated once."""
 
-import mmap
 import threading
 from typing import Any
 
@@ -9,15 +8,12 @@ import numpy as np
 from fastchain.errors import FastchainError
 from fastchain.finders.layouts import FINDINGS
 from fastchain.machine.interrupting import checkpoint
-from fastchain.machine.layout import Layout
+from fastchain.machine.layout import Layout, reserve
 
 
 class _Workspace(threading.local):
     def __init__(self) -> None:
-        # Sized for the worst position, but pages that are never touched cost nothing.
-        # numpy's own allocator would ask for huge pages, and then most of it would be touched.
-        pages = mmap.mmap(-1, FINDINGS.size, access=mmap.ACCESS_COPY)
-        self.found: Any = np.frombuffer(pages, FINDINGS.dtype).reshape(())
+        self.found: Any = reserve(FINDINGS).reshape(())
         self.views: dict[Layout, Any] = {}
 
 

@@ -10,7 +10,7 @@ from fastchain.finders.catalogue import Names
 from fastchain.grading.correlation import count_pairs
 from fastchain.grading.engine import Engine
 from fastchain.grading.grouping import By, Labels, group_rows, labelled_blocks
-from fastchain.grading.results import Results
+from fastchain.grading.results import Results, count_named
 from fastchain.grading.stats import Stats, TechniqueStats
 from fastchain.scales.ladder import BANDS
 from fastchain.scales.layouts import STATUSES
@@ -22,10 +22,6 @@ from fastchain.sudoku.puzzles import Puzzles, from_texts
 def count_values(values: np.ndarray) -> Counter:
     distinct, counts = np.unique(values, return_counts=True)
     return Counter(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
-
-
-def count_named(numbers: np.ndarray, names: tuple[str, ...]) -> Counter[str]:
-    return +Counter(dict(zip(names, np.bincount(numbers).tolist(), strict=False)))
 
 
 def count_techniques(

@@ -7,7 +7,7 @@ import numpy as np
 
 from fastchain.grading.engine import Engine
 from fastchain.grading.job import Job
-from fastchain.grading.pool import run_in_order
+from fastchain.grading.pool import Shared, run_in_order
 from fastchain.grading.results import Results
 from fastchain.machine.native import address
 from fastchain.scales.ladder import NO_LIMIT
@@ -52,8 +52,8 @@ class Variant:
             if is_within:  # a path may end over the limit, where later rungs are untried
                 self.detours[-1] = start
         allowed = [index for index, rung in enumerate(scale.rungs) if rung.rating <= scale.limit]
-        self.leaves = self.detours[[*range(len(logged.rungs)), -1]] != SHARED
-        self.searches = self.detours[[*range(len(logged.rungs)), -1]] <= max(allowed, default=-1)
+        in_use = self.detours[[*range(len(logged.rungs)), -1]]
+        self.leaves, self.searches = in_use != SHARED, in_use <= max(allowed, default=-1)
 
 
 class Guide:
@@ -82,7 +82,7 @@ class Guide:
         return Question(self, job, rows, np.where(shares_all, 0, -1))
 
 
-class Question:
+class Question(Shared):
     """It keeps the guide alive, as the job has only addresses."""
 
     def __init__(self, guide: Guide, job: Job, rows: np.ndarray, known: np.ndarray) -> None:
@@ -90,9 +90,6 @@ class Question:
 
     def run(self) -> None:
         self._job.run()
-
-    def advance(self) -> bool:
-        return False
 
     def cancel(self) -> None:
         self._job.cancel()

@@ -1,22 +1,18 @@
 """The placements and eliminations that a driver made in a block of puzzles."""
 
-import mmap
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
+from fastchain.machine.layout import reserve
 from fastchain.scales.layouts import ENTRY, MOST_ENTRIES
 
 
 def room_for_log(rows: int) -> np.ndarray:
-    """Pages that stay untouched, six in seven, cost nothing.
-
-    On the heap other data came to touch them, and the memory of a long run crept up by a quarter.
-    """
-    pages = mmap.mmap(-1, max(rows, 1) * MOST_ENTRIES * ENTRY.size, access=mmap.ACCESS_COPY)
-    return np.frombuffer(pages, ENTRY.dtype)
+    """Six parts in seven stay untouched. On the heap, a long run's memory crept up by a quarter."""
+    return reserve(ENTRY, max(rows, 1) * MOST_ENTRIES)
 
 
 def _taken(entries: np.ndarray, places: np.ndarray) -> np.ndarray:

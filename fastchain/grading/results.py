@@ -1,5 +1,6 @@
 """What a scale made of a block of puzzles. The package works with this; users get `Grades`."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,6 +11,10 @@ from fastchain.scales.scale import Scale
 from fastchain.sudoku.puzzles import Puzzles
 
 _NAN_UNLESS_SOLVED = np.where(np.arange(len(STATUSES)) == SOLVED, 0, np.nan)
+
+
+def count_named(numbers: np.ndarray, names: tuple[str, ...]) -> Counter[str]:
+    return +Counter(dict(zip(names, np.bincount(numbers).tolist(), strict=False)))
 
 
 @dataclass(slots=True)

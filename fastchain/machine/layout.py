@@ -5,6 +5,7 @@ when it compiles (`views.py`). This module does not import numba.
 """
 
 import ctypes
+import mmap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -98,6 +99,14 @@ def allocate(layout: Layout) -> Any:
     raw = np.zeros(layout.size + CACHE_LINE, np.uint8)
     start = -raw.ctypes.data % CACHE_LINE
     return raw[start : start + layout.size].view(layout.dtype).reshape(())
+
+
+def reserve(layout: Layout, count: int = 1) -> np.ndarray:
+    """Zeroed records for the worst case. Pages that are never touched cost nothing.
+
+    numpy's own allocator would ask for huge pages or use the heap, and most would then be touched.
+    """
+    return np.frombuffer(mmap.mmap(-1, count * layout.size, access=mmap.ACCESS_COPY), layout.dtype)
 
 
 def pack(bits: int, layout: Layout = BITS_128) -> np.ndarray:

@@ -18,7 +18,6 @@ from fastchain.sudoku.layouts import POSITION
 from fastchain.sudoku.notation import Position
 
 _PLACE, _PARTS = PATTERN.offset("place"), PATTERN.offset("parts")
-_ROOM = 16
 
 
 @cache
@@ -62,7 +61,7 @@ class Board:
 
     def patterns(self, technique: Technique, bound: int) -> np.ndarray:
         """Everything that a finder reports here, as PATTERN records."""
-        found, room = workspace.found, _ROOM
+        found, room = workspace.found, 64
         finder = native.function(technique.finder)
         while True:
             log = np.zeros(room + 1, PATTERN.dtype)

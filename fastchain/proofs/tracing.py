@@ -31,7 +31,7 @@ def _rivals(digits: np.ndarray, cells: np.ndarray, in_cells: bool) -> np.ndarray
 
 
 def _linked(nodes: int, edges: np.ndarray, rivals: np.ndarray | None = None) -> list[int]:
-    """[node]: its neighbours. Loops over groups and edges took a sixth of the time of `--paths`."""
+    """[node]: its neighbours. Loops over groups and edges took a seventh of `--paths`."""
     rows, ends = np.zeros((nodes, nodes // 8 + 1), np.uint8), edges["ends"][: edges["count"]]
     if rivals is not None:
         rows[: len(rivals), : rivals.shape[1]] = rivals

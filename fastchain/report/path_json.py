@@ -15,7 +15,8 @@ _UNREAD = Position([0] * 81, 0, 0)  # a single's words do not depend on its posi
 _encode = json.JSONEncoder(check_circular=False).encode
 _MARK_BYTES = np.frombuffer(marks_text(range(512)).encode(), np.uint8).reshape(512, 9)
 # A technique has at most 2,187 patterns of a single, and a file repeats them endlessly. This has
-# the JSON before and after the number of the round. Without it `--paths` takes twice as long.
+# the JSON before and after the number of the round.
+# Five in six of a random puzzle's steps are singles.
 _worded: dict[tuple[str, float], dict[bytes, list[str]]] = defaultdict(dict)
 
 

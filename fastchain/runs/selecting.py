@@ -7,7 +7,7 @@ import numpy as np
 from fastchain.formats.blocks import Block
 from fastchain.formats.write.table import Rows
 from fastchain.grading.canonical import SeenForms, canonical_forms, has_form
-from fastchain.grading.counting import count_named
+from fastchain.grading.results import count_named
 from fastchain.runs.request import Request
 from fastchain.runs.resuming import Progress, checksum
 from fastchain.scales.ladder import BANDS
