@@ -8,7 +8,6 @@ from fastchain.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from fastchain.formats.read.puzzle_file import PuzzleFile, read
-    from fastchain.generating.generator import generate
     from fastchain.grading.canonical import canonical_form
     from fastchain.grading.counting import stats
     from fastchain.grading.coverage import Coverage, coverage
@@ -22,13 +21,14 @@ if TYPE_CHECKING:
     from fastchain.report.explain import explain
     from fastchain.report.find import find
     from fastchain.report.plot import plot
+    from fastchain.runs.generating import generate
 
 # Loaded on first use, so that `fastchain --help` imports nothing heavy.
 _HOMES = {
     "Coverage": "grading.coverage",
     "Stats": "grading.stats",
     "coverage": "grading.coverage",
-    "generate": "generating.generator",
+    "generate": "runs.generating",
     "stats": "grading.counting",
     "techniques": "grading.techniques",
     "Grader": "grading.grader",

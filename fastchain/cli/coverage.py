@@ -47,6 +47,7 @@ def _row_writer(
 ) -> Callable[["Covered", "Block"], None]:
     """It writes what `--stuck` and `--needed` ask for, and drops that from the counts."""
     from fastchain.cli.output import opened, opened_table
+    from fastchain.formats.write.choosing import side_format
     from fastchain.formats.write.findings import NeededTable
     from fastchain.formats.write.sinks import one_of_several
 
@@ -54,7 +55,8 @@ def _row_writer(
         stack.enter_context(one_of_several())
     stuck = a.stuck and stack.enter_context(opened(a.stuck, a.inputs))
     table = NeededTable(surveyor.scale)
-    needed = a.needed and stack.enter_context(opened_table(a.needed, "--needed", table, a.inputs))
+    form = a.needed and side_format(a.needed, "--needed")
+    needed = form and stack.enter_context(opened_table(a.needed, form, table, a.inputs))
 
     def write(part: "Covered", block: "Block") -> None:
         if stuck:

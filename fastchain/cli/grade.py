@@ -3,24 +3,12 @@
 import argparse
 
 from fastchain.cli import inputs, options, running
-from fastchain.scales.registry import BUILT_IN
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     inputs.add_inputs(parser)
     group = running.add_output(parser, "{puzzle} ED={rating}/{pearl}/{diamond}")
-    group.add_argument(
-        "--also",
-        action="append",
-        metavar="NAMES",
-        help=f"add a column with the rating on each of these whole ladders: {', '.join(BUILT_IN)},"
-        " or TOML files, separated by commas; 'open' adds the cells left where the ladder stopped",
-    )
-    for flag, text in (
-        ("--counts", "add a column for each technique, with its rounds"),
-        ("--solution", "add the solution"),
-    ):
-        group.add_argument(flag, action="store_true", help=text)
+    running.add_columns(group)
     for flag, text in (
         ("--steps", "also write every placement and elimination, as CSV or Parquet"),
         ("--paths", "also write each solve path with its proofs, as JSON Lines; far slower"),
@@ -40,6 +28,6 @@ def run(arguments: argparse.Namespace) -> int:
         a,
         ladder,
         also=load_beside(ladder, a.also),
-        filters={name: getattr(a, name) for name in options.FILTERS},
+        filters=options.filters(a),
         **{name: getattr(a, name) for name in ("paths", "steps", "counts", "solution")},
     )

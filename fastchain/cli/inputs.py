@@ -31,6 +31,10 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
         action=_Expanding,
         help="a file of puzzles in any usual shape, a folder, one puzzle, or - for standard input",
     )
+    add_reading(parser)
+
+
+def add_reading(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
     parser.add_argument(
         "--column",
         metavar="NAME",

@@ -12,7 +12,7 @@ from fastchain.scales.registry import BUILT_IN
 if TYPE_CHECKING:
     from fastchain.scales.scale import Scale
 
-FILTERS = ("min_rating", "band", "uses", "needs")
+_FILTERS = "min_rating band uses needs hardest effort minimal min_pearl min_diamond".split()
 LIST_EXTENSIONS = (".txt", ".csv", ".tsv")  # what one puzzle a line fits
 _FORMS = {f".{form}": form for form in ("json", "csv", "html", "svg", "pdf")}
 _FORMS |= {".htm": "html", ".md": "markdown"}
@@ -91,6 +91,14 @@ def add_filters(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
         metavar="NAMES",
         help="without each, the rating rises or the puzzle is stuck",
     )
+    group.add_argument(
+        "--hardest", action="append", metavar="NAMES", help="the hardest technique is one of these"
+    )
+    group.add_argument("--effort", metavar="MIN..MAX", help="such as 200..900, 5000.. or ..100")
+    group.add_argument("--minimal", action="store_const", const=True, help="no clue can go")
+    for score, letters in (("pearl", "EP"), ("diamond", "ED")):
+        text = f"{letters} is R or more, on a ladder such as se; stops work on those that fail"
+        group.add_argument(f"--min-{score}", type=float, metavar="R", help=text)
     return group
 
 
@@ -129,6 +137,10 @@ def write_output(arguments: argparse.Namespace, text: str) -> None:
 
     with opened(arguments.output, getattr(arguments, "inputs", ())) as write:
         write(text if text.endswith("\n") or not text else text + "\n")
+
+
+def filters(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in _FILTERS}
 
 
 def ladder(arguments: argparse.Namespace) -> "Scale":

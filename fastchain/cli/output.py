@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from fastchain.errors import FastchainError
 from fastchain.formats.write.extensions import is_gzip
-from fastchain.formats.write.sinks import Sink, check_outside, same_file
+from fastchain.formats.write.sinks import Sink, check_outside, is_stream, same_file
 
 if TYPE_CHECKING:
+    from fastchain.formats.write.choosing import OutputFormat
     from fastchain.formats.write.writers import Table
 
 
@@ -23,9 +24,9 @@ def check_not_input(path: str | None, inputs: Sequence[str]) -> None:
 
 
 @contextmanager
-def _drafted(path: str | None, inputs: Sequence[str]) -> Iterator[Sink]:
+def _drafted(path: str | None, inputs: Sequence[str], gzip: bool) -> Iterator[Sink]:
     check_not_input(path, inputs)
-    sink = Sink(None if path == "-" else path, is_gzip(path))
+    sink = Sink(None if path == "-" else path, gzip)
     try:
         sink.rewind()
         yield sink
@@ -36,7 +37,7 @@ def _drafted(path: str | None, inputs: Sequence[str]) -> Iterator[Sink]:
 @contextmanager
 def opened_for_bytes(path: str | None, inputs: Sequence[str]) -> Iterator[Callable[[bytes], None]]:
     """Yields `write`, to a file that takes its name once complete, or to standard output."""
-    with _drafted(path, inputs) as sink:
+    with _drafted(path, inputs, is_gzip(path)) as sink:
         yield sink.write
         sink.finish()
         if sink.partial:
@@ -51,13 +52,15 @@ def opened(path: str | None, inputs: Sequence[str] = ()) -> Iterator[Callable[[s
 
 @contextmanager
 def opened_table(
-    path: str, option: str, table: "Table", inputs: Sequence[str]
+    path: str | None, form: "OutputFormat", table: "Table", inputs: Sequence[str]
 ) -> Iterator[Callable[[Any], None]]:
-    """Yields `write(rows)`, in the format of the file's extension."""
-    from fastchain.formats.write.choosing import make_writer, side_format
+    """Yields `write(rows)`."""
+    from fastchain.formats.write.choosing import make_writer
 
-    writer = make_writer(table, side_format(path, option).kind)
-    with _drafted(path, inputs) as sink:
+    if form.kind == "parquet" and (path in (None, "-") or is_stream(path or "")):
+        raise FastchainError("Parquet needs a file: give -o FILE")
+    writer = make_writer(table, form.kind)
+    with _drafted(path, inputs, form.gzip) as sink:
         sink.write(writer.start())
         yield lambda rows: sink.write(writer.encode(rows))
         sink.finish()

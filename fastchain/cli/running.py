@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from fastchain.cli.progress import progress_bar
 from fastchain.machine.saying import say
+from fastchain.scales.registry import BUILT_IN
 
 if TYPE_CHECKING:
     from fastchain.runs.request import Request
@@ -16,6 +17,27 @@ FORMATS = ("csv", "tsv", "jsonl", "parquet", "csv.gz", "tsv.gz", "jsonl.gz")
 _SHARED = "column encoding to canonical unique limit resume cluster threads".split()
 
 
+def add_format(group: argparse._ArgumentGroup, lead: str = "") -> None:
+    group.add_argument("--to", choices=FORMATS, metavar="FORMAT", help=lead + ", ".join(FORMATS))
+
+
+def add_columns(group: argparse._ArgumentGroup) -> None:
+    """Those that a table of grades has on request."""
+    group.add_argument(
+        "--also",
+        action="append",
+        metavar="NAMES",
+        help=f"add a column with the rating on each of these whole ladders: {', '.join(BUILT_IN)},"
+        " or TOML files, separated by commas; or with a measure: open (the cells left), minimal"
+        " (1 or 0), backdoor (the fewest true placements after which singles finish)",
+    )
+    for flag, text in (
+        ("--counts", "add a column for each technique, with its rounds"),
+        ("--solution", "add the solution"),
+    ):
+        group.add_argument(flag, action="store_true", help=text)
+
+
 def add_output(parser: argparse.ArgumentParser, template: str) -> argparse._ArgumentGroup:
     group = parser.add_argument_group("output")
     group.add_argument(
@@ -24,7 +46,7 @@ def add_output(parser: argparse.ArgumentParser, template: str) -> argparse._Argu
         metavar="FILE",
         help="write to FILE, in the format of its extension (default: CSV on standard output)",
     )
-    group.add_argument("--to", choices=FORMATS, metavar="FORMAT", help=", ".join(FORMATS))
+    add_format(group)
     group.add_argument(
         "--format", metavar="TEMPLATE", help=f"write each row as a line like '{template}'"
     )
@@ -46,7 +68,7 @@ def add_output(parser: argparse.ArgumentParser, template: str) -> argparse._Argu
 
 def _summary(request: "Request", progress: "Progress", seconds: float) -> list[str]:
     from fastchain.scales.ladder import BANDS, ladder_title
-    from fastchain.scales.layouts import STATUSES
+    from fastchain.scales.layouts import OVER_LIMIT, STATUSES
     from fastchain.scales.measures import scales_among
 
     def listed(counts: dict[str, int], order: tuple[str, ...]) -> str:
@@ -54,6 +76,8 @@ def _summary(request: "Request", progress: "Progress", seconds: float) -> list[s
 
     done = f"{progress.read:,} {'row' if progress.read == 1 else 'rows'} in {seconds:.1f} s"
     lines = [f"read {done}", listed(progress.statuses, STATUSES)]
+    if any(request.filters.get(f"min_{score}") for score in ("pearl", "diamond")):
+        lines[1] = lines[1].replace(STATUSES[OVER_LIMIT], "stopped early")
     if request.ladder.scores:
         title, *others = (
             ladder_title(scale.describe())

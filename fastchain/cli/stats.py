@@ -71,13 +71,13 @@ def run(arguments: argparse.Namespace) -> int:
     from fastchain.grading.counting import total_of
     from fastchain.report import summaries
     from fastchain.scales.loading import load_beside
-    from fastchain.scales.measures import scales_among
+    from fastchain.scales.measures import drivers_of
 
     a = arguments
     asked = (a.ladder, a.only, a.without, a.max_links, a.max_rating, a.column, a.also)
     again, a.ladder = any(option is not None for option in asked), a.ladder or "standard"
     ladder = options.ladder(a)
-    reader = surveying.Reader(a, [ladder, *scales_among(load_beside(ladder, a.also))])
+    reader = surveying.Reader(a, [ladder, *drivers_of(load_beside(ladder, a.also))])
     parts = [(given, _collect(given, a, reader, again)) for given in a.inputs]
     total = total_of(part for _, part in parts)
     reporting.write_report(a, dict(parts), total, summaries.stats_text, "stats_page")

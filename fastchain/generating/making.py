@@ -8,9 +8,10 @@ from fastchain.machine.jit import entry, kernel
 from fastchain.machine.layout import I64, View, array, record
 from fastchain.machine.vectors import count, lowest, members
 from fastchain.machine.views import clear, copy, fetch_add, local, view_as
-from fastchain.sudoku.geometry import ALL_CELLS, BOXES, CELL, CELL_AT, HOUSE, NO_CELLS, PEERS, Cells
+from fastchain.sudoku.clues import can_differ, clue_cells, digits_seen
+from fastchain.sudoku.geometry import ALL_CELLS, BOXES, CELL, CELL_AT, HOUSE, NO_CELLS, Cells
 from fastchain.sudoku.layouts import GRID, GRIDS
-from fastchain.sudoku.solver import STATE, forbid, load_givens, search
+from fastchain.sudoku.solver import STATE, load_givens, search
 
 _SEEDS = array(I64, 0)
 _DRAFT = record(random=I64, digits=GRID, solution=GRID)  # `solution` is the last one found
@@ -46,17 +47,9 @@ def _solutions(draft: View, given: Cells, enough: int) -> int:
 
 
 @kernel
-def _digits_seen(draft: View, given: Cells, cell: int) -> int:
-    seen = 0
-    for peer in members(given & PEERS[cell]):
-        seen |= 1 << draft.digits[peer] - 1
-    return seen
-
-
-@kernel
 def _try_digit(draft: View, given: Cells, cell: int) -> bool:
     """Write a random digit in a cell, one that no given peer holds, if there is one."""
-    free = ~_digits_seen(draft, given, cell) & 0x1FF
+    free = ~digits_seen(draft.digits, given, cell) & 0x1FF
     skip = _below(draft, count(free))
     for digit in members(free):
         if not skip:
@@ -81,26 +74,13 @@ def _random_grid(draft: View) -> None:
 
 
 @kernel
-def _can_differ(draft: View, given: Cells, cells: Cells) -> bool:
-    """Whether the givens allow a solution that differs from the full grid in one of the cells."""
-    state = local(STATE)
-    for cell in members(cells):
-        if count(_digits_seen(draft, given, cell)) < 8:
-            load_givens(state, draft.digits, given)
-            forbid(state, cell, draft.digits[cell])
-            if search(state, 1, draft.solution):
-                return True
-    return False
-
-
-@kernel
 def _minimised(order: View, draft: View, given: Cells) -> Cells:
     """Drop, in random order, each orbit that one solution does not need; then pad if too few."""
     untried = given
     while untried:
         orbit = order.orbits[_any_of(draft, untried)]
         untried &= ~orbit
-        if not _can_differ(draft, given & ~orbit, orbit):
+        if not can_differ(draft.digits, given & ~orbit, orbit):
             given &= ~orbit
     if count(given) < order.fewest:
         wanted = order.fewest + _below(draft, order.most - order.fewest + 1)
@@ -190,9 +170,7 @@ def make(order: View) -> None:
         grid = view_as(order.grids, GRIDS)[row]
         draft.random = view_as(order.seeds, _SEEDS)[row] | 1
         copy(draft.digits, grid)
-        given = NO_CELLS
-        for cell in range(81):
-            given |= CELL[cell] if grid[cell] else NO_CELLS
+        given = clue_cells(grid)
         if not given:
             _random_grid(draft)
         if order.pattern:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from fastchain.errors import FastchainError, unknown
-from fastchain.sudoku.geometry import CELLS_OF, bit_set, house_name
+from fastchain.sudoku.geometry import CELLS_OF, bit_list, bit_set, house_name
 
 Move = Callable[[int, int], tuple[int, int]]
 _TURN: Move = lambda row, column: (column, 8 - row)  # noqa: E731
@@ -26,12 +28,24 @@ Clues = int | tuple[int, int] | str
 
 @dataclass(frozen=True)
 class Shape:
-    """`orbits[cell]` and `pattern` are bit sets of cells; a pattern of 0 leaves the layout free."""
+    """`orbits[cell]` and `pattern` are bit sets of cells; a pattern of 0 leaves the layout free.
+
+    A pattern of True `stays`: in a vicinity, the clues keep the cells that they have.
+    """
 
     orbits: list[int]
     fewest: int
     most: int
     pattern: int
+    stays: bool = False
+
+    def fits_count(self, grids: np.ndarray) -> np.ndarray:
+        allowed = [self.pattern.bit_count()] if self.pattern else range(self.fewest, self.most + 1)
+        return np.isin(np.count_nonzero(grids, axis=1), allowed)
+
+    def is_symmetric(self, grids: np.ndarray) -> np.ndarray:
+        given, leaders = grids > 0, [bit_list(orbit)[0] for orbit in self.orbits]
+        return np.all(given == given[:, leaders], axis=1)
 
 
 def _orbit(cell: int, moves: tuple[Move, ...]) -> int:
@@ -69,7 +83,7 @@ def _pattern(text: str) -> int:
     return bit_set(given)
 
 
-def make_shape(symmetry: str | None, clues: Clues | None, pattern: str | None) -> Shape:
+def make_shape(symmetry: str | None, clues: Clues | None, pattern: str | bool | None) -> Shape:
     """Check a request's layout, and refuse one that no puzzle can have."""
     if (symmetry := symmetry or "none") not in SYMMETRIES:
         raise FastchainError(unknown("symmetry", symmetry, SYMMETRIES))
@@ -80,9 +94,9 @@ def make_shape(symmetry: str | None, clues: Clues | None, pattern: str | None) -
         totals |= {total + orbit.bit_count() for total in totals}
     if not any(fewest <= total <= most for total in totals):
         raise FastchainError(f"no layout with {symmetry} symmetry has {fewest} to {most} clues")
-    given = 0 if pattern is None else _pattern(pattern)
+    given = 0 if pattern is None or isinstance(pattern, bool) else _pattern(pattern)
     if given and not fewest <= given.bit_count() <= most:
         raise FastchainError(f"the pattern has {given.bit_count()} clues, not {fewest} to {most}")
     if any(given & orbit not in (0, orbit) for orbit in orbits):
         raise FastchainError(f"the pattern does not have {symmetry} symmetry")
-    return Shape(orbits, fewest, most, given)
+    return Shape(orbits, fewest, most, given, pattern is True)

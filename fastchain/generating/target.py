@@ -3,30 +3,33 @@
 import numpy as np
 
 from fastchain.errors import FastchainError
+from fastchain.generating.order import Tick
 from fastchain.grading.engine import Engine
 from fastchain.grading.filters import Filter
 from fastchain.grading.results import Results
 from fastchain.scales.ladder import NO_LIMIT
+from fastchain.sudoku.puzzles import Puzzles
 
 _CONDITION = 15  # a condition that is not met counts as this many tenths of a rating
+_PER_DOUBLING = 10  # and an effort of half or twice what is allowed as this many
 
 
 class Target:
-    """A filter, with the range of ratings in which it can be met."""
+    """A filter, with the `ratings` at which it can be met."""
 
-    def __init__(self, engine: Engine, wanted: Filter) -> None:
+    def __init__(self, wanted: Filter, threads: int) -> None:
         """Refuses a request that no rating on the ladder can meet."""
-        ladder = engine.scale
-        self.engine, self.wanted = engine, wanted
-        least, reason = wanted.least, f"a rating of {wanted.least / 10} or more"
-        for numbers in wanted.used:
+        ladder, self.wanted = wanted.ladder, wanted
+        least = max([wanted.least, *wanted.floors.values()])
+        reason = f"a rating of {least / 10} or more"
+        for numbers in filter(None, [*wanted.used, wanted.hardest]):
             techniques = [ladder.techniques[number] for number in numbers]
             cheapest = min(rung.rating for rung in ladder.rungs if rung.technique in techniques)
             if cheapest > least:
                 least, reason = cheapest, f"{techniques[0].name}, rated {cheapest / 10} or more"
         allowed = [
             rating
-            for rating in sorted(ladder.possible_ratings)
+            for rating in sorted(ladder.ratings_by(ladder.techniques))
             if rating <= ladder.limit
             and np.searchsorted(ladder.band_limits, rating) in wanted.bands
         ]
@@ -38,12 +41,29 @@ class Target:
                 f"impossible: it asks for {reason}, but the ladder, the bands and the limit"
                 f" allow at most {allowed[-1] / 10}"
             )
-        self._ratings = np.array([rating for rating in allowed if rating >= least])
+        tops = [ladder.techniques[number] for number in wanted.hardest] or ladder.techniques
+        self.ratings = np.array(
+            sorted(r for r in ladder.ratings_by(tops) & {*allowed} if r >= least)
+        )
+        if not len(self.ratings):
+            raise FastchainError(f"impossible: {tops[0].name} gives none of the ratings asked for")
+        self._engine = Engine(ladder, threads, counted=bool(wanted.used))
 
-    def distance(self, results: Results) -> np.ndarray:
-        """0 for a puzzle that meets the request, and more the further it is from that."""
-        records = results.records
-        distance = np.abs(records["rating"][:, None] - self._ratings).min(axis=1)
-        for numbers in self.wanted.used:
-            distance += _CONDITION * ~results.counts[:, numbers].any(axis=1)
-        return distance + ~self.wanted.keep(results) + 10 * _CONDITION * ~results.solved
+    def grade(self, grids: np.ndarray, tick: Tick) -> Results:
+        ((results, _),) = self._engine.stream([(Puzzles(grids), None)], tick)
+        return results
+
+    def shortfall(self, results: Results) -> np.ndarray:
+        """0 for a puzzle that meets the request; else more, the further all but its rating is."""
+        wanted, records = self.wanted, results.records
+        shortfall = 1.0 * ~wanted.keep(results) + 10 * _CONDITION * ~results.solved
+        for numbers in wanted.used:
+            shortfall += _CONDITION * ~results.counts[:, numbers].any(axis=1)
+        for name, floor in wanted.floors.items():
+            known = np.where(records[name], records[name], records["rating"])
+            shortfall += (floor - known).clip(0)
+        if wanted.effort:
+            effort = np.nan_to_num(results.score("effort"))
+            ratio = (1 + effort.clip(*wanted.effort)) / (1 + effort)
+            shortfall += _PER_DOUBLING * np.abs(np.log2(ratio))
+        return shortfall

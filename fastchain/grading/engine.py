@@ -11,7 +11,7 @@ from fastchain.grading.pool import run_in_order, thread_count
 from fastchain.grading.results import Results
 from fastchain.machine.interrupting import checkpoint, interruptible
 from fastchain.scales.layouts import STUCK
-from fastchain.scales.measures import Further, Measure, scales_among
+from fastchain.scales.measures import Further, Measure, drivers_of
 from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.puzzles import Puzzles
@@ -45,7 +45,8 @@ class Engine:
         logged: bool = False,
     ) -> None:
         self.scale, self.threads, self.also = scale, thread_count(threads), also
-        later, measures = scales_among(also), [each for each in also if isinstance(each, Measure)]
+        later = drivers_of(also)
+        measures = [each.name for each in also if isinstance(each, Measure) and not each.search]
         load_kernels(scale, *later)
         self._driver = Driver(scale, counted, logged=logged, measures=measures)
         self._later = [Driver(each, False) for each in later]

@@ -20,7 +20,6 @@ from fastchain.scales.layouts import (
     NO_SOLUTION,
     UNSOUND,
 )
-from fastchain.scales.measures import Measure
 from fastchain.scales.plan import make_plan
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.notation import marks_text
@@ -35,6 +34,7 @@ class Driver:
     Unless `counted`, it may take shortcuts that keep every score and lose the techniques' counts.
     If `thorough`, finders do not prune, which changes nothing but the time.
     If `logged`, results come with every step, and with counts.
+    `measures` are fields of the records that go into `Results.also`.
     """
 
     def __init__(
@@ -43,7 +43,7 @@ class Driver:
         counted: bool = True,
         thorough: bool = False,
         logged: bool = False,
-        measures: Sequence[Measure] = (),
+        measures: Sequence[str] = (),
     ) -> None:
         self.scale, self._plan = scale, make_plan(scale)
         self.counted, self.thorough = counted or logged or not scale.shortcuts, thorough
@@ -119,10 +119,8 @@ class Job(Shared):
         if self._log is not None:
             results.log = Log.of(self._log[: self._record["entries"]], ~results.faulty)
             self._log = None
-        for measure in self._driver.measures:
-            results.also[measure.name] = np.where(
-                results.faulty, np.nan, measure.read(results.records)
-            )
+        for name in self._driver.measures:
+            results.also[name] = np.where(results.faulty, np.nan, results.records[name])
         return results
 
     def _error(self, row: int) -> Exception:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fastchain.grading.log import Log
-from fastchain.scales.layouts import CONFLICT, MALFORMED, NO_SOLUTION, SOLVED, STATUSES
+from fastchain.scales.layouts import CONFLICT, MALFORMED, NO_SOLUTION, OVER_LIMIT, SOLVED, STATUSES
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.puzzles import Puzzles
 
@@ -54,11 +54,18 @@ class Results:
         return self.records["status"] >= MALFORMED
 
     def score(self, name: str) -> np.ndarray:
-        """A column of numbers: NaN where a puzzle is not solved, or if the scale has no such."""
+        """A column of numbers: NaN where a puzzle is not solved, or if the scale has no such.
+
+        A puzzle that is over the limit keeps the early scores that are settled.
+        """
         if name not in self.scale.scores:
             return np.full(len(self), np.nan)
-        values = self.scale.scores[name].read(self.records)
-        return values + _NAN_UNLESS_SOLVED.take(self.records["status"])
+        score, status = self.scale.scores[name], self.records["status"]
+        values = score.read(self.records)
+        shown = values + _NAN_UNLESS_SOLVED.take(status)
+        if score.early and OVER_LIMIT in status.tobytes():
+            return np.where((status == OVER_LIMIT) & (values > 0), values, shown)
+        return shown
 
     @property
     def band_numbers(self) -> np.ndarray:

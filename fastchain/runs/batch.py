@@ -15,7 +15,7 @@ from fastchain.formats.write.table import ResultTable
 from fastchain.formats.write.writers import Writer
 from fastchain.grading.canonical import MINIMISE
 from fastchain.grading.engine import Engine
-from fastchain.grading.filters import Filter
+from fastchain.grading.filters import Filter, searches_for
 from fastchain.machine import native
 from fastchain.proofs.layouts import PATH_ENTRIES
 from fastchain.runs.chunks import Work, graded
@@ -24,7 +24,7 @@ from fastchain.runs.request import Request
 from fastchain.runs.resuming import WITH_GROUPS, Journal, Progress, began_without_groups
 from fastchain.runs.selecting import Selector
 from fastchain.runs.skipping import Skipped
-from fastchain.scales.measures import scales_among
+from fastchain.scales.measures import drivers_of
 from fastchain.scales.plan import load_kernels
 
 
@@ -54,9 +54,8 @@ class Batch:
         compares = request.unique or bool(request.exclude)
         others = [SPLIT, PRINT_ROWS, *[MINIMISE] * (compares or request.canonical)]
         proving = [*PATH_ENTRIES, *ladder.path_finders()] if is_logged else []
-        load_kernels(
-            ladder, *scales_among(request.also), others=others + proving * bool(request.paths)
-        )
+        scales = (ladder, *drivers_of(request.also), *searches_for(request.filters))
+        load_kernels(*scales, others=others + proving * bool(request.paths))
         wanted = Filter(ladder, threads, **request.filters)
         asked = (request.counts, request.solution, request.canonical, request.also)
         table = ResultTable(ladder, self._inputs.survey(), *asked)
@@ -64,7 +63,7 @@ class Batch:
         self._writer, names = self._writers[0], self._writers[0].names
         with_forms = compares or ("canonical" in names and "canonical" not in table.carried)
         counted = bool(wanted.used) or not set(names).isdisjoint(ladder.names)
-        engine = Engine(ladder, threads, table.further(names), counted, is_logged)
+        engine = Engine(wanted.ladder, threads, table.further(names), counted, is_logged)
         self._work = Work(engine, wanted, with_forms, bool(request.paths))
         if with_forms:
             native.load([MINIMISE])  # before the workers of a local cluster each compile it

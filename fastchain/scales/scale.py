@@ -19,10 +19,14 @@ if TYPE_CHECKING:
 
 
 class Score(NamedTuple):
-    """A column of numbers, which `read` takes from results. It has one decimal unless `whole`."""
+    """A column of numbers, which `read` takes from results. It has one decimal unless `whole`.
+
+    An `early` one is 0 until it is settled, which may be long before a puzzle is solved.
+    """
 
     read: Callable[[np.ndarray], np.ndarray]
     whole: bool = False
+    early: bool = False
 
 
 class Shortcut(NamedTuple):
@@ -40,9 +44,9 @@ class Climb(NamedTuple):
     ratings: Sequence[int]
 
 
-def in_tenths(field: str, whole: bool = False) -> Score:
+def in_tenths(field: str, whole: bool = False, early: bool = False) -> Score:
     """The column for a field of the results that counts tenths."""
-    return Score(lambda results: results[field] / 10, whole)
+    return Score(lambda results: results[field] / 10, whole, early)
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,10 @@ class Scale(Ladder, ABC):
     @abstractmethod
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
         """This part of a `whole` ladder with some more rungs, each where the driver needs it."""
+
+    def requiring(self, floors: Mapping[str, int]) -> Self:
+        """The same, but it may give up on a puzzle whose early scores are under these tenths."""
+        return self
 
     def start(self, puzzle: str) -> Position:
         """The position from which the driver climbs."""
@@ -113,9 +121,13 @@ class Scale(Ladder, ABC):
         return ()
 
     @property
-    def possible_ratings(self) -> set[int]:
-        """In tenths, every rating that it can give."""
-        return {rung.rating for rung in self.rungs}
+    def hunted_from(self) -> int:
+        """In tenths, about where one level of trials stops solving. A generator scouts there."""
+        return NO_LIMIT
+
+    def ratings_by(self, techniques: Sequence[Technique]) -> set[int]:
+        """In tenths, every rating that it can give with one of these as the hardest."""
+        return {rung.rating for rung in self.rungs if rung.technique in techniques}
 
     def competes_with_next(self, index: int) -> bool:
         """Whether a path may take a later rung where this one would have served."""

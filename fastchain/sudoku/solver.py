@@ -16,7 +16,7 @@ from fastchain.sudoku.position import band_with
 
 _BAND = (1 << 27) - 1
 _COLUMN = 1 | 1 << 9 | 1 << 18
-_UNSOLVED = 27
+UNSOLVED = 27
 _WORDS = vector(U32, 32)
 STATE = array(U32, 32)
 _SEARCH = record(states=array(STATE, 82), settled=array(STATE, 82), failed=array(I64, 81))
@@ -45,7 +45,7 @@ _CLAIMED = table(
     U32, [_COLUMN * sum(t for t in _thirds(m) if t.bit_count() == 1) for m in range(512)]
 )
 _IF_ALONE = table(U16, [mask if mask.bit_count() == 1 else 0 for mask in range(512)])
-_BAND_PEERS = table(
+BAND_PEERS = table(
     U32, [(0x1FF << c // 9 * 9 | _COLUMN * 7 << c % 9 // 3 * 3) & ~(1 << c) for c in range(27)]
 )
 _OTHER_BANDS = table(U8, [[i // 3 * 3 + (i + k) % 3 for k in (1, 2)] for i in range(27)])
@@ -74,7 +74,7 @@ def _settle(state: View, settled: View, index: int) -> bool:
 
 
 @inline
-def _propagate(state: View, settled: View) -> int:
+def propagate(state: View, settled: View) -> int:
     """Run to a standstill. Returns -1 on a contradiction, 81 when solved, or a cell to try."""
     while True:
         stale = which(view_as(state, _WORDS) ^ view_as(settled, _WORDS)) & _BAND
@@ -93,12 +93,12 @@ def _propagate(state: View, settled: View) -> int:
                 one |= word
             if one != _BAND:
                 return -1
-            unsolved = state[_UNSOLVED + band]
+            unsolved = state[UNSOLVED + band]
             if unsolved & ~two:
                 moved = True
                 for digit in range(9):
                     for cell in members(state[3 * digit + band] & unsolved & ~two):
-                        state[3 * digit + band] &= ~_BAND_PEERS[cell]
+                        state[3 * digit + band] &= ~BAND_PEERS[cell]
             elif unsolved and not is_pair:
                 is_pair = two != three
                 choice = 27 * band + lowest(two & ~three if is_pair else unsolved)
@@ -111,7 +111,7 @@ def load_state(state: View, marks: View) -> None:
     """Set a STATE from pencil marks."""
     clear(state)
     for band in range(3):
-        state[_UNSOLVED + band] = _BAND
+        state[UNSOLVED + band] = _BAND
         for digit in range(9):
             state[3 * digit + band] = band_with(marks, band, digit)
     for band in range(3):
@@ -120,7 +120,7 @@ def load_state(state: View, marks: View) -> None:
             two |= one & state[3 * digit + band]
             one |= state[3 * digit + band]
         for cell in members(one & ~two):
-            state[3 * lowest(marks[27 * band + cell]) + band] &= ~_BAND_PEERS[cell]
+            state[3 * lowest(marks[27 * band + cell]) + band] &= ~BAND_PEERS[cell]
 
 
 @kernel
@@ -129,13 +129,13 @@ def load_givens(state: View, digits: View, given: Cells) -> None:
     clear(state)
     for band in range(3):
         cells = bits_from(given, 27 * band) & _BAND
-        state[_UNSOLVED + band] = _BAND
+        state[UNSOLVED + band] = _BAND
         for digit in range(9):
             state[3 * digit + band] = _BAND ^ cells
         for cell in members(cells):
             state[3 * digits[27 * band + cell] - 3 + band] |= 1 << cell
         for cell in members(cells):
-            state[3 * digits[27 * band + cell] - 3 + band] &= ~_BAND_PEERS[cell]
+            state[3 * digits[27 * band + cell] - 3 + band] &= ~BAND_PEERS[cell]
 
 
 @inline
@@ -152,7 +152,7 @@ def _latest_culprit(state: View, failed: View, cell: int) -> int:
     again under every way of filling the others. Trying those cells first settles it at once.
     """
     for band in range(3):
-        for offset in members(state[_UNSOLVED + band]):
+        for offset in members(state[UNSOLVED + band]):
             if failed[27 * band + offset] > failed[cell]:
                 cell = 27 * band + offset
     return cell
@@ -169,7 +169,7 @@ def search(start: View, enough: int, solution: View) -> int:
     next_count = _DOUBT
     while depth >= 0 and solutions < enough:
         state = stack.states[depth]
-        cell = _propagate(state, stack.settled[depth])
+        cell = propagate(state, stack.settled[depth])
         if dead_ends >= next_count and 0 <= cell < 81:
             if may_have_solution(state):
                 next_count = dead_ends + _PAUSE
@@ -197,7 +197,7 @@ def search(start: View, enough: int, solution: View) -> int:
         stack.states[depth + 1], stack.settled[depth + 1] = state, stack.settled[depth]
         state[index] ^= 1 << offset
         depth += 1
-        stack.states[depth][index] &= ~_BAND_PEERS[offset]
+        stack.states[depth][index] &= ~BAND_PEERS[offset]
     return solutions
 
 

@@ -89,6 +89,7 @@ def test_only_what_belongs_to_one_scale_reaches_into_its_folder():
     inside = re.compile(rf"fastchain\.scales\.({'|'.join(drivers)})\.")
     outsiders = {a for a, b in PAIRS if inside.match(b) and not a.startswith("fastchain.scales.")}
     assert outsiders == {
+        "fastchain.cli.generate",
         "fastchain.cli.serate",
         "fastchain.cli.serate_format",
         "fastchain.cli.solve",

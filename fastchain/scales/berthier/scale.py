@@ -17,7 +17,7 @@ from fastchain.scales.berthier.layouts import (
     SINGLES,
     TRIALS_AROUND,
 )
-from fastchain.scales.ladder import Ladder, Rung
+from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
 from fastchain.scales.layouts import STUCK
 from fastchain.scales.scale import Climb, Scale, Score, Shortcut, in_tenths
 from fastchain.sudoku.notation import Position
@@ -71,8 +71,13 @@ class BerthierScale(Scale):
         return [Shortcut()] * len(self.rungs)
 
     @property
-    def possible_ratings(self) -> set[int]:
-        return {10 * level for level in range((DEEPEST if self.way & DEPTH else LONGEST) + 1)}
+    def hunted_from(self) -> int:
+        return (20 if self.way & DEPTH else 10) if self.by_trials else NO_LIMIT
+
+    def ratings_by(self, techniques: Sequence[Technique]) -> set[int]:
+        most = DEEPEST if self.way & DEPTH else LONGEST
+        levels = most * (self.rungs[-1].technique in techniques)
+        return {10 * level for level in range(levels + 1)}
 
     @property
     def may_stall(self) -> bool:

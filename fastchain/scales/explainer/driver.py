@@ -18,7 +18,7 @@ from fastchain.scales.driving import (
     settle_validity,
 )
 from fastchain.scales.explainer.finishing import ATTEMPT, LEAST_RATING, is_final
-from fastchain.scales.explainer.layouts import AS_DRAWN, HINT, RESULTS
+from fastchain.scales.explainer.layouts import AS_DRAWN, DIAMOND_SHIFT, HINT, PEARL_SHIFT, RESULTS
 from fastchain.scales.explainer.ratings import RIVAL
 from fastchain.scales.following import FOLLOWER, begin_following, follow
 from fastchain.scales.lanes import BLOCK, WIDTH, leave_lane, load_rows, read_solution, run_singles
@@ -115,6 +115,13 @@ def _is_past(plan: View, index: int, limit: int) -> bool:
     return index == plan.count
 
 
+@inline
+def _is_under(plan: View, result: View) -> bool:
+    """Whether the EP or the ED is known, and too low to be of interest."""
+    pearl, diamond = plan.setting >> PEARL_SHIFT & 0xFFFF, plan.setting >> DIAMOND_SHIFT
+    return 0 < result.pearl < pearl or 0 < result.diamond < diamond
+
+
 @kernel
 def _solve(job: View, position: View, found: View, climb: View, result: View, wanted: int) -> int:
     """Take steps until the puzzle is solved, and return its status."""
@@ -132,7 +139,7 @@ def _solve(job: View, position: View, found: View, climb: View, result: View, wa
                 break
         if index == plan.count or job.cancelled:
             return STUCK
-        if _is_past(plan, index, limit):
+        if _is_past(plan, index, limit) or (not index and _is_under(plan, result)):
             return OVER_LIMIT
         if index >= plan.singles and not climb.known:
             status = _settle_validity(job, position, found, climb, result)
@@ -218,7 +225,7 @@ def _unopposed(marks: View, cells: Cells) -> Cells:
 def _grade(job: View, found: View, row: int, wanted: int) -> None:
     position, marks = local(POSITION), local(MARKS)
     given, from_candidates = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), marks)
-    if from_candidates and view_as(job.plan, PLAN).setting == AS_DRAWN:
+    if from_candidates and view_as(job.plan, PLAN).setting & AS_DRAWN:
         given = _unopposed(marks, given)
     set_up(position, marks, given, given)
     position.from_candidates, repeated = from_candidates, NO_CELLS
@@ -262,7 +269,7 @@ def _climb(job: View, found: View, wanted: int) -> None:
     plan, results = view_as(job.plan, PLAN), view_as(job.results, RESULTS)
     has_lanes = plan.has_shortcuts and not job.counted and wanted == _ANY
     has_lanes = has_lanes and plan.rungs[plan.singles - 1].rating <= plan.limit
-    has_lanes = has_lanes and not (job.marks and plan.setting == AS_DRAWN)
+    has_lanes = has_lanes and not (job.marks and plan.setting & AS_DRAWN)
     found.job, found.log_count, width = address_of(job), 0, 1
     while not job.cancelled:
         first = claim(job, width)

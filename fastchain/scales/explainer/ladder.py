@@ -5,7 +5,7 @@ from functools import cache
 from itertools import takewhile
 
 from fastchain.scales.explainer import ratings
-from fastchain.scales.explainer.rungs import ADDED_BY_EXCHANGE, ADDED_BY_SUKAKU, RUNGS, runs
+from fastchain.scales.explainer.rungs import ADDED_BY_EXCHANGE, ADDED_BY_SUKAKU, PLAIN, RUNGS, runs
 from fastchain.scales.explainer.scale import EXCHANGE, NESTED, ORIGINAL, SUKAKU, ExplainerScale
 from fastchain.scales.ladder import Rung
 from fastchain.scales.scale import Shortcut
@@ -36,7 +36,7 @@ def _scale(name: str, rungs: tuple[Rung, ...], program: str = ORIGINAL) -> Expla
     """While the rungs are singles and basics, no pattern is spoilt by another's removals: it stays,
     or falls apart into lower ones. So those that cannot raise a puzzle's rating stall at the same
     position in any order. Strong links are not so: a box's link can change its ends."""
-    basics = list(takewhile(lambda rung: runs(rung, ("singles:", "basics:")), rungs))
+    basics = list(takewhile(lambda rung: runs(rung, PLAIN), rungs))
     proven = tuple((rung, _shortcut(rung) if rung in basics else Shortcut()) for rung in rungs)
     return ExplainerScale(name, 1, rungs, proven=proven, program=program)
 

@@ -15,7 +15,9 @@ RESULT = result_with(
     diamond_technique=U8,
 )
 RESULTS = array(RESULT, 0)
-AS_DRAWN = 1  # the PLAN's setting, if a last candidate stays open while a peer has it too
+# The PLAN's setting: a flag, and from these bits up the least EP and ED that are of interest.
+AS_DRAWN = 1  # a last candidate stays open while a peer has it too
+PEARL_SHIFT, DIAMOND_SHIFT = 16, 32
 
 # A hint has a branch for each member of a group, and a branch at most one literal for each of the
 # 729 candidates, and its first again.

@@ -10,6 +10,7 @@ from fastchain.scales.ladder import Rung
 
 _FOLDER = "fastchain.scales.explainer.finders."
 NESTED_MODULE = f"{_FOLDER}nested"
+PLAIN = ("singles:", "basics:")  # the finders of the basic patterns, which add nothing to a rating
 
 
 def _rung(name: str, finder: str, rating: int, bound: int = 0, own: tuple[str, ...] = ()) -> Rung:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, ClassVar, Literal, Self
 import numpy as np
 
 from fastchain.finders.catalogue import Technique
-from fastchain.scales.explainer.layouts import AS_DRAWN, RESULT
+from fastchain.scales.explainer.layouts import AS_DRAWN, DIAMOND_SHIFT, PEARL_SHIFT, RESULT
 from fastchain.scales.explainer.ratings import RIVAL
-from fastchain.scales.explainer.rungs import NESTED_MODULE
+from fastchain.scales.explainer.rungs import NESTED_MODULE, PLAIN, runs
 from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
 from fastchain.scales.scale import Climb, Scale, Score, Shortcut, in_tenths
 from fastchain.sudoku.notation import Position, parse_position
@@ -30,17 +30,19 @@ class ExplainerScale(Scale):
     """Rungs are tried in their order, and the first that has a hint applies just that one.
 
     With `stop_above`, a puzzle is over the limit once its rating passes that score of its own.
+    It is so too once its EP or ED is known to be under its `floors`.
     `program` is the version of the Java program that it follows.
     """
 
     program: str = field(default=ORIGINAL, kw_only=True)
     stop_above: Literal["pearl", "diamond"] | None = None
+    floors: tuple[int, int] = field(default=(0, 0), kw_only=True)
     # Shortcuts rest on the rungs around them, so they go with the first rung that is dropped.
     proven: tuple[tuple[Rung, Shortcut], ...] = field(default=(), compare=False, repr=False)
 
     result = RESULT
     scores: ClassVar[Mapping[str, Score]] = {
-        name: in_tenths(name) for name in ("rating", "pearl", "diamond")
+        name: in_tenths(name, early=name != "rating") for name in ("rating", "pearl", "diamond")
     }
     refused: ClassVar[Mapping[str, str]] = {"max_links": "has no bound on links to set"}
     most_added = 20  # for the length of a chain
@@ -58,7 +60,8 @@ class ExplainerScale(Scale):
 
     @property
     def setting(self) -> int:
-        return AS_DRAWN * self.as_drawn
+        pearl, diamond = self.floors
+        return AS_DRAWN * self.as_drawn | pearl << PEARL_SHIFT | diamond << DIAMOND_SHIFT
 
     @property
     def opening(self) -> int:
@@ -75,9 +78,19 @@ class ExplainerScale(Scale):
         return [shortcut for _, shortcut in self.proven] if is_whole else ()
 
     @property
-    def possible_ratings(self) -> set[int]:
-        least = super().possible_ratings
-        return set(range(min(least), max(least) + self.most_added)) if least else least
+    def hunted_from(self) -> int:
+        return NESTED
+
+    def ratings_by(self, techniques: Sequence[Technique]) -> set[int]:
+        return {
+            rung.rating + extra
+            for rung in self.rungs
+            if rung.technique in techniques
+            for extra in range(1 if runs(rung, PLAIN) else self.most_added)
+        }
+
+    def requiring(self, floors: Mapping[str, int]) -> Self:
+        return replace(self, floors=(floors.get("pearl", 0), floors.get("diamond", 0)))
 
     def start(self, puzzle: str) -> Position:
         return parse_position(puzzle, self.as_drawn)
