@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from fastchain.proofs.step import Step
     from fastchain.report.explain import explain
     from fastchain.report.find import find
+    from fastchain.report.hint import Hint, hint
     from fastchain.report.plot import plot
     from fastchain.runs.generating import generate
 
@@ -43,6 +44,8 @@ _HOMES = {
     "explain": "report.explain",
     "find": "report.find",
     "grade": "grading.grader",
+    "Hint": "report.hint",
+    "hint": "report.hint",
     "plot": "report.plot",
     "read": "formats.read.puzzle_file",
 }
@@ -51,6 +54,7 @@ __all__ = [
     "FastchainError",
     "Grader",
     "Grades",
+    "Hint",
     "Paths",
     "PuzzleFile",
     "Solutions",
@@ -64,6 +68,7 @@ __all__ = [
     "find",
     "generate",
     "grade",
+    "hint",
     "paths",
     "plot",
     "read",

@@ -1,7 +1,8 @@
 """The errors that fastchain raises on purpose."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 # Control characters, and those that turn the direction of text round.
 _CONTROLS = [*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)]
@@ -26,6 +27,15 @@ class FastchainError(ValueError):
 
 class UnsoundStepError(RuntimeError):
     """A technique contradicted the solution: a bug in its finder, never a grade."""
+
+
+@contextmanager
+def naming(place: str) -> Iterator[None]:
+    """Put a place before the message of any FastchainError."""
+    try:
+        yield
+    except FastchainError as error:
+        raise FastchainError(f"{place}: {error}") from None
 
 
 def unknown(kind: str, name: str, valid: Iterable[str]) -> str:

@@ -142,10 +142,10 @@ def run(arguments: argparse.Namespace) -> int:
             lambda: report(generator.made, note=f"{generator.source.tried:,} tried")
         ):
             write(grids)
-    if notice := generator.too_rare():
-        say(notice)
     if generator.made != wish.most:
         share = "" if wish.most is None else f" of {wish.most:,}"
         outcome = f"{generator.made:,}{share} puzzles, from {generator.source.tried:,} tried"
         say(f"the {'time' if generator.timed_out else 'vicinity'} ran out with {outcome}")
+    for notice in generator.notices():
+        say(notice)
     return int(is_faulty)

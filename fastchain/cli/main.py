@@ -23,8 +23,10 @@ COMMANDS = {
     "coverage": "what each technique adds",
     "explain": "the solve path of one puzzle, step by step",
     "find": "every step of one technique at one position",
+    "hint": "a player's mistakes, or else the easiest next step",
     "plot": "the bilocation/bivalue plot of a position, as SVG",
-    "generate": "new puzzles, one a line",
+    "generate": "new puzzles, to order",
+    "book": "pages to print, with an answer key",
     "techniques": "the catalogue and a ladder's rungs",
     "serate": "rate with the flags and output of Sudoku Explainer or SukakuExplainer",
 }

@@ -1,6 +1,8 @@
 """What a search is after: any rating that the request allows, or equal numbers of each."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import groupby
 
 import numpy as np
 
@@ -8,7 +10,7 @@ from fastchain.generating.elite import Elite
 
 # A rating is too rare once each of its puzzles has cost more tries than this, and also more than
 # so many times what those of the commonest rating have. It starts with the credit of a few.
-_ALLOWANCE, _TIMES, _CREDIT = 3000, 8, 3
+_ALLOWANCE, _TIMES, _CREDIT = 6000, 8, 2
 
 
 @dataclass(eq=False)
@@ -22,6 +24,10 @@ class Aim:
     spent: int = 0  # tries
     idle: int = 0  # those since the last find
 
+    @property
+    def least(self) -> int:
+        return int(self.ratings[0])
+
     def gaps(self, ratings: np.ndarray) -> np.ndarray:
         return np.abs(ratings[:, None] - self.ratings).min(axis=1)
 
@@ -31,7 +37,7 @@ class Aims:
 
     def __init__(self, ratings: np.ndarray, spread: bool) -> None:
         self.live = [*map(Aim, ratings[:, None] if spread else [ratings])]
-        self.given_up: list[Aim] = []
+        self._all = self.live
 
     @property
     def due(self) -> list[Aim]:
@@ -58,5 +64,15 @@ class Aims:
         if costs and aim.spent > max(_ALLOWANCE, _TIMES * min(costs)) * (aim.found + _CREDIT):
             rest = self.live[self.live.index(aim) :]
             lost = [aim] if any(each.found for each in rest) else rest
-            self.given_up += lost
             self.live = [each for each in self.live if each not in lost]
+
+    def too_rare(self, name: Callable[[int], str]) -> str:
+        """The ratings that were given up, in words. A long run of unmet ones shows its ends."""
+        words = []
+        for (is_live, found), group in groupby(
+            self._all, lambda aim: (aim in self.live, aim.found)
+        ):
+            names = [name(aim.least) + f" (only {found})" * bool(found) for aim in group]
+            is_long = len(names) > 6 and not found
+            words += [] if is_live else [f"{names[0]} to {names[-1]}"] if is_long else names
+        return ", ".join(words)

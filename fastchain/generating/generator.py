@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from fastchain.errors import FastchainError
-from fastchain.generating.order import COMPLETE, MAKE, SCOUT
+from fastchain.generating.order import COMPLETE, MAKE, RESIST
 from fastchain.generating.search import Search
 from fastchain.generating.shape import Shape
 from fastchain.generating.target import Target
@@ -72,7 +72,7 @@ class Wish:
     def load(self, *scales: Scale, others: Sequence[str] = ()) -> None:
         """Load its kernels and some more, so that a first run compiles in one wait."""
         own = [self.ladder, *searches_for(self.filters)] * self.is_graded
-        entries = [COMPLETE] if self.near else [MAKE, *[SCOUT] * self.is_graded]
+        entries = [COMPLETE] if self.near else [MAKE, *[RESIST] * self.is_graded]
         load_kernels(*own, *scales, others=[*entries, MINIMISE, *others])
 
 
@@ -111,12 +111,17 @@ class Generator:
                 if self.made == most:
                     return
 
-    def too_rare(self) -> str:
-        """The notice about the ratings that a spread has given up, if there are any."""
-        lost = self.source.aims.given_up if isinstance(self.source, Search) else []
-        words = [
-            f"{self._wish.ladder.shown(aim.ratings[0] / 10)}"
-            + f" (only {aim.found})" * bool(aim.found)
-            for aim in sorted(lost, key=lambda aim: aim.ratings[0])
-        ]
-        return f"too rare for an equal share: {', '.join(words)}" if words else ""
+    def notices(self) -> list[str]:
+        """What fell short: ratings that a spread gave up, and one that a search never came to."""
+        search, notices = self.source, []
+        if not isinstance(search, Search):
+            return []
+        if lost := search.aims.too_rare(self._name):
+            notices.append(f"too rare for an equal share: {lost}")
+        rating, puzzle = search.hardest
+        if self.timed_out and 0 < rating < search.aims.live[0].least:
+            notices.append(f"the hardest that it met rates {self._name(rating)}: {puzzle}")
+        return notices
+
+    def _name(self, tenths: int) -> str:
+        return str(self._wish.ladder.shown(tenths / 10))

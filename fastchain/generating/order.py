@@ -13,9 +13,8 @@ from fastchain.machine.native import address
 from fastchain.sudoku.geometry import CELLS
 
 MAKE = "fastchain.generating.making:make"
-SCOUT = "fastchain.generating.scouting:scout"
+RESIST = "fastchain.generating.resisting:resist"
 COMPLETE = "fastchain.generating.completing:complete"
-STALLS = 1000  # see `scouting.py`
 
 Tick = Callable[[int], None]  # hears of progress, and may raise to end the work
 

@@ -10,24 +10,19 @@ import numpy as np
 
 from fastchain.generating.aims import Aim, Aims
 from fastchain.generating.elite import PLACES, Elite
-from fastchain.generating.order import SCOUT, STALLS, Tick, answer, make
+from fastchain.generating.order import Tick, make
+from fastchain.generating.scout import Scout
 from fastchain.generating.shape import Shape
 from fastchain.generating.target import Target
 from fastchain.grading.canonical import SeenForms, canonical_forms
-from fastchain.sudoku.puzzles import Puzzles
+from fastchain.scales.ladder import NO_LIMIT
+from fastchain.sudoku.puzzles import Puzzles, grid_texts
 
 _FIRST_BATCH, _BATCH = 16, 512
 _RARE = 400  # when fewer than one fresh puzzle in this many will do, search near the best
 _PER_CLUE = 10  # a clue too many or too few counts as this many tenths of a rating
-_WIDENING = 2048  # after so many tries without a find, a family may hold twice the places
-_SCOUTED = 24  # so many of a batch are rated, where a scout picks them
-
-
-def _crowding(grids: np.ndarray) -> np.ndarray:
-    """The pairs of clues that share a box and a line: 13 at random, and 3 from ER 10.6 up."""
-    given = (grids > 0).reshape(-1, 3, 3, 3, 3)
-    counts = np.concatenate([given.sum(2), given.sum(4)], axis=1)
-    return np.sum(counts * (counts - 1) // 2, axis=(1, 2, 3))
+_WIDENING = 1024  # after so many tries without a find, a family may hold twice the places
+_PICKED, _PICKED_IN_HUNT = 64, 24  # so many of a batch are rated, where a scout picks them
 
 
 class Search:
@@ -35,6 +30,8 @@ class Search:
 
     Unless they may be `related`, a family ends with its first result. Each then holds one place
     among the parents, so that many short searches run side by side, and more while none succeeds.
+
+    The scout serves a hunt for the highest ratings, and an independent search for extreme ones.
     """
 
     def __init__(
@@ -49,8 +46,17 @@ class Search:
         self._target, self._shape, self._threads, self._related = target, shape, threads, related
         self._random, self._seen = np.random.PCG64(seed), SeenForms()
         self.aims = Aims(target.ratings if target else np.zeros(1, int), spread)
-        self._scouts = bool(target and target.ratings[0] >= target.wanted.ladder.hunted_from)
+        self._hunted_from = self._scouted_from = NO_LIMIT
+        if target:
+            ladder = target.wanted.ladder
+            extreme = NO_LIMIT if related else ladder.band_limits[-1] + 1
+            self._hunted_from, self._scouted_from = (
+                ladder.hunted_from,
+                min(ladder.hunted_from, extreme),
+            )
+            self._scout = Scout(ladder, threads)
         self.tried = self._fresh = 0
+        self.hardest = 0, ""  # of those that were solved: its rating in tenths, and the puzzle
 
     def batches(self, tick: Tick) -> Iterator[np.ndarray]:
         size = _FIRST_BATCH
@@ -60,12 +66,18 @@ class Search:
             if not self._shape.pattern or len(self.aims.due[0].elite.grids):
                 size = min(2 * size, _BATCH)
 
+    def _fresh_part(self, aim: Aim) -> int:
+        """One in so many puzzles of a batch is fresh. The others have parents."""
+        if not len(aim.elite.grids):
+            return 1
+        if self._shape.pattern or aim.least >= self._hunted_from:
+            return 16
+        return 4 if self._fresh > _RARE * (aim.fresh_hits + 1) else 1
+
     def _make(self, aim: Aim, size: int, tick: Tick) -> tuple[np.ndarray, np.ndarray]:
         """New puzzles and their families. That of a fresh one is the number of its try."""
         grids, families = np.zeros((size, 81), np.uint8), self.tried + np.arange(size)
-        is_slow, fresh = self._shape.pattern or self._scouts, size
-        if len(aim.elite.grids) and (is_slow or self._fresh > _RARE * (aim.fresh_hits + 1)):
-            fresh = max(1, size // (16 if is_slow else 4))
+        if (fresh := size // self._fresh_part(aim)) < size:
             parents = aim.elite.take(self._random.random_raw(size - fresh) % len(aim.elite.grids))
             grids[fresh:], families[fresh:] = parents.grids, parents.families
         make(self._shape, grids, self._random.random_raw(size), self._threads, tick)
@@ -74,41 +86,47 @@ class Search:
         rows = rows[self._seen.add(canonical_forms(Puzzles(grids[rows])))]
         return grids[rows], families[rows]
 
-    def _scout(
-        self, grids: np.ndarray, off: np.ndarray, tick: Tick
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The rows that are worth rating, and for each its promise in tenths of a rating.
-
-        The weights are those that climbed fastest on `se`. Without the crowding, half of all
-        searches were still under ER 10.3 after 30 s.
-        """
-        resistance, crowding = np.zeros(len(grids), np.int64), _crowding(grids)
-        answer(SCOUT, grids, resistance, self._threads, tick)
-        rows = np.argsort(50 * crowding - resistance + STALLS * off, kind="stable")[:_SCOUTED]
-        return rows, (resistance / 100 - crowding / 2)[rows]
+    def _picked(self, focus: Aim, order: np.ndarray, off: np.ndarray) -> np.ndarray:
+        """The rows to rate, of those in the scout's order."""
+        most = _PICKED_IN_HUNT if focus.least >= self._hunted_from else _PICKED
+        return order[np.argsort(off[order], kind="stable")[:most]]
 
     def _batch(self, size: int, tick: Tick) -> np.ndarray:
-        focus = self.aims.due[0]
+        focus, scouts = self.aims.due[0], self.aims.live[-1].least >= self._scouted_from
+        picks = self._fresh_part(focus) > 1 and focus.least >= self._scouted_from
         grids, families = self._make(focus, size, tick)
         clues = np.count_nonzero(grids, axis=1)
         off = _PER_CLUE * np.abs(clues - clues.clip(self._shape.fewest, self._shape.most))
-        promise = ratings = np.zeros(len(grids), int)
-        if self._scouts:
-            rows, promise = self._scout(grids, off, tick)
-            grids, families, off = grids[rows], families[rows], off[rows]
-        if self._target:
+        promise = ratings = np.zeros(len(grids))
+        if scouts:
+            order, promise = self._scout.survey(grids, tick)
+            if picks:
+                rows = self._picked(focus, order, off)
+                grids, families, off, promise = (a[rows] for a in (grids, families, off, promise))
+        if self._target and len(grids):
             results = self._target.grade(grids, tick)
             ratings, off = results.records["rating"], off + self._target.shortfall(results)
-        distances = {aim: off + aim.gaps(ratings) for aim in self.aims.live}
-        hits = {aim: np.flatnonzero(distance == 0) for aim, distance in distances.items()}
+            promise = promise + (self._scout.further_promise(results) if scouts else 0)
+            top = (solved := ratings * results.solved).argmax()
+            self.hardest = max(self.hardest, (int(solved[top]), grid_texts(grids[top, None])[0]))
         focus.spent, focus.idle = focus.spent + size, focus.idle + size
-        chosen = self.aims.deal(hits, np.arange(len(grids)) if self._related else families)
-        ended = [] if self._related else families[chosen].tolist()
-        for aim, distance in distances.items():
-            aim.fresh_hits += int(np.count_nonzero(families[hits[aim]] >= self.tried))
-            share = PLACES if self._related else 2 ** min(aim.idle // _WIDENING, 7)
-            newer = Elite(grids, families, distance - promise).without(ended)
-            aim.elite = aim.elite.without(ended).joined(newer, share)
+        chosen = self._select(Elite(grids, families, -promise), off, ratings)
         self.tried += size
         self.aims.review(focus)
         return grids[chosen]
+
+    def _select(self, batch: Elite, off: np.ndarray, ratings: np.ndarray) -> list[int]:
+        """Returns the rows that are results, and keeps the best of the others as parents.
+
+        `off` is how far each row is from the request, its rating aside.
+        """
+        distances = {aim: off + aim.gaps(ratings) for aim in self.aims.live}
+        hits = {aim: np.flatnonzero(distance == 0) for aim, distance in distances.items()}
+        chosen = self.aims.deal(hits, np.arange(len(off)) if self._related else batch.families)
+        ended = [] if self._related else batch.families[chosen].tolist()
+        for aim, distance in distances.items():
+            aim.fresh_hits += int(np.count_nonzero(batch.families[hits[aim]] >= self.tried))
+            share = PLACES if self._related else 2 ** min(aim.idle // _WIDENING, 7)
+            newer = batch._replace(ranks=distance + batch.ranks * (aim.least >= self._scouted_from))
+            aim.elite = aim.elite.without(ended).joined(newer.without(ended), share)
+        return chosen

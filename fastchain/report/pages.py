@@ -17,7 +17,7 @@ from fastchain.scales.path import Path
 from fastchain.version import VERSION
 
 
-def _render(template: str, **values: Any) -> str:
+def render(template: str, **values: Any) -> str:
     """Every value is escaped, but for the pictures, which the templates mark as safe."""
     jinja = require("jinja2", "an HTML page", "jinja2 matplotlib")
     environment = jinja.Environment(
@@ -41,7 +41,7 @@ def path_page(path: Path, notation: str = "nice-loop") -> str:
         account = describe(step, notation)
         drawn = picture(step.position, (step, account), step.technique)
         frames.append({"step": step, "account": account, "picture": drawn})
-    return _render(
+    return render(
         "path.html",
         path=path,
         ladder=path.ladder.describe(),
@@ -58,7 +58,7 @@ def _survey_page(
         shown = (name == "bands" and groups) or collections
         return charts.draw(name, shown).decode(), charts.why_empty(name).capitalize() + "."
 
-    return _render(
+    return render(
         template,
         collections=collections,
         stats=stats,

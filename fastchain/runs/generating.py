@@ -87,6 +87,6 @@ def generate(
     )
     generator = Generator(wish, _starts(near) if is_near else None)
     made = [puzzle for grids in generator.take() for puzzle in grid_texts(grids)]
-    if notice := generator.too_rare():
+    for notice in generator.notices() if spread else ():
         say(notice)
     return made

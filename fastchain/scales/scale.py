@@ -86,6 +86,10 @@ class Scale(Ladder, ABC):
         """How `find` gets the steps of a technique whose finder does not list them by itself."""
         return None
 
+    def first_steps(self, position: Position) -> "list[Step]":
+        """The steps of the easiest kind there, simplest first. They need `path_finders`."""
+        raise FastchainError(f"the {self.name} ladder gives no hints")
+
     def path_finders(self) -> list[str]:
         """The finders that `paths` calls. Raises FastchainError if the scale has no paths."""
         return [technique.finder for technique in self.techniques]
@@ -124,6 +128,11 @@ class Scale(Ladder, ABC):
     def hunted_from(self) -> int:
         """In tenths, about where one level of trials stops solving. A generator scouts there."""
         return NO_LIMIT
+
+    @property
+    def guides(self) -> "Sequence[Scale]":
+        """If it rates all that is under `hunted_from` alike: a scale whose levels lead up there."""
+        return ()
 
     def ratings_by(self, techniques: Sequence[Technique]) -> set[int]:
         """In tenths, every rating that it can give with one of these as the hardest."""

@@ -85,9 +85,9 @@ def _listed(values: Any) -> Any:
     return values.tolist() if hasattr(values, "tolist") else list(values)
 
 
-def from_candidates(candidates: Any) -> Puzzles:
+def from_candidates(candidates: Any, may_be_empty: bool = False) -> Puzzles:
     marks, faults = _rows(_listed(candidates), "candidates", 511, np.uint16)
-    for row in np.flatnonzero(~marks.any(axis=1)).tolist():
+    for row in [] if may_be_empty else np.flatnonzero(~marks.any(axis=1)).tolist():
         faults.setdefault(row, "no cell has a candidate")
     givens = np.where(np.bitwise_count(marks) == 1, np.bitwise_count(marks - 1) + 1, 0)
     return Puzzles(givens.astype(np.uint8), marks, faults)

@@ -76,7 +76,9 @@ COMMANDS = {
     "explain": ([EASY], ".html .json"),
     "find": (["hidden-single", EASY], ".svg .json"),
     "plot": ([EASY], ".html .svg"),
-    "generate": (["-n", "1", "--seed", "1"], ""),
+    "generate": (["-n", "1", "--seed", "1"], ".parquet"),
+    "book": ([EASY], ".html"),
+    "hint": ([EASY], ".json"),
     "techniques": ([], ".json"),
     "serate": ([EASY], ""),
 }

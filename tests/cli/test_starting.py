@@ -65,7 +65,7 @@ def test_a_terminal_gets_a_progress_bar_while_kernels_compile(tmp_path):
 @pytest.mark.parametrize(
     "command",
     [
-        "grade corpora/hard.txt --limit 1 --also se --unique --paths {out}",
+        "grade corpora/hard.txt --limit 1 --also se --minimal --unique --paths {out}",
         "stats corpora/techniques.csv",
         "coverage {easy} --ladder core --csv",
         "solve {easy} --exclude corpora/hard.txt",
@@ -73,6 +73,9 @@ def test_a_terminal_gets_a_progress_bar_while_kernels_compile(tmp_path):
         "find singles {easy}",
         "plot {easy} --after basics",
         "generate -n 1 --band easy",
+        "generate --near {easy} --minimal --also backdoor",
+        "hint {easy}",
+        "book {easy}",
         "serate {easy}",
     ],
 )
@@ -110,7 +113,9 @@ def test_the_public_names_and_their_arguments():
         "coverage": f"puzzles {ladder} threads base candidates by needed",
         "paths": f"puzzles {ladder} threads candidates",
         "solve": "puzzles threads candidates",
-        "generate": f"n seed {ladder} threads {filters} symmetry clues pattern timeout",
+        "generate": f"n seed {ladder} threads {filters} symmetry clues pattern timeout"
+        " hardest effort minimal min_pearl min_diamond related spread near changes",
+        "hint": f"givens entries marks {ladder}",
         "explain": f"puzzle {ladder}",
         "find": "position technique max_links ladder",
         "techniques": ladder,
@@ -119,7 +124,7 @@ def test_the_public_names_and_their_arguments():
         "plot": "position digits after",
     }
     others = "Coverage FastchainError Grades PuzzleFile Stats Step UnsoundStepError __version__"
-    assert set(fastchain.__all__) == {*functions, *others.split(), "Paths", "Solutions"}
+    assert set(fastchain.__all__) == {*functions, *others.split(), "Hint", "Paths", "Solutions"}
     assert all(getattr(fastchain, name) for name in fastchain.__all__)
     for name, arguments in functions.items():
         assert list(inspect.signature(getattr(fastchain, name)).parameters) == arguments.split()

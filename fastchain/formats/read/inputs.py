@@ -5,7 +5,7 @@ import os
 import re
 import stat
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import chain
@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from fastchain.errors import FastchainError
+from fastchain.errors import FastchainError, naming
 from fastchain.formats.blocks import Block, Column, Source
 from fastchain.formats.read.containers import open_sources
 from fastchain.formats.read.fields import read_columns
@@ -26,14 +26,6 @@ from fastchain.machine.decoding import check_encoding
 from fastchain.machine.paths import names_file
 
 STDIN = "-"
-
-
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except FastchainError as error:
-        raise FastchainError(f"{name}: {error}") from None
 
 
 class Input:
@@ -65,7 +57,7 @@ class Input:
         return self._file.tell() if self.is_file else self.size or 0
 
     def sources(self) -> Generator[Source, None, None]:
-        with _naming(self.name):
+        with naming(self.name):
             if self.is_puzzle:
                 yield typed(self.given, self.name)
             elif self.folder:
@@ -132,7 +124,7 @@ class Inputs:
         for given in self.inputs:
             for source in self._begun.pop(given, None) or given.sources():
                 rows_before = rows
-                with _naming(source.name):
+                with naming(source.name):
                     for block in filter(len, source.blocks):
                         rows += len(block)
                         block.file = source.name

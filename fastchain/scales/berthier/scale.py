@@ -1,7 +1,7 @@
 """The scale of each of Berthier's ratings: the singles, and one rung whose level is the rating."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -74,6 +74,12 @@ class BerthierScale(Scale):
     def hunted_from(self) -> int:
         return (20 if self.way & DEPTH else 10) if self.by_trials else NO_LIMIT
 
+    @property
+    def guides(self) -> Sequence[Scale]:
+        from fastchain.scales.berthier.ladders import built_in
+
+        return [built_in("braids")] * self.by_trials
+
     def ratings_by(self, techniques: Sequence[Technique]) -> set[int]:
         most = DEEPEST if self.way & DEPTH else LONGEST
         levels = most * (self.rungs[-1].technique in techniques)
@@ -99,10 +105,21 @@ class BerthierScale(Scale):
         is_trials = self.by_trials and technique == self.rungs[-1].technique
         return partial(shallowest_trials, name=technique.name) if is_trials else None
 
+    def first_steps(self, position: Position) -> "list[Step]":
+        from fastchain.scales.rounds.path import first_steps
+
+        *singles, chain = self.rungs
+        lengths = range(1, min(chain.bound, self.limit // 10) + 1)
+        steps = first_steps(
+            position, [*singles, *(Rung(chain.technique, 10 * n, n) for n in lengths)]
+        )
+        return [replace(step, rating=self.shown(step.rating or 0)) for step in steps]
+
     def path_finders(self) -> list[str]:
         if self.by_trials:
             raise FastchainError(
-                f"the {self.name} ladder has no path for explain or --paths, and no --steps;"
+                f"the {self.name} ladder has no path for explain or --paths, and no --steps"
+                " or hints;"
                 " try braids, whips, g-braids or g-whips"
             )
         return super().path_finders()

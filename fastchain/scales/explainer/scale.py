@@ -107,6 +107,11 @@ class ExplainerScale(Scale):
         rungs = tuple(rung for rung in self.rungs if rung.technique == technique)
         return partial(first_turn, ladder=replace(self, rungs=rungs)) if rungs else None
 
+    def first_steps(self, position: Position) -> "list[Step]":
+        from fastchain.scales.explainer.path import first_turn
+
+        return first_turn(position, self)
+
     def with_rungs(self, added: Sequence[Rung], whole: Ladder) -> Self:
         return replace(self, rungs=tuple(r for r in whole.rungs if r in added or r in self.rungs))
 

@@ -10,9 +10,11 @@ from fastchain.scales.ladder import NO_LIMIT, Ladder, Rung
 from fastchain.scales.layouts import LANE_SINGLES
 from fastchain.scales.rounds.layouts import RESULT
 from fastchain.scales.scale import Climb, Scale, Score, in_tenths
+from fastchain.sudoku.notation import Position
 
 if TYPE_CHECKING:
     from fastchain.proofs.rounds import Stretch
+    from fastchain.proofs.step import Step
 
 _STRONGER = {"forcing-net": ["nested-net"]}
 
@@ -51,6 +53,11 @@ class RoundsScale(Scale):
         from fastchain.scales.rounds.path import rounds_paths  # grading needs none of its tables
 
         return rounds_paths(self, climbs)
+
+    def first_steps(self, position: Position) -> "list[Step]":
+        from fastchain.scales.rounds.path import first_steps
+
+        return first_steps(position, (rung for rung in self.rungs if rung.rating <= self.limit))
 
     def stronger_than(self, base: Ladder) -> Mapping[str, Sequence[str]]:
         """Where a pattern loses a candidate, a simpler one does its work. Not so in uniqueness."""

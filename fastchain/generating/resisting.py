@@ -4,7 +4,7 @@ A trial places one candidate and follows singles and intersections. The guess on
 puzzles are worth rating. It is never a grade.
 """
 
-from fastchain.generating.order import STALLS, TASK
+from fastchain.generating.order import TASK
 from fastchain.machine.jit import entry, kernel
 from fastchain.machine.layout import I64, View, array
 from fastchain.machine.vectors import count, members
@@ -14,6 +14,7 @@ from fastchain.sudoku.layouts import GRIDS
 from fastchain.sudoku.solver import BAND_PEERS, STATE, UNSOLVED, load_givens, propagate
 
 _ANSWERS = array(I64, 0)
+_STALLS = 1000
 
 
 @kernel
@@ -31,7 +32,7 @@ def _left(state: View, settled: View) -> int:
 def _resistance(givens: View) -> int:
     """The thousandths of the candidates that a trial leaves, on average.
 
-    Where trials stall before they solve the puzzle, it is that share there, plus STALLS.
+    Where trials stall before they solve the puzzle, it is that share there, plus 1000.
     """
     state, settled, kept = local(STATE), local(STATE), local(STATE)
     trial, trial_settled, first = local(STATE), local(STATE), -1
@@ -51,14 +52,14 @@ def _resistance(givens: View) -> int:
                 kept[index] ^= (left < 0) << offset
         share = 1000 * total // max(1, trials * trials)
         if not refuted:
-            return STALLS + share
+            return _STALLS + share
         first = share if first < 0 else first
         copy(state, kept)
     return max(first, 0)
 
 
 @entry(TASK)
-def scout(task: View) -> None:
+def resist(task: View) -> None:
     """Answer each row, which has one solution, with an int64: its resistance."""
     row = fetch_add(task, 0, 1)
     while row < task.count and not task.cancelled:

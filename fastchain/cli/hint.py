@@ -1,0 +1,39 @@
+"""`fastchain hint`: a player's mistakes, or else the easiest next step."""
+
+import argparse
+import json
+
+from fastchain.cli import one_position, options
+from fastchain.errors import naming
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("givens", metavar="GIVENS", help="the puzzle as it was set, a file with it, or -")
+    add("--entries", metavar="GRID", help="the digits that the player has entered, likewise")
+    add(
+        "--marks",
+        metavar="GRID",
+        help="their pencil marks, as 729 characters or a grid; a cell with none has them all",
+    )
+    options.add_encoding(parser)
+    one_position.add_notation(parser)
+    options.add_output(parser, json="JSON instead of text")
+    options.add_ladder(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from fastchain.cli.output import check_not_input
+    from fastchain.formats.read.positions import from_argument
+    from fastchain.report.hint import hint_on
+
+    a, parts = arguments, dict.fromkeys(("givens", "entries", "marks"))
+    for name in parts:
+        if given := getattr(a, name):
+            check_not_input(a.output, [given])
+            with naming(f"the {name}"):
+                parts[name] = from_argument(given, a.encoding)
+    hint = hint_on(options.ladder(a), *parts.values())
+    text = json.dumps(hint.to_dict(a.notation)) if a.json else hint.to_text(a.notation)
+    options.write_output(a, text)
+    return 0

@@ -1,0 +1,62 @@
+"""A game in progress, as an app holds it: givens, entries and pencil marks apart."""
+
+from collections.abc import Collection
+from typing import Any
+
+from fastchain.errors import FastchainError
+from fastchain.formats.read.positions import from_text
+from fastchain.sudoku.arrays import as_puzzles, from_candidates
+from fastchain.sudoku.geometry import bit_set, cell_name
+from fastchain.sudoku.notation import (
+    BLANKS,
+    bare_cells,
+    from_givens,
+    is_library_line,
+    parse_marks,
+    parse_position,
+)
+from fastchain.sudoku.puzzles import Puzzles
+
+
+def _one(block: Puzzles) -> Puzzles:
+    if len(block) != 1:
+        raise FastchainError(f"{len(block)} grids, not one")
+    if block.faults:
+        raise FastchainError(block.faults[0])
+    return block
+
+
+def read_digits(grid: Any) -> list[int]:
+    """One grid of givens or of entries, with 0 for a blank."""
+    grid = from_text(grid)
+    block = _one(as_puzzles(grid))
+    digits: list[int] = block.givens[0].tolist()
+    is_game = isinstance(grid, str) and is_library_line(grid)
+    if block.has_marks(0) or (is_game and parse_position(grid) != from_givens(digits)):
+        raise FastchainError("there are pencil marks or entries among them; give those apart")
+    return digits
+
+
+def _mask(cell: int, digits: Collection[Any] | None) -> int:
+    symbols = {*map(str, digits or ())} - {*BLANKS, " ", ","}
+    for symbol in sorted(symbols - {*"123456789"}):
+        raise FastchainError(f"{symbol!r} at {cell_name(cell)} is not a digit")
+    return bit_set(int(symbol) - 1 for symbol in symbols)
+
+
+def read_marks(marks: Any) -> list[int]:
+    """As masks, with 0 for a cell without marks. A list may have each cell's digits instead."""
+    if isinstance(marks, str):
+        if len(text := bare_cells(from_text(marks))) == 729:
+            return parse_marks(text)
+        return [1 << digit >> 1 for digit in read_digits(marks)]
+    if isinstance(marks, list | tuple):
+        is_square = len(marks) == 9 and all(isinstance(row, list | tuple) for row in marks)
+        cells = [cell for row in marks for cell in row] if is_square else marks
+        if len(cells) == 81 and all(c is None or isinstance(c, Collection) for c in cells):
+            return [_mask(cell, digits) for cell, digits in enumerate(cells)]
+    block = from_candidates(marks, may_be_empty=True)
+    assert block.marks is not None
+    _one(block)
+    masks: list[int] = block.marks[0].tolist()
+    return masks

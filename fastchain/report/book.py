@@ -1,0 +1,56 @@
+"""A book of puzzles as one HTML page, laid out in sheets that fit both A4 and Letter."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fastchain.errors import FastchainError
+from fastchain.report.pages import render
+from fastchain.sudoku.notation import parse_position
+
+MOST_PUZZLES, _MOST_PER_PAGE, _ANSWERS_PER_PAGE = 10_000, 12, 12
+# In millimetres: the room for grids on a sheet, a caption's height, and the least gap.
+_WIDTH, _HEIGHT, _CAPTION, _GAP = 180, 226, 7, 8
+
+
+class Entry(NamedTuple):
+    """`puzzle` has 81 characters or 729, and `band` is empty if the ladder gave none."""
+
+    puzzle: str
+    solution: str
+    band: str
+
+
+class _Sheets(NamedTuple):
+    per_page: int
+    columns: int
+    side: int  # of a grid, in millimetres
+
+
+def sheets_of(per_page: int) -> _Sheets:
+    """The columns that give so many grids the most room."""
+    if not 1 <= per_page <= _MOST_PER_PAGE:
+        raise FastchainError(f"--per-page must be from 1 to {_MOST_PER_PAGE}, not {per_page}")
+
+    def side(columns: int) -> int:
+        rows = -(-per_page // columns)
+        return min((_WIDTH + _GAP) // columns, (_HEIGHT + _GAP) // rows - _CAPTION) - _GAP
+
+    columns = max(range(1, per_page + 1), key=side)
+    return _Sheets(per_page, columns, side(columns))
+
+
+def _cells(entry: Entry) -> list[str]:
+    """Each cell's given, or its pencil marks, or nothing."""
+    if len(entry.puzzle) == 81:
+        return [symbol.strip(".") for symbol in entry.puzzle]
+    text = parse_position(entry.puzzle)
+    return [text[start : start + 9].replace(".", "") for start in range(0, 729, 9)]
+
+
+def book_page(entries: Sequence[Entry], title: str, sheets: _Sheets) -> str:
+    puzzles = [
+        {"number": number, "band": entry.band, "cells": _cells(entry), "solution": entry.solution}
+        for number, entry in enumerate(entries, 1)
+    ]
+    parts = [("", sheets), ("Answers", sheets_of(_ANSWERS_PER_PAGE))]
+    return render("book.html", title=title, puzzles=puzzles, parts=parts)
