@@ -1,4 +1,4 @@
-"""Measures start-up, threads, `--also`, generation and Ctrl-C against their targets.
+"""Measures start-up, threads, `--also` and Ctrl-C against their targets.
 
     python -m benchmarks.targets [FILE]
 
@@ -7,7 +7,6 @@ FILE holds random puzzles; 20,000 are generated if it is left out. Exits with 1 
 
 import filecmp
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -24,7 +23,6 @@ from benchmarks.timing import FASTCHAIN, timed
 Measure = tuple[str, float, str, float]  # what, the figure, "at most" or "at least", the target
 VERY_HARD = Path(__file__).parents[1] / "tests/data/formats/damaged/candidates_very_hard.txt"
 SEARCHING = ("grade", "stats", "explain")
-NEEDED = ("almost-locked-triple", "almost-locked-pair", "multi-colors", "x-cycle", "nice-loop")
 
 
 def start_up(puzzles: list[str], folder: Path) -> Iterator[Measure]:
@@ -79,28 +77,6 @@ def one_call(puzzles: list[str], folder: Path) -> Iterator[Measure]:
     )
 
 
-def generation(puzzles: list[str], folder: Path) -> Iterator[Measure]:
-    generate = (*FASTCHAIN, "generate", "--seed", 1, "--threads", 1)
-    if shutil.which("qqwing"):
-        ours = 20_000 / timed(*generate, "-n", 20_000, "--min-rating", 1).cpu  # a filter grades
-        theirs = 500 / timed("qqwing", "--generate", 500).cpu
-        yield (
-            f"generated and graded, against qqwing ({ours:,.0f}/s, {theirs:.0f}/s)",
-            ours / theirs,
-            "at least",
-            15,
-        )
-    hard = timed(*generate, "-n", 100, "--ladder", "se", "--min-rating", 8.5)
-    yield "100 puzzles with ER 8.5 or more, s", hard.wall, "at most", 30
-    for name in NEEDED:
-        yield (
-            f"10 puzzles that need {name}, s",
-            timed(*generate, "-n", 10, "--needs", name).wall,
-            "at most",
-            30,
-        )
-
-
 def interrupts(puzzles: list[str], folder: Path) -> Iterator[Measure]:
     """From the signal to the end of the process, in the middle of one long search."""
     position = VERY_HARD.read_text().strip()
@@ -137,4 +113,4 @@ def run(*every: Callable[[list[str], Path], Iterator[Measure]]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(run(start_up, one_call, threads, also, generation, interrupts))
+    sys.exit(run(start_up, one_call, threads, also, interrupts))

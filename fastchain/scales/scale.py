@@ -126,7 +126,7 @@ class Scale(Ladder, ABC):
 
     @property
     def hunted_from(self) -> int:
-        """In tenths, about where one level of trials stops solving. A generator scouts there."""
+        """In tenths, from where a generator hunts: about where one level of trials fails."""
         return NO_LIMIT
 
     @property

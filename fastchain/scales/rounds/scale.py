@@ -44,11 +44,6 @@ class RoundsScale(Scale):
     def quick_rungs(self) -> int:
         return len(list(takewhile(lambda rung: rung.technique.is_quick, self.rungs)))
 
-    @property
-    def hunted_from(self) -> int:
-        nested = self.ratings_by([CATALOGUE["nested-net"]])
-        return min(nested, default=NO_LIMIT)
-
     def paths(self, climbs: Iterable[Climb]) -> "Iterator[list[Stretch]]":
         from fastchain.scales.rounds.path import rounds_paths  # grading needs none of its tables
 
