@@ -23,6 +23,9 @@ _RARE = 400  # when fewer than one fresh puzzle in this many will do, search nea
 _PER_CLUE = 10  # a clue too many or too few counts as this many tenths of a rating
 _WIDENING = 1024  # after so many tries without a find, a family may hold twice the places
 _PICKED, _PICKED_IN_HUNT = 64, 24  # so many of a batch are rated, where a scout picks them
+# In a hunt, a parent is the best of so many, which halves the time to ER 10.3. It loses so many
+# tenths with each batch: four searches of 145 s then reached 10.6 to 11.2, not 10.1 to 10.6.
+_DRAWS, _AGEING = 3, 0.02
 
 
 class Search:
@@ -66,11 +69,14 @@ class Search:
             if not self._shape.pattern or len(self.aims.due[0].elite.grids):
                 size = min(2 * size, _BATCH)
 
+    def _hunts(self, aim: Aim) -> bool:
+        return aim.least >= self._hunted_from
+
     def _fresh_part(self, aim: Aim) -> int:
         """One in so many puzzles of a batch is fresh. The others have parents."""
         if not len(aim.elite.grids):
             return 1
-        if self._shape.pattern or aim.least >= self._hunted_from:
+        if self._shape.pattern or self._hunts(aim):
             return 16
         return 4 if self._fresh > _RARE * (aim.fresh_hits + 1) else 1
 
@@ -78,7 +84,8 @@ class Search:
         """New puzzles and their families. That of a fresh one is the number of its try."""
         grids, families = np.zeros((size, 81), np.uint8), self.tried + np.arange(size)
         if (fresh := size // self._fresh_part(aim)) < size:
-            parents = aim.elite.take(self._random.random_raw(size - fresh) % len(aim.elite.grids))
+            draws = self._random.random_raw((_DRAWS if self._hunts(aim) else 1, size - fresh))
+            parents = aim.elite.take((draws % len(aim.elite.grids)).min(axis=0))
             grids[fresh:], families[fresh:] = parents.grids, parents.families
         make(self._shape, grids, self._random.random_raw(size), self._threads, tick)
         self._fresh += fresh
@@ -88,7 +95,7 @@ class Search:
 
     def _picked(self, focus: Aim, order: np.ndarray, off: np.ndarray) -> np.ndarray:
         """The rows to rate, of those in the scout's order."""
-        most = _PICKED_IN_HUNT if focus.least >= self._hunted_from else _PICKED
+        most = _PICKED_IN_HUNT if self._hunts(focus) else _PICKED
         return order[np.argsort(off[order], kind="stable")[:most]]
 
     def _batch(self, size: int, tick: Tick) -> np.ndarray:
@@ -128,5 +135,6 @@ class Search:
             aim.fresh_hits += int(np.count_nonzero(batch.families[hits[aim]] >= self.tried))
             share = PLACES if self._related else 2 ** min(aim.idle // _WIDENING, 7)
             newer = batch._replace(ranks=distance + batch.ranks * (aim.least >= self._scouted_from))
-            aim.elite = aim.elite.without(ended).joined(newer.without(ended), share)
+            older = aim.elite._replace(ranks=aim.elite.ranks + _AGEING * self._hunts(aim))
+            aim.elite = older.without(ended).joined(newer.without(ended), share)
         return chosen
