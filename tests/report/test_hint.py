@@ -33,6 +33,12 @@ def test_mistakes_are_named_and_no_step_is_given():
     assert str(hint).splitlines()[0] == "r1c1: the entry 1 is wrong"
 
 
+def test_none_is_a_blank():
+    entries = [[None, 3, *[None] * 7], *[[None] * 9] * 8]
+    hint = fastchain.hint(EXPERT, entries, [None, None, [1, 2], *[0] * 78])
+    assert hint.mistakes == [(1, 2, 3), (1, 3, 5)]
+
+
 def test_a_finished_game_has_neither():
     hint = fastchain.hint(EXPERT, SOLUTION)
     assert (hint.mistakes, hint.step, hint.solved) == ([], None, True)

@@ -26,9 +26,18 @@ def _one(block: Puzzles) -> Puzzles:
     return block
 
 
+def _cells(grid: Any) -> Any:
+    """Nine lists of nine as one list, and None in a list as 0."""
+    if not isinstance(grid, list | tuple):
+        return grid
+    is_square = len(grid) == 9 and all(isinstance(row, list | tuple) for row in grid)
+    cells = [cell for row in grid for cell in row] if is_square else grid
+    return [0 if cell is None else cell for cell in cells]
+
+
 def read_digits(grid: Any) -> list[int]:
     """One grid of givens or of entries, with 0 for a blank."""
-    grid = from_text(grid)
+    grid = from_text(_cells(grid))
     block = _one(as_puzzles(grid))
     digits: list[int] = block.givens[0].tolist()
     is_game = isinstance(grid, str) and is_library_line(grid)
@@ -37,8 +46,8 @@ def read_digits(grid: Any) -> list[int]:
     return digits
 
 
-def _mask(cell: int, digits: Collection[Any] | None) -> int:
-    symbols = {*map(str, digits or ())} - {*BLANKS, " ", ","}
+def _mask(cell: int, digits: Collection[Any]) -> int:
+    symbols = {*map(str, digits)} - {*BLANKS, " ", ","}
     for symbol in sorted(symbols - {*"123456789"}):
         raise FastchainError(f"{symbol!r} at {cell_name(cell)} is not a digit")
     return bit_set(int(symbol) - 1 for symbol in symbols)
@@ -50,11 +59,11 @@ def read_marks(marks: Any) -> list[int]:
         if len(text := bare_cells(from_text(marks))) == 729:
             return parse_marks(text)
         return [1 << digit >> 1 for digit in read_digits(marks)]
-    if isinstance(marks, list | tuple):
-        is_square = len(marks) == 9 and all(isinstance(row, list | tuple) for row in marks)
-        cells = [cell for row in marks for cell in row] if is_square else marks
-        if len(cells) == 81 and all(c is None or isinstance(c, Collection) for c in cells):
-            return [_mask(cell, digits) for cell, digits in enumerate(cells)]
+    if isinstance(marks := _cells(marks), list) and len(marks) == 81:
+        marks = [
+            _mask(*pair) if isinstance(pair[1], Collection) else pair[1]
+            for pair in enumerate(marks)
+        ]
     block = from_candidates(marks, may_be_empty=True)
     assert block.marks is not None
     _one(block)
