@@ -12,6 +12,7 @@ from fastchain.cli.main import main
 from fastchain.generating.aims import Aims
 from fastchain.generating.scout import Scout
 from fastchain.generating.shape import SYMMETRIES
+from fastchain.grading.engine import Engine
 from fastchain.scales.loading import load
 from fastchain.sudoku.arrays import as_puzzles
 from tests.reference.solver import solutions
@@ -129,6 +130,9 @@ def test_the_scout_puts_the_hardest_first():
     grids = as_puzzles([EASY, HARD, corpus("hard.txt")[0], TWO_DEEP]).givens
     order, promise = Scout(load("se"), 1).survey(grids, lambda _: None)
     assert order[0] == promise.argmax() == 3 and order[1] == 2
+    results = Engine(load("bxb")).grade(as_puzzles(grids))
+    levels = fastchain.grade(grids[:3], "braids").rating
+    assert Scout(load("bxb"), 1).further_promise(results).tolist() == [*levels, 15]
 
 
 @pytest.mark.parametrize("name", ["o.csv", "o.jsonl", "o.parquet"])

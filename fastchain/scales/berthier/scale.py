@@ -1,7 +1,7 @@
 """The scale of each of Berthier's ratings: the singles, and one rung whose level is the rating."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -35,6 +35,7 @@ class BerthierScale(Scale):
 
     symbol: str = ""
     way: int = 0
+    guide: Scale | None = field(default=None, compare=False, repr=False)
 
     driver = "fastchain.scales.berthier.driver:climb"
     result = RESULT
@@ -76,9 +77,7 @@ class BerthierScale(Scale):
 
     @property
     def guides(self) -> Sequence[Scale]:
-        from fastchain.scales.berthier.ladders import built_in
-
-        return [built_in("braids")] * self.by_trials
+        return [self.guide] if self.guide else []
 
     def ratings_by(self, techniques: Sequence[Technique]) -> set[int]:
         most = DEEPEST if self.way & DEPTH else LONGEST
