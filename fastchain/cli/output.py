@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from fastchain.errors import FastchainError
 from fastchain.formats.write.extensions import is_gzip
-from fastchain.formats.write.sinks import Sink, check_outside, is_stream, same_file
+from fastchain.formats.write.sinks import Sink, check_outside, same_file
 
 if TYPE_CHECKING:
     from fastchain.formats.write.choosing import OutputFormat
@@ -57,8 +57,7 @@ def opened_table(
     """Yields `write(rows)`."""
     from fastchain.formats.write.choosing import make_writer
 
-    if form.kind == "parquet" and (path in (None, "-") or is_stream(path or "")):
-        raise FastchainError("Parquet needs a file: give -o FILE")
+    form.check_target(None if path == "-" else path)
     writer = make_writer(table, form.kind)
     with _drafted(path, inputs, form.gzip) as sink:
         sink.write(writer.start())

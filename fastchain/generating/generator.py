@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -62,7 +63,7 @@ class Wish:
     def most(self) -> int | None:
         return 1 if self.n is None and not self.near else self.n
 
-    @property
+    @cached_property
     def is_graded(self) -> bool:
         ladder = self.ladder
         is_whole = not ladder.options and ladder.name in BUILT_IN and ladder == load(ladder.name)

@@ -11,7 +11,7 @@ from fastchain.grading.engine import Engine
 from fastchain.grading.results import Results
 from fastchain.scales.scale import Scale
 
-_TOP_LEVEL = 15  # also that of a puzzle which the guide cannot solve
+_TOP_LEVEL = 15  # also that of a puzzle which the finer scale cannot solve
 
 
 def _crowding(grids: np.ndarray) -> np.ndarray:
@@ -25,10 +25,8 @@ class Scout:
     """Its `promise` of a puzzle is in tenths of a rating."""
 
     def __init__(self, ladder: Scale, threads: int) -> None:
-        self._threads, self._guides = (
-            threads,
-            [Engine(each, threads, counted=False) for each in ladder.guides],
-        )
+        self._threads = threads
+        self._finer = [Engine(each, threads, counted=False) for each in ladder.finer]
 
     def survey(self, grids: np.ndarray, tick: Tick) -> tuple[np.ndarray, np.ndarray]:
         """The rows, those most worth rating first; and the promise of each row."""
@@ -38,7 +36,10 @@ class Scout:
         return order, resistance / 100 - crowding / 2
 
     def further_promise(self, results: Results) -> np.ndarray | int:
-        """A tenth for each level on a guide. Without it, two of three searches had no BxB of 2
-        after a minute; with it, each of six had in 25 s."""
-        levels = (guide.grade_again(results).score("rating") for guide in self._guides)
+        """A tenth for each level on a finer scale.
+
+        Without it, two of three searches had no BxB of 2 after a minute; with it, each of six had
+        in 25 s.
+        """
+        levels = (each.grade_again(results).score("rating") for each in self._finer)
         return sum(np.fmin(each, _TOP_LEVEL) for each in levels)

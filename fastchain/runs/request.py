@@ -55,13 +55,11 @@ class Request:
 
     def check(self) -> None:
         """Refuse what cannot be done, or would destroy a file that the run needs."""
-        kind, to_file = self.format.kind, self.output is not None and not is_stream(self.output)
         if self.resume and any(path is None or is_stream(path) for path, _ in self.targets):
             raise FastchainError("--resume needs output to files: give -o FILE")
         if self.steps == "-" and self.output is None:
             raise FastchainError("the steps and the grades cannot share standard output: give -o")
-        if kind == "parquet" and not to_file:
-            raise FastchainError("Parquet needs a file: give -o FILE")
+        self.format.check_target(self.output)
         if self.limit is not None and self.limit < 0:
             raise FastchainError(f"--limit must be 0 or more, not {self.limit}")
         if STDIN in self.inputs and STDIN in self.exclude:

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from fastchain.errors import FastchainError, unknown
+from fastchain.errors import FastchainError, naming, unknown
 from fastchain.finders.aliases import meant_by
 from fastchain.finders.catalogue import CATALOGUE, EXOTIC, Technique
 from fastchain.finders.chains.graph import ONE_PASS
@@ -90,10 +90,8 @@ def _ladder(data: dict[str, Any], path: Path) -> RoundsScale:
         raise FastchainError('it needs rungs = [{ technique = "...", rating = ... }, ...]')
     rungs = list(base.rungs)
     for number, row in enumerate(listed, 1):
-        try:
+        with naming(f"rung {number}"):
             rungs.append(_rung(row, known))
-        except FastchainError as error:
-            raise FastchainError(f"rung {number}: {error}") from None
     rungs.sort(key=lambda rung: rung.rating)
     ladder = RoundsScale(name, version, tuple(rungs), _bands(data.get("bands", {})))
     check_size(ladder)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -44,14 +44,17 @@ class Climb(NamedTuple):
     ratings: Sequence[int]
 
 
-def in_tenths(field: str, whole: bool = False, early: bool = False) -> Score:
+def in_tenths(name: str, whole: bool = False, early: bool = False) -> Score:
     """The column for a field of the results that counts tenths."""
-    return Score(lambda results: results[field] / 10, whole, early)
+    return Score(lambda results: results[name] / 10, whole, early)
 
 
 @dataclass(frozen=True)
 class Scale(Ladder, ABC):
     """A ladder and the driver that climbs it. Each driver has a subclass, in its own folder."""
+
+    # If it rates all that is under `hunted_from` alike: scales whose levels lead up there.
+    finer: "tuple[Scale, ...]" = field(default=(), kw_only=True, compare=False, repr=False)
 
     result: ClassVar[Layout]  # what the driver writes for a puzzle: see `layouts.result_with`
     scores: ClassVar[Mapping[str, Score]]  # `rating`, and then its own columns
@@ -128,11 +131,6 @@ class Scale(Ladder, ABC):
     def hunted_from(self) -> int:
         """In tenths, from where a generator hunts: about where one level of trials fails."""
         return NO_LIMIT
-
-    @property
-    def guides(self) -> "Sequence[Scale]":
-        """If it rates all that is under `hunted_from` alike: a scale whose levels lead up there."""
-        return ()
 
     def ratings_by(self, techniques: Sequence[Technique]) -> set[int]:
         """In tenths, every rating that it can give with one of these as the hardest."""

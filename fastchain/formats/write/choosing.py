@@ -29,6 +29,11 @@ class OutputFormat:
             raise FastchainError("Parquet is compressed already; leave out .gz")
         return cls(kind, gzip)
 
+    def check_target(self, path: str | None) -> None:
+        """None is standard output."""
+        if self.kind == "parquet" and (path is None or is_stream(path)):
+            raise FastchainError("Parquet needs a file: give -o FILE")
+
 
 def side_format(path: str, option: str) -> OutputFormat:
     """That of a further table, which follows from its name alone."""

@@ -31,7 +31,7 @@ def _by_chains(symbol: str, way: int) -> BerthierScale:
 def _by_trials(name: str, symbol: str, way: int) -> BerthierScale:
     least, bands = (10, _DEPTH_BANDS) if way == DEPTH else (0, _DEEP_BANDS)
     rungs = (*_SINGLES, Rung(_TRIALS, least, 0))
-    return BerthierScale(name, 1, rungs, bands, symbol=symbol, way=way, guide=_by_chains("B", 0))
+    return BerthierScale(name, 1, rungs, bands, symbol=symbol, way=way, finer=(_by_chains("B", 0),))
 
 
 _SCALES = {

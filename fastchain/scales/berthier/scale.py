@@ -1,7 +1,7 @@
 """The scale of each of Berthier's ratings: the singles, and one rung whose level is the rating."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -35,7 +35,6 @@ class BerthierScale(Scale):
 
     symbol: str = ""
     way: int = 0
-    guide: Scale | None = field(default=None, compare=False, repr=False)
 
     driver = "fastchain.scales.berthier.driver:climb"
     result = RESULT
@@ -74,10 +73,6 @@ class BerthierScale(Scale):
     @property
     def hunted_from(self) -> int:
         return (20 if self.way & DEPTH else 10) if self.by_trials else NO_LIMIT
-
-    @property
-    def guides(self) -> Sequence[Scale]:
-        return [self.guide] if self.guide else []
 
     def ratings_by(self, techniques: Sequence[Technique]) -> set[int]:
         most = DEEPEST if self.way & DEPTH else LONGEST
