@@ -177,7 +177,7 @@ def _link(search: View) -> None:
 def pack(search: View, position: View, grouped: bool) -> None:
     """Make `search.root` a position, with its segments if `grouped`. It forgets the solution."""
     packing = local(_PACKING)
-    packing.end = search.candidates = 0
+    packing.end = search.candidates = search.screen.made_for = 0
     clear(search.lows)
     clear(search.root.live)
     for cell in members(position.open):

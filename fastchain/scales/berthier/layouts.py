@@ -54,8 +54,9 @@ SCREENED = 256  # so many candidates, the first, have a lane in the screen
 SCREEN = record(
     each=on_cache_line(array(record(dead=LANES, placed=LANES), CANDIDATES)),  # [candidate]
     rivals=array(LANES, CANDIDATES),  # [candidate]: the lanes whose target is linked to it
-    members=array(U16, 10, 4 * CANDIDATES + 9),  # [size]: the variables' candidates, end to end
+    members=array(U16, 10, 4 * CANDIDATES + 16),  # [size]: the variables' candidates, end to end
     ends=array(I64, 10),  # [size]: how much of that is in use
+    made_for=I64,  # the root's live bits at the time, or 0 if it is yet to be made
 )
 
 # All that is made of chunks comes first, and so starts on a cache line.

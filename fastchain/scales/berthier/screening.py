@@ -6,16 +6,17 @@ BxB from 2 to 6 takes a third of the time, and B on random puzzles two thirds.
 
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import I64, LANES, U8, U16, Lanes, View, array, record, table
-from fastchain.machine.vectors import spread
-from fastchain.machine.views import clear, local
+from fastchain.machine.vectors import count, spread
+from fastchain.machine.views import address_of, clear, copy, local, view_as
 from fastchain.scales.berthier.fields import variables_of
 from fastchain.scales.berthier.layouts import SCREENED
 from fastchain.scales.berthier.placing import bit_of, is_open
 from fastchain.sudoku.geometry import GROUP_COUNT, NO_LANES
 
 _LANE = table(LANES, [1 << lane for lane in range(SCREENED)] + [0])
+_HELD = array(U16, 16)  # nine at most; moving sixteen in one store saves 11% of the time for B
 _VARIABLES = record(
-    lanes=array(LANES, GROUP_COUNT), sizes=array(U8, GROUP_COUNT), held=array(U16, GROUP_COUNT, 9)
+    lanes=array(LANES, GROUP_COUNT), sizes=array(U8, GROUP_COUNT), held=array(_HELD, GROUP_COUNT)
 )
 _EMPTIED, _CHOOSE, _KILL = range(3)  # what a pass does in each variable
 
@@ -33,10 +34,28 @@ def _add(variables: View, variable: int, candidate: int) -> None:
     variables.lanes[variable] |= _LANE[min(candidate, SCREENED)]
 
 
+@inline
+def _live_bits(search: View) -> int:
+    live = 0
+    for chunk in range(search.width):
+        live += count(search.root.live[chunk])
+    return live
+
+
+@inline
+def is_screen_fresh(search: View) -> bool:
+    """Whether the root has lost less than a quarter since the screen was made ready.
+
+    An older screen is only slower. Keeping it from level to level saves 5% of B's time.
+    """
+    return 4 * _live_bits(search) > 3 * search.screen.made_for > 0
+
+
 @kernel
 def prepare_screen(search: View) -> None:
     """Make the screen ready for the root as it is now, and for any state that comes from that."""
     screen, variables = search.screen, local(_VARIABLES)
+    screen.made_for = _live_bits(search)
     clear(variables.lanes)
     clear(variables.sizes)
     for candidate in range(search.candidates):
@@ -54,8 +73,8 @@ def prepare_screen(search: View) -> None:
     clear(screen.ends)
     for variable in range(GROUP_COUNT):
         size = variables.sizes[variable]
-        for index in range(9):  # the next of this size overwrites those too many
-            screen.members[size][screen.ends[size] + index] = variables.held[variable][index]
+        end = address_of(screen.members[size]) + 2 * screen.ends[size]
+        copy(view_as(end, _HELD), variables.held[variable])  # the next overwrites those too many
         screen.ends[size] += size
 
 

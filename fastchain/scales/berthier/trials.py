@@ -24,7 +24,7 @@ from fastchain.scales.berthier.placing import (
     take_out,
     words_in,
 )
-from fastchain.scales.berthier.screening import can_screen, prepare_screen
+from fastchain.scales.berthier.screening import can_screen, is_screen_fresh, prepare_screen
 from fastchain.scales.berthier.sweeps import apply_braids
 
 # From this length, a trial is first asked whether any braids would refute it. That saves a third
@@ -112,7 +112,7 @@ def apply_trials(search: View, frame: int, state: View, depth: int, length: int)
     spared, below = frame <= PROBE, max(frame, PROBE) + 1
     needs_screen = frame == ROOT and length < ANY_LENGTH and can_screen(search)
     if not depth:
-        if needs_screen:
+        if needs_screen and not is_screen_fresh(search):
             prepare_screen(search)
         return apply_braids(search, state, length, spared)
     trials, strength = search.trials[frame], _strength(depth - 1, length)
