@@ -12,7 +12,7 @@ import pytest
 
 import fastchain
 from fastchain.cli.main import main
-from tests.support import EXPERT, on_windows, puzzles
+from tests.support import EASY, EXPERT, on_windows, puzzles
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = (
@@ -63,6 +63,19 @@ def files(tmp_path, monkeypatch):
 def test_console_errors_would_be_noticed(tmp_path):
     (tmp_path / "page.html").write_text("<body><script>missing()</script></body>")
     assert "missing" in browse(tmp_path / "page.html", "0")[1][0]
+
+
+def test_the_path_page_names_its_steps_and_rounds(tmp_path):
+    script = """["ArrowRight", "End"].map((key) => {
+        document.dispatchEvent(new KeyboardEvent("keydown", {key}));
+        const places = ["#place", "section:not([hidden]) h2", "[aria-current] span"];
+        return places.map((place) => document.querySelector(place).textContent);
+    })"""
+    steps = fastchain.explain(EASY)
+    second, end = browse(made(tmp_path, "explain", EASY), script)[0]
+    title = f"Round {steps[1].round}: {steps[1].technique} {steps[1].rating}"
+    assert second == [f"Step 2 of {len(steps)}", title, f"Round {steps[1].round}"]
+    assert end == ["The end", "The end", ""]
 
 
 def test_the_path_page_steps_by_keyboard(tmp_path):

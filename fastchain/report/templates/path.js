@@ -14,7 +14,8 @@ function show(index) {
   const row = rounds[roundOf(current) - 1], list = document.getElementById("rounds");
   row.setAttribute("aria-current", "step");
   list.scrollTop = row.offsetTop - list.clientHeight / 2;
-  document.getElementById("place").textContent = `${current + 1} of ${frames.length}`;
+  document.getElementById("place").textContent =
+    current < frames.length - 1 ? `Step ${current + 1} of ${frames.length - 1}` : "The end";
 }
 
 function showRound(round) {
@@ -42,7 +43,7 @@ document.getElementById("forward").onclick = moves.ArrowRight;
 document.getElementById("hardest").onclick = moves.h;
 rounds.forEach((row, index) => (row.onclick = () => showRound(index + 1)));
 
-// page.html#12 opens at the twelfth picture.
+// page.html#12 opens at the twelfth step.
 const follow = () => show((parseInt(location.hash.slice(1), 10) || 1) - 1);
 window.addEventListener("hashchange", follow);
 follow();
