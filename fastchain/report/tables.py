@@ -26,8 +26,8 @@ def aligned(
 
 
 def _rungs(technique: "TechniqueInfo") -> str:
-    if len(technique.rungs) < 2 and technique.unit in ("", "bound"):
-        return "".join(f"{rating:.1f}" for rating, _ in technique.rungs) or "-"
+    if not technique.unit or (technique.unit == "bound" and len(technique.rungs) < 2):
+        return ", ".join(f"{rating:.1f}" for rating, _ in technique.rungs) or "-"
     listed = ", ".join(f"{rating:.1f} ({bound})" for rating, bound in technique.rungs)
     return f"by {technique.unit}: {listed}" if listed else "-"
 

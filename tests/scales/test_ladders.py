@@ -154,3 +154,11 @@ def test_every_technique_is_listed_and_described():
     listed = json.loads(run("techniques", "--ladder", "exotic", "--json").stdout)["techniques"]
     assert {entry["name"] for entry in listed if entry["description"]} == set(CATALOGUE)
     assert all(name in run("techniques", "--ladder", "se").stdout for name in ("bug", "medusa"))
+
+
+@pytest.mark.parametrize(("without", "ratings"), [("", "4.2, 6.0"), ('"xy-wing"', "6.0")])
+def test_extending_with_a_technique_that_is_there_adds_a_rung(tmp_path, capsys, without, ratings):
+    rungs = 'rungs = [{ technique = "xy-wing", rating = 6.0 }]'
+    (tmp_path / "own.toml").write_text(f'extends = "core"\nwithout = [{without}]\n{rungs}')
+    assert main(["techniques", "--ladder", str(tmp_path / "own.toml")]) == 0
+    assert f"xy-wing wings {ratings}".split() in map(str.split, capsys.readouterr().out.split("\n"))
