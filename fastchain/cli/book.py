@@ -8,12 +8,13 @@ from fastchain.machine.saying import say
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    inputs.add_inputs(parser)
-    add = options.add_output(parser, (".html", ".htm")).add_argument
+    options.add_output(parser, (".html", ".htm"))
+    add = parser.add_argument
     add("--title", default="Sudoku", metavar="TEXT", help="at the top of each page")
     add("--per-page", type=int, default=4, metavar="N", help="puzzles, from 1 to 12 (default 4)")
     add("--sort", action="store_true", help="the easiest first: by band, then effort or rating")
     options.add_ladder(parser)
+    inputs.add_inputs(parser)
     options.add_threads(parser)
 
 

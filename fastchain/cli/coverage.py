@@ -23,19 +23,18 @@ _LOCAL_TASKS = 4  # in a block, as each block costs hundreds of jobs however sma
 
 def configure(parser: argparse.ArgumentParser) -> None:
     surveying.configure(parser, _CHARTS)
-    group = parser.add_argument_group("coverage")
-    group.add_argument(
+    parser.add_argument(
         "--base",
         default="basics",
         metavar="NAMES",
         help="what each technique is added to, besides the singles (default: basics)",
     )
-    group.add_argument(
+    parser.add_argument(
         "--stuck",
         metavar="FILE",
         help="write the positions where the ladder, as narrowed by --only or --without, ran out",
     )
-    group.add_argument(
+    parser.add_argument(
         "--needed",
         metavar="FILE",
         help="write each puzzle's needed techniques, as .csv, .tsv, .jsonl or .parquet",

@@ -6,14 +6,14 @@ from fastchain.cli import one_position, options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    one_position.add_position(parser, "PUZZLE")
-    one_position.add_notation(parser)
+    options.add_ladder(parser)
     options.add_output(
         parser,
         json="JSON instead of text",
         html="one self-contained page that draws each step, with keys to move along the path",
     )
-    options.add_ladder(parser)
+    one_position.add_notation(parser)
+    one_position.add_position(parser, "PUZZLE")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -13,6 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "technique", metavar="TECHNIQUE", help="techniques or families, separated by commas"
     )
     one_position.add_position(parser)
+    parser.usage = "%(prog)s TECHNIQUE POSITION [options]"
     parser.add_argument(
         "--ladder",
         action=options.LastLadder,

@@ -25,6 +25,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-n", type=int, help="how many puzzles (default 1; with --near, all that there are)")
     add("--seed", type=int, metavar="S", help="the same seed gives the same puzzles")
+    options.add_filters(parser)
+    options.add_ladder(parser)
+    options.add_output(parser, list(KINDS))
+    add = parser.add_argument_group("the search").add_argument
     add("--timeout", type=float, metavar="SECONDS", help="stop then, with the puzzles found so far")
     add("--spread", action="store_true", help="equal numbers of each rating that is allowed")
     add("--related", action="store_true", help="allow puzzles that share most clues; far faster")
@@ -49,11 +53,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--changes", type=int, metavar="N", help="1 for {-1+1} (the default), or 2")
     inputs.add_reading(group)
-    group = options.add_output(parser, list(KINDS))
-    running.add_format(group, "a table with the columns of grade: ")
+    group = parser.add_argument_group("a table with the columns of grade")
+    running.add_format(group)
     running.add_columns(group)
-    options.add_ladder(parser)
-    options.add_filters(parser)
     options.add_threads(parser)
 
 

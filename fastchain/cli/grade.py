@@ -6,18 +6,17 @@ from fastchain.cli import inputs, options, running
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    inputs.add_inputs(parser)
+    options.add_ladder(parser)
+    options.add_filters(parser)
     group = running.add_output(parser, "{puzzle} ED={rating}/{pearl}/{diamond}")
-    running.add_columns(group)
+    running.add_columns(parser)
     for flag, text in (
         ("--steps", "also write every placement and elimination, as CSV or Parquet"),
         ("--paths", "also write each solve path with its proofs, as JSON Lines; far slower"),
     ):
         group.add_argument(flag, metavar="FILE", help=text)
-    options.add_ladder(parser)
-    options.add_filters(parser)
-    options.add_threads(parser)
-    inputs.add_cluster(parser)
+    inputs.add_inputs(parser)
+    options.add_threads(parser, cluster=True)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -16,10 +16,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="GRID",
         help="their pencil marks, as 729 characters or a grid; a cell with none has them all",
     )
-    options.add_encoding(parser)
-    one_position.add_notation(parser)
-    options.add_output(parser, json="JSON instead of text")
+    parser.usage = "%(prog)s GIVENS [options]"
     options.add_ladder(parser)
+    options.add_output(parser, json="JSON instead of text")
+    one_position.add_notation(parser)
+    options.add_encoding(parser.add_argument_group("reading"))
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -31,21 +31,14 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
         action=_Expanding,
         help="a file of puzzles in any usual shape, a folder, one puzzle, or - for standard input",
     )
-    add_reading(parser)
+    parser.usage = "%(prog)s INPUT [INPUT ...] [options]"
+    add_reading(parser.add_argument_group("reading"))
 
 
-def add_reading(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
+def add_reading(parser: options.Options) -> None:
     parser.add_argument(
         "--column",
         metavar="NAME",
         help="the column that holds the puzzles, by name or by number from 1, if several could",
     )
     options.add_encoding(parser)
-
-
-def add_cluster(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--cluster",
-        metavar="ADDRESS",
-        help="work on the Dask scheduler at ADDRESS; 'local' starts one on this machine",
-    )

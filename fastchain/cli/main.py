@@ -62,6 +62,7 @@ def _run(words: list[str]) -> int:
     summary = COMMANDS[words[0]]
     parser = _Parser(
         prog=f"fastchain {words[0]}",
+        usage="%(prog)s [options]",
         description=f"{summary[0].upper()}{summary[1:]}.",
         allow_abbrev=False,  # or a later option could change what an abbreviation means
     )

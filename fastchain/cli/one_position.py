@@ -12,7 +12,8 @@ def add_position(parser: argparse.ArgumentParser, name: str = "POSITION") -> Non
         help="one puzzle or grid of pencil marks in any form that grade reads, or GRID:STRUCK;"
         " the name of a file that has one; or - for standard input",
     )
-    add_encoding(parser)
+    parser.usage = f"%(prog)s {name} [options]"
+    add_encoding(parser.add_argument_group("reading"))
 
 
 def add_notation(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,7 @@
-"""Options that mean the same in every command."""
+"""Options that mean the same in every command.
+
+The common ones go on the parser itself, which `--help` lists first. Groups follow as they are made.
+"""
 
 import argparse
 from collections.abc import Sequence
@@ -11,6 +14,8 @@ from fastchain.scales.registry import BUILT_IN
 
 if TYPE_CHECKING:
     from fastchain.scales.scale import Scale
+
+Options = argparse.ArgumentParser | argparse._ArgumentGroup  # noqa: SLF001
 
 _FILTERS = "min_rating band uses needs hardest effort minimal min_pearl min_diamond".split()
 LIST_EXTENSIONS = (".txt", ".csv", ".tsv")  # what one puzzle a line fits
@@ -28,7 +33,7 @@ class LastLadder(argparse.Action):
         namespace.ladder = namespace.named_ladder = values
 
 
-def add_max_links(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
+def add_max_links(parser: Options) -> None:
     parser.add_argument(
         "--max-links",
         type=int,
@@ -38,14 +43,14 @@ def add_max_links(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> 
 
 
 def add_ladder(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("the ladder")
-    group.add_argument(
+    parser.add_argument(
         "--ladder",
         action=LastLadder,
         default="standard",
         metavar="NAME|FILE",
         help=f"{', '.join(BUILT_IN)}, or a TOML file (default: standard)",
     )
+    group = parser.add_argument_group("narrowing the ladder")
     group.add_argument(
         "--only",
         action="append",
@@ -61,7 +66,7 @@ def add_ladder(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_encoding(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
+def add_encoding(parser: Options) -> None:
     parser.add_argument(
         "--encoding",
         metavar="NAME",
@@ -69,11 +74,15 @@ def add_encoding(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> N
     )
 
 
-def add_threads(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
+def add_threads(parser: argparse.ArgumentParser, cluster: bool = False) -> None:
+    add = parser.add_argument_group("where it runs").add_argument
+    add("--threads", type=int, metavar="N", help="default: one for each core")
+    if cluster:
+        text = "work on the Dask scheduler at ADDRESS; 'local' starts one on this machine"
+        add("--cluster", metavar="ADDRESS", help=text)
 
 
-def add_filters(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+def add_filters(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("filters (only puzzles that pass them all are written)")
     group.add_argument("--min-rating", type=float, metavar="R", help="rated R or more")
     group.add_argument(
@@ -99,24 +108,19 @@ def add_filters(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     for score, letters in (("pearl", "EP"), ("diamond", "ED")):
         text = f"{letters} is R or more, on a ladder such as se; stops work on those that fail"
         group.add_argument(f"--min-{score}", type=float, metavar="R", help=text)
-    return group
 
 
-def add_output(
-    parser: argparse.ArgumentParser, usual: Sequence[str] = (), **forms: str
-) -> argparse._ArgumentGroup:
+def add_output(parser: argparse.ArgumentParser, usual: Sequence[str] = (), **forms: str) -> None:
     """`-o FILE`, and a flag for each other form of output, given as name=help.
 
     `usual` has the extensions of formats that the output fits without a flag.
     """
-    group = parser.add_argument_group("output")
-    choice = group.add_mutually_exclusive_group() if forms else group
+    text = "write to FILE, not standard output" + "; its extension chooses the form" * bool(forms)
+    parser.add_argument("-o", "--output", metavar="FILE", help=text)
+    choice = parser.add_mutually_exclusive_group() if forms else parser
     for name, text in forms.items():
         choice.add_argument(f"--{name}", action="store_true", help=text)
-    text = "write to FILE, not standard output" + "; its extension chooses the form" * bool(forms)
-    group.add_argument("-o", "--output", metavar="FILE", help=text)
     parser.set_defaults(forms=tuple(forms), usual_extensions=tuple(usual))
-    return group
 
 
 def follow_extension(a: argparse.Namespace) -> None:

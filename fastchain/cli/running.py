@@ -4,9 +4,9 @@ import argparse
 import time
 from typing import TYPE_CHECKING, Any
 
+from fastchain.cli.options import Options
 from fastchain.cli.progress import progress_bar
 from fastchain.machine.saying import say
-from fastchain.scales.registry import BUILT_IN
 
 if TYPE_CHECKING:
     from fastchain.runs.request import Request
@@ -17,19 +17,19 @@ FORMATS = ("csv", "tsv", "jsonl", "parquet", "csv.gz", "tsv.gz", "jsonl.gz")
 _SHARED = "column encoding to canonical unique limit resume cluster threads".split()
 
 
-def add_format(group: argparse._ArgumentGroup, lead: str = "") -> None:
-    group.add_argument("--to", choices=FORMATS, metavar="FORMAT", help=lead + ", ".join(FORMATS))
+def add_format(group: Options) -> None:
+    group.add_argument("--to", choices=FORMATS, metavar="FORMAT", help=", ".join(FORMATS))
 
 
-def add_columns(group: argparse._ArgumentGroup) -> None:
+def add_columns(group: Options) -> None:
     """Those that a table of grades has on request."""
     group.add_argument(
         "--also",
         action="append",
         metavar="NAMES",
-        help=f"add a column with the rating on each of these whole ladders: {', '.join(BUILT_IN)},"
-        " or TOML files, separated by commas; or with a measure: open (the cells left), minimal"
-        " (1 or 0), backdoor (the fewest true placements after which singles finish)",
+        help="add a column with the rating on each of these whole ladders, separated by commas;"
+        " or with a measure: open (the cells left), minimal (1 or 0), backdoor (the fewest true"
+        " placements after which singles finish)",
     )
     for flag, text in (
         ("--counts", "add a column for each technique, with its rounds"),
@@ -38,18 +38,19 @@ def add_columns(group: argparse._ArgumentGroup) -> None:
         group.add_argument(flag, action="store_true", help=text)
 
 
-def add_output(parser: argparse.ArgumentParser, template: str) -> argparse._ArgumentGroup:
-    group = parser.add_argument_group("output")
-    group.add_argument(
+def add_output(parser: argparse.ArgumentParser, template: str) -> Options:
+    """Returns the group of the less common options."""
+    parser.add_argument(
         "-o",
         "--output",
         metavar="FILE",
         help="write to FILE, in the format of its extension (default: CSV on standard output)",
     )
-    add_format(group)
-    group.add_argument(
+    add_format(parser)
+    parser.add_argument(
         "--format", metavar="TEMPLATE", help=f"write each row as a line like '{template}'"
     )
+    group = parser.add_argument_group("large runs and data sets")
     for flag, text in (
         ("--resume", "carry on from where the same command stopped; needs -o"),
         ("--canonical", "add the minimal lexicographic form, which all morphs share"),

@@ -47,7 +47,7 @@ _ECHOED |= {"f": "format", "i": "input", "o": "output"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.allow_abbrev = True
+    parser.allow_abbrev, parser.usage = True, "%(prog)s [PUZZLE ...] [options]"
     add, letters = parser.add_argument, "; ".join(f"%{key} {text}" for key, text in LETTERS.items())
     add("puzzles", nargs="*", metavar="PUZZLE", help="in any form; without any, read stdin")
     add("-i", "--input", "--in", metavar="FILE", help="read puzzles from FILE, as grade does")

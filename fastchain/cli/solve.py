@@ -6,10 +6,9 @@ from fastchain.cli import inputs, options, running
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    inputs.add_inputs(parser)
     running.add_output(parser, "{puzzle},{solution}")
-    options.add_threads(parser)
-    inputs.add_cluster(parser)
+    inputs.add_inputs(parser)
+    options.add_threads(parser, cluster=True)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -15,7 +15,7 @@ CHARTS = ("ratings", "bands", "frequencies", "family-frequencies", "loop-lengths
 
 def configure(parser: argparse.ArgumentParser) -> None:
     surveying.configure(parser, (*CHARTS, "also"))
-    parser.add_argument_group("ladders side by side").add_argument(
+    parser.add_argument(
         "--also",
         action="append",
         metavar="NAMES",

@@ -18,8 +18,8 @@ _MOST_FAULTS = 100
 
 
 def configure(parser: argparse.ArgumentParser, charts: Sequence[str]) -> None:
-    inputs.add_inputs(parser)
-    group = options.add_output(
+    options.add_ladder(parser)
+    options.add_output(
         parser,
         json="JSON instead of tables",
         csv="one tidy table, with a row for each count",
@@ -27,19 +27,18 @@ def configure(parser: argparse.ArgumentParser, charts: Sequence[str]) -> None:
         svg="one chart, as SVG",
         pdf="one chart, as PDF",
     )
-    group.add_argument(
+    parser.add_argument(
         "--chart",
         choices=charts,
         metavar="NAME",
         help=f"which chart: {', '.join(charts)} (default: the first)",
     )
-    group.add_argument(
+    parser.add_argument(
         "--by", metavar="NAME", help="also count by clues, band, file or a column of the input"
     )
     parser.set_defaults(charts=charts)
-    options.add_ladder(parser)
-    options.add_threads(parser)
-    inputs.add_cluster(parser)
+    inputs.add_inputs(parser)
+    options.add_threads(parser, cluster=True)
 
 
 class Reader:

@@ -7,10 +7,10 @@ from fastchain.cli import options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_ladder(parser)
     options.add_output(
         parser, json="JSON, with descriptions", markdown="a manual page, with descriptions"
     )
-    options.add_ladder(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

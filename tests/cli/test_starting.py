@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 import subprocess
 import sys
 
@@ -27,6 +28,24 @@ finally:
 @pytest.mark.parametrize("command", ["--help", *COMMANDS])
 def test_help_imports_nothing_heavy(command):
     assert not {"numba", "numpy", "llvmlite"} & modules_after(command, "--help")
+
+
+@pytest.mark.parametrize(
+    ("command", "first"),
+    [
+        ("grade", "--ladder -o --to --format --also --counts --solution"),
+        ("solve", "-o --to --format"),
+        ("stats", "--ladder -o --json --csv --html --svg --pdf --chart --by --also"),
+        ("explain", "--ladder -o --json --html --notation"),
+        ("generate", "-n --seed --ladder -o"),
+        ("book", "-o --title --per-page --sort --ladder"),
+    ],
+)
+def test_help_shows_the_common_options_first(command, first):
+    usage, *sections = run(command, "--help").stdout.split("\n\n")
+    common = next(section for section in sections if section.startswith("options:"))
+    assert re.findall(r"^  (-[\w-]+)", common, re.MULTILINE) == ["-h", *first.split()]
+    assert "\n" not in usage and "--encoding" not in common
 
 
 def test_a_warm_start_imports_neither_numba_nor_the_other_driver():
