@@ -12,25 +12,14 @@ from fastchain.generating.order import COMPLETE, Tick, answer
 from fastchain.generating.shape import Shape
 from fastchain.generating.target import Target
 from fastchain.grading.canonical import SeenForms, canonical_forms
-from fastchain.sudoku.geometry import ALL_DIGITS, CELLS_OF, HOUSES_OF, bit_list
-from fastchain.sudoku.puzzles import Puzzles
+from fastchain.sudoku.geometry import ALL_DIGITS, bit_list
+from fastchain.sudoku.puzzles import Puzzles, digit_bits, lawful_digits
 
 _ROWS = 1024  # grids that lack their last clue, for each thread in a batch: a third of a second
 _GRADED = 128  # puzzles at a time, so that slow ones too come out soon
 _CELLS, _DIGITS = np.arange(81), np.arange(9, dtype=np.uint16)
-_CELLS_OF, _HOUSES_OF = np.array(CELLS_OF), np.array(HOUSES_OF)
 
 Lot = tuple[np.ndarray, np.ndarray]  # grids, and for each the pencil marks of clues to try
-
-
-def _bits(grids: np.ndarray) -> np.ndarray:
-    return np.uint16(1) << grids >> 1
-
-
-def _lawful(grids: np.ndarray) -> np.ndarray:
-    """For each empty cell, the digits that no peer has."""
-    held = np.bitwise_or.reduce(_bits(grids)[:, _CELLS_OF], axis=2)
-    return (ALL_DIGITS & ~np.bitwise_or.reduce(held[:, _HOUSES_OF], axis=2)) * (grids == 0)
 
 
 def _extended(grids: np.ndarray, marks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -65,17 +54,17 @@ class Vicinity:
     def _lots(self, start: np.ndarray, changes: int) -> Iterator[Lot]:
         """The grids that differ from a start in just so many clues, each but for its last."""
         cells = start > 0 if self._shape.stays else self._pattern
-        allowed = (ALL_DIGITS & ~_bits(start)) * cells
+        allowed = (ALL_DIGITS & ~digit_bits(start)) * cells
         outs = np.array([*combinations(np.flatnonzero(start), changes)], int).reshape(-1, changes)
         grids = np.tile(start, (len(outs), 1))
         np.put_along_axis(grids, outs, 0, axis=1)
         grids = grids[~grids[:, ~cells].any(axis=1)]
         if changes == 1:
-            yield grids, _lawful(grids) & allowed
+            yield grids, lawful_digits(grids) & allowed
             return
         for grid in grids[:, None]:
-            more, first = _extended(grid, _lawful(grid) & allowed)
-            yield more, (_lawful(more) & allowed) * (_CELLS > first[:, None])
+            more, first = _extended(grid, lawful_digits(grid) & allowed)
+            yield more, (lawful_digits(more) & allowed) * (_CELLS > first[:, None])
 
     def _joined(self) -> Iterator[Lot]:
         lots = (

@@ -12,7 +12,7 @@ from fastchain.finders.catalogue import Names
 from fastchain.grading.counting import of_results
 from fastchain.grading.grouping import By, Labels, group_rows, in_order, labelled_blocks
 from fastchain.grading.results import Results
-from fastchain.grading.shares import Fact, Share, as_frame, tidy
+from fastchain.grading.shares import Fact, Share, Tabled
 from fastchain.grading.stats import Stats
 from fastchain.grading.surveyor import BASE, Finding, Surveyor
 from fastchain.scales.layouts import STATUSES
@@ -38,7 +38,7 @@ class TechniqueCoverage:
 
 
 @dataclass
-class Coverage:
+class Coverage(Tabled):
     """What each technique is worth on a collection of puzzles.
 
     If they were asked for, `groups` has the same for each group, and `needed` has each puzzle's
@@ -156,14 +156,6 @@ class Coverage:
     def facts(self) -> Iterator[Fact]:
         for (kind, name, measure, links), puzzles in self._counts.items():
             yield Fact(kind, name, measure, puzzles, self.valid, value=links)
-
-    def tidy(self) -> dict[str, list[Any]]:
-        """The columns of `fastchain coverage --csv`: a row for each share, of each group if any."""
-        parts: dict = {None: self} if self.groups is None else self.groups
-        return tidy(self.ladder, {label: part.facts() for label, part in parts.items()})
-
-    def to_pandas(self) -> Any:
-        return as_frame(self.tidy())
 
 
 def _needed(found: dict[Finding, np.ndarray]) -> list[tuple[str, ...]]:

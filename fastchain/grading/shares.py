@@ -42,25 +42,32 @@ class Fact(NamedTuple):
     value: float | None = None
 
 
-def tidy(
-    ladder: dict[str, Any] | None, groups: dict[str | None, Iterable[Fact]]
-) -> dict[str, list[Any]]:
-    """Facts as columns. There is a `group` column unless the one group is None."""
-    names = "ladder group kind name measure rating value count total share low high".split()
-    columns: dict[str, list[Any]] = {name: [] for name in names}
-    for group, facts in groups.items():
-        for kind, name, measure, hits, total, rating, value in facts:
-            share = Share(hits, total) if total and hits is not None else None
-            shares = (share.value, *share.interval) if share else [None] * 3
-            place = (ladder and ladder["name"], group, kind, name, measure, rating, value)
-            for column, field in zip(columns.values(), (*place, hits, total, *shares), strict=True):
-                column.append(field)
-    if None in groups:
-        del columns["group"]
-    return columns
+class Tabled:
+    """Counts that can be listed as facts."""
 
+    ladder: dict[str, Any] | None
+    groups: Any  # None, or such counts for each label
 
-def as_frame(columns: dict[str, list[Any]]) -> Any:
-    kinds = dict.fromkeys(("rating", "value", "share", "low", "high"), float)
-    frame = require("pandas", "to_pandas", "pandas").DataFrame(columns)
-    return frame.astype(kinds | {"count": "Int64", "total": "Int64"})
+    def facts(self) -> Iterable[Fact]:
+        raise NotImplementedError
+
+    def tidy(self) -> dict[str, list[Any]]:
+        """The columns that `--csv` prints: a row for each count, of each group if there are any."""
+        names = "ladder group kind name measure rating value count total share low high".split()
+        columns: dict[str, list[Any]] = {name: [] for name in names}
+        ladder = self.ladder and self.ladder["name"]
+        for group, part in ({None: self} if self.groups is None else self.groups).items():
+            for kind, name, measure, hits, total, rating, value in part.facts():
+                share = Share(hits, total) if total and hits is not None else None
+                shares = (share.value, *share.interval) if share else [None] * 3
+                row = (ladder, group, kind, name, measure, rating, value, hits, total, *shares)
+                for column, field in zip(columns.values(), row, strict=True):
+                    column.append(field)
+        if self.groups is None:
+            del columns["group"]
+        return columns
+
+    def to_pandas(self) -> Any:
+        kinds = dict.fromkeys(("rating", "value", "share", "low", "high"), float)
+        frame = require("pandas", "to_pandas", "pandas").DataFrame(self.tidy())
+        return frame.astype(kinds | {"count": "Int64", "total": "Int64"})

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from fastchain.grading.correlation import Pairs, rated, rising, spearman
 from fastchain.grading.grouping import in_order
-from fastchain.grading.shares import Fact, Share, as_frame, tidy
+from fastchain.grading.shares import Fact, Share, Tabled
 from fastchain.scales.ladder import BANDS
 from fastchain.scales.layouts import MALFORMED, STATUSES
 
@@ -43,7 +43,7 @@ def _key(rating: float | None) -> str:
 
 
 @dataclass
-class Stats:
+class Stats(Tabled):
     """Counts over a collection of puzzles.
 
     `loop_lengths[technique][links]` counts rounds by their shortest loop. It and `removed` are
@@ -191,11 +191,3 @@ class Stats:
             yield Fact("also", name, "spearman", None, value=spearman(pairs))
             for own, other, puzzles in rising(pairs):
                 yield Fact("also", name, "puzzles", puzzles, self.valid, own, other)
-
-    def tidy(self) -> dict[str, list[Any]]:
-        """The columns of `fastchain stats --csv`: a row for each count, of each group if any."""
-        parts: dict = {None: self} if self.groups is None else self.groups
-        return tidy(self.ladder, {label: part.facts() for label, part in parts.items()})
-
-    def to_pandas(self) -> Any:
-        return as_frame(self.tidy())

@@ -67,6 +67,14 @@ def learn_solution(job: View, found: View, grid: View) -> None:
     found.prunes = not job.thorough
 
 
+@inline
+def start_afresh(found: View) -> None:
+    """Forget the findings, and the work that finders share, because the position has moved."""
+    found.clock += 1
+    clear(found.remove)
+    clear(found.place)
+
+
 @kernel
 def is_sound(position: View, found: View) -> bool:
     """Whether the findings touch only live candidates, and agree with the solution."""

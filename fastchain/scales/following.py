@@ -7,6 +7,7 @@ path up to that technique's first round, and again from any position at which it
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import I64, View, record
 from fastchain.machine.views import clear, copy, view_as
+from fastchain.scales.driving import start_afresh
 from fastchain.scales.layouts import ENTRIES, GUIDE, MAX_RUNGS, SHARED, TRACKS
 from fastchain.sudoku.geometry import CELL, NO_CELLS, PEERS
 from fastchain.sudoku.layouts import PLANES
@@ -70,8 +71,6 @@ def follow(job: View, position: View, found: View, follower: View) -> tuple[int,
         found.place[digit] = position.places[digit] & follower.placed[digit]
         found.remove[digit] = position.places[digit] & ~follower.places[digit]
     change = apply(position, found.remove, found.place)[1]
-    found.clock += 1
-    clear(found.remove)
-    clear(found.place)
+    start_afresh(found)
     rung = entries[follower.at].rung if follower.at < follower.end else MAX_RUNGS
     return guide.detours[rung], change

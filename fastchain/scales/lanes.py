@@ -58,19 +58,22 @@ def load_rows(job: View, block: View, first: int, rows: int) -> None:
 
 
 @kernel
-def leave_lane(job: View, block: View, lane: int, row: int, position: View, solution: View) -> int:
-    """Set up the position of a lane that stalled, and settle its validity. Returns the status."""
+def leave_lane(job: View, block: View, lane: int, row: int, position: View, result: View) -> bool:
+    """Set up the position of a lane that stalled. If it is not valid, its result only says why."""
     marks, digits, placed = local(MARKS), local(MARKS), NO_CELLS
     for cell in range(81):
         digit = view_as(block.digits, _BY_LANE)[cell][lane]
         marks[cell] = view_as(block.candidates, _BY_LANE)[cell][lane] | digit
         placed |= CELL[cell] & spread(placed, -(digit != 0))
-    status = settle_validity(job, marks, solution)
-    if status == SOLVED:
-        given, from_marks = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), digits)
-        set_up(position, marks, placed, given)
-        position.from_candidates = from_marks
-    return status
+    status = settle_validity(job, marks, result.solution)
+    if status != SOLVED:
+        clear(result)
+        result.status = status
+        return False
+    given, from_marks = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), digits)
+    set_up(position, marks, placed, given)
+    position.from_candidates = from_marks
+    return True
 
 
 @kernel

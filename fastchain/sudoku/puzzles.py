@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fastchain.errors import FastchainError
-from fastchain.sudoku.geometry import CELLS_OF, cell_name, house_name
+from fastchain.sudoku.geometry import ALL_DIGITS, CELLS_OF, HOUSES_OF, cell_name, house_name
 from fastchain.sudoku.notation import (
     BLANKS,
     Position,
@@ -24,7 +24,7 @@ DIGIT_OF_BYTE = bytes(
     b - 48 if 48 <= b <= 57 else 0 if chr(b) in BLANKS else 255 for b in range(256)
 )
 _BYTE_OF_DIGIT = b".123456789".ljust(256)
-_HOUSES = np.array([list(cells) for cells in CELLS_OF])
+_CELLS_OF, _HOUSES_OF = np.array(CELLS_OF), np.array(HOUSES_OF)
 
 
 @dataclass(slots=True)
@@ -92,9 +92,20 @@ class Puzzles:
         return ""
 
 
+def digit_bits(givens: np.ndarray) -> np.ndarray:
+    """Each digit as a set, and each blank as an empty one."""
+    return np.uint16(1) << givens >> 1
+
+
+def lawful_digits(givens: np.ndarray) -> np.ndarray:
+    """For each empty cell, the digits that no peer has."""
+    held = np.bitwise_or.reduce(digit_bits(givens)[:, _CELLS_OF], axis=2)
+    return (ALL_DIGITS & ~np.bitwise_or.reduce(held[:, _HOUSES_OF], axis=2)) * (givens == 0)
+
+
 def breaks_no_rule(givens: np.ndarray) -> np.ndarray:
     """A mask of the grids in which no house has a digit twice."""
-    bits = (np.uint16(1) << givens.T >> 1)[_HOUSES]
+    bits = digit_bits(givens.T)[_CELLS_OF]
     return (bits.sum(axis=1, dtype=np.uint16) == np.bitwise_or.reduce(bits, axis=1)).all(axis=0)
 
 

@@ -13,6 +13,7 @@ from fastchain.machine.views import clear, copy, local, view_as
 from fastchain.sudoku.counting import may_have_solution
 from fastchain.sudoku.geometry import Cells
 from fastchain.sudoku.position import band_with
+from fastchain.sudoku.tables import THIRDS_MET
 
 _BAND = (1 << 27) - 1
 _COLUMN = 1 | 1 << 9 | 1 << 18
@@ -38,7 +39,6 @@ def _thirds(mask: int) -> list[int]:
     return [mask & 7 << shift for shift in (0, 3, 6)]
 
 
-_BOXES_MET = table(U8, [sum(1 << i for i, t in enumerate(_thirds(m)) if t) for m in range(512)])
 _USABLE = table(U32, [_usable(crossings) for crossings in range(512)])
 # [the columns in use in a band]: those that are alone in their box, in all three rows
 _CLAIMED = table(
@@ -57,7 +57,7 @@ def _settle(state: View, settled: View, index: int) -> bool:
     """Apply singles and intersections to one word. False if the digit no longer fits."""
     word = state[index]
     word &= _USABLE[
-        _BOXES_MET[word & 0x1FF] | _BOXES_MET[word >> 9 & 0x1FF] << 3 | _BOXES_MET[word >> 18] << 6
+        THIRDS_MET[word & 0x1FF] | THIRDS_MET[word >> 9 & 0x1FF] << 3 | THIRDS_MET[word >> 18] << 6
     ]
     if not word:
         return False

@@ -14,7 +14,6 @@ from fastchain.finders.chains.graph import (
     WIDTH,
 )
 from fastchain.finders.chains.groups import (
-    LANE,
     begin,
     eliminate_lanes,
     emptied,
@@ -31,6 +30,7 @@ from fastchain.machine.vectors import count, element, highest, lowest, members, 
 from fastchain.machine.views import address_of, local, store, view_as
 from fastchain.sudoku.geometry import BOXES, CELL, CELL_AT, NO_CELLS, NO_LANES
 from fastchain.sudoku.position import seeing_spots
+from fastchain.sudoku.tables import LANE
 
 _EIGHT, _PAIRS = vector(U32, 8), array(U32, 8)  # edges, each with its two ends in one word
 _SLOT = table(_EIGHT, [[0xFFFFFFFF * (slot == size) for slot in range(8)] for size in range(9)])

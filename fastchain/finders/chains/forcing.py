@@ -2,7 +2,7 @@
 
 from fastchain.finders.chains.alternating import assume_true, sweep
 from fastchain.finders.chains.graph import BY_CELL, BY_HOUSE, NICE_GRAPH, ONE_PASS, WIDTH
-from fastchain.finders.chains.groups import LANE, begin, eliminate_lanes, emptied, exclude, links_of
+from fastchain.finders.chains.groups import begin, eliminate_lanes, emptied, exclude, links_of
 from fastchain.finders.chains.links import graph_of
 from fastchain.finders.reporting import eliminate, finder, place
 from fastchain.machine.jit import inline, kernel
@@ -10,6 +10,7 @@ from fastchain.machine.layout import U8, Lanes, View, array
 from fastchain.machine.vectors import members
 from fastchain.machine.views import clear, copy, local
 from fastchain.sudoku.geometry import CELL, NO_LANES
+from fastchain.sudoku.tables import LANE
 
 _FLAGS = array(U8, 729)  # one for each candidate
 NO_BOUND = 81

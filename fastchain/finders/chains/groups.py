@@ -7,8 +7,8 @@ from fastchain.machine.layout import I64, LANES, U16, Lanes, View, table
 from fastchain.machine.vectors import count, members, spread, which
 from fastchain.machine.views import clear, local, view_as
 from fastchain.sudoku.geometry import CELL, CELL_AT, HOUSE_MASKS, HOUSES_OF, NO_LANES
+from fastchain.sudoku.tables import LANE
 
-LANE = table(LANES, [*(1 << lane for lane in range(WIDTH)), 0])
 _HOMES = table(
     U16,
     [[[c, *(81 + 27 * d + house for house in HOUSES_OF[c])] for c in range(81)] for d in range(9)],

@@ -13,8 +13,8 @@ from fastchain.sudoku.geometry import (
     HOUSES_OF,
     LINE_HOUSES,
     bit_list,
-    bit_set,
 )
+from fastchain.sudoku.tables import THIRDS_MET
 
 
 def _cover(house: int, spots: int) -> int:
@@ -37,7 +37,6 @@ def _is_lopsided(crossings: int) -> int:
     )
 
 
-_THIRDS = table(U8, [bit_set(spot // 3 for spot in bit_list(spots)) for spots in range(512)])
 _IS_LOPSIDED = table(U8, [_is_lopsided(crossings) for crossings in range(512)])
 
 
@@ -48,8 +47,8 @@ def _lopsided_digits(position: View, digits: int) -> int:
     for digit in members(digits):
         spots = position.spots[digit]
         for line in range(0, 18, 3):
-            chute = _THIRDS[spots[line]] | _THIRDS[spots[line + 1]] << 3
-            lopsided |= _IS_LOPSIDED[chute | _THIRDS[spots[line + 2]] << 6] << digit
+            chute = THIRDS_MET[spots[line]] | THIRDS_MET[spots[line + 1]] << 3
+            lopsided |= _IS_LOPSIDED[chute | THIRDS_MET[spots[line + 2]] << 6] << digit
     return lopsided
 
 

@@ -13,21 +13,13 @@ from fastchain.sudoku.geometry import (
     HOUSE_AT,
     NO_CELLS,
     PEERS,
-    PEERS_OF,
     Cells,
-    bit_set,
 )
 from fastchain.sudoku.position import cells_of_size, seeing_all
-
-
-def _opposites(cell: int) -> int:
-    band, stack = cell // 27, cell % 9 // 3
-    chutes = {other for other in range(81) if other // 27 == band or other % 9 // 3 == stack}
-    return bit_set(chutes - PEERS_OF[cell] - {cell})
-
+from fastchain.sudoku.tables import CHUTES
 
 # [cell]: the cells that can be its opposite corner in a rectangle of two boxes
-_OPPOSITES = table(CELLS, [_opposites(cell) for cell in range(81)])
+_OPPOSITES = table(CELLS, [CHUTES.values[c] & ~PEERS.values[c] & ~(1 << c) for c in range(81)])
 
 
 @inline

@@ -4,14 +4,14 @@ from fastchain.finders.layouts import FINDINGS
 from fastchain.machine.jit import entry, kernel
 from fastchain.machine.layout import View
 from fastchain.machine.vectors import element
-from fastchain.machine.views import address_of, clear, local, view_as
+from fastchain.machine.views import address_of, local, view_as
 from fastchain.scales.berthier.layouts import (
     RESULTS,
     SEARCH,
     SINGLES,
 )
 from fastchain.scales.berthier.levels import rate, take_singles
-from fastchain.scales.driving import claim, learn_solution, leave_unsolved
+from fastchain.scales.driving import claim, learn_solution, leave_unsolved, start_afresh
 from fastchain.scales.lanes import BLOCK, WIDTH, leave_lane, load_rows, read_solution, run_singles
 from fastchain.scales.layouts import JOB, PLAN, SOLVED, UNSOUND
 from fastchain.sudoku.layouts import POSITION
@@ -35,14 +35,10 @@ def _grade_lane(
         read_solution(block, lane, result.solution)
         return
     position = local(POSITION)
-    status = leave_lane(job, block, lane, row, position, result.solution)
-    if status != SOLVED:
-        clear(result)
-        result.status = status
+    if not leave_lane(job, block, lane, row, position, result):
         return
     learn_solution(job, found, result.solution)
-    clear(found.remove)
-    clear(found.place)
+    start_afresh(found)
     result.stepped = True
     if job.log and not take_singles(job, position, found, result):
         result.status = UNSOUND

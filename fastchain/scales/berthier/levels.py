@@ -4,7 +4,7 @@ from fastchain.finders.layouts import FINDER
 from fastchain.finders.reporting import has_findings
 from fastchain.machine.jit import kernel
 from fastchain.machine.layout import U16, View
-from fastchain.machine.views import call, clear, local, view_as
+from fastchain.machine.views import call, local, view_as
 from fastchain.scales.berthier.fields import pack
 from fastchain.scales.berthier.layouts import (
     ANY_LENGTH,
@@ -30,7 +30,7 @@ from fastchain.scales.berthier.placing import (
 )
 from fastchain.scales.berthier.sweeps import all_targets
 from fastchain.scales.berthier.trials import apply_trials, begin_trials
-from fastchain.scales.driving import is_sound, log_round
+from fastchain.scales.driving import is_sound, log_round, start_afresh
 from fastchain.scales.layouts import OVER_LIMIT, OVERFLOW, PLAN, SOLVED, STUCK, UNSOUND
 from fastchain.sudoku.geometry import ALL_DIGITS, ALL_HOUSES, CELL
 from fastchain.sudoku.position import apply
@@ -72,9 +72,7 @@ def _unpack(search: View, position: View, found: View) -> int:
 @kernel
 def _apply(position: View, found: View) -> int:
     removed = apply(position, found.remove, found.place)[0]
-    found.clock += 1
-    clear(found.remove)
-    clear(found.place)
+    start_afresh(found)
     return removed
 
 

@@ -5,15 +5,15 @@ BxB from 2 to 6 takes a third of the time, and B on random puzzles two thirds.
 """
 
 from fastchain.machine.jit import inline, kernel
-from fastchain.machine.layout import I64, LANES, U8, U16, Lanes, View, array, record, table
+from fastchain.machine.layout import I64, LANES, U8, U16, Lanes, View, array, record
 from fastchain.machine.vectors import count, spread
 from fastchain.machine.views import address_of, clear, copy, local, view_as
 from fastchain.scales.berthier.fields import variables_of
 from fastchain.scales.berthier.layouts import SCREENED
 from fastchain.scales.berthier.placing import bit_of, is_open
 from fastchain.sudoku.geometry import GROUP_COUNT, NO_LANES
+from fastchain.sudoku.tables import LANE
 
-_LANE = table(LANES, [1 << lane for lane in range(SCREENED)] + [0])
 _HELD = array(U16, 16)  # nine at most; moving sixteen in one store saves 11% of the time for B
 _VARIABLES = record(
     lanes=array(LANES, GROUP_COUNT), sizes=array(U8, GROUP_COUNT), held=array(_HELD, GROUP_COUNT)
@@ -31,7 +31,7 @@ def can_screen(search: View) -> bool:
 def _add(variables: View, variable: int, candidate: int) -> None:
     variables.held[variable][variables.sizes[variable]] = candidate
     variables.sizes[variable] += 1
-    variables.lanes[variable] |= _LANE[min(candidate, SCREENED)]
+    variables.lanes[variable] |= LANE[min(candidate, SCREENED)]
 
 
 @inline
@@ -69,7 +69,7 @@ def prepare_screen(search: View) -> None:
         cell, row, column, box = variables_of(search, candidate)
         linked = variables.lanes[cell] | variables.lanes[row]
         linked |= variables.lanes[column] | variables.lanes[box]
-        screen.rivals[candidate] = linked & ~_LANE[min(candidate, SCREENED)]
+        screen.rivals[candidate] = linked & ~LANE[min(candidate, SCREENED)]
     clear(screen.ends)
     for variable in range(GROUP_COUNT):
         size = variables.sizes[variable]
@@ -86,7 +86,7 @@ def begin_screen(search: View, state: View) -> Lanes:
         is_dead = spread(NO_LANES, bit_of(state.live, search.home[candidate]) - 1)
         screen.each[candidate].dead = screen.rivals[candidate] | is_dead
         screen.each[candidate].placed = NO_LANES
-        targets |= _LANE[min(candidate, SCREENED)] & ~is_dead
+        targets |= LANE[min(candidate, SCREENED)] & ~is_dead
     return targets
 
 

@@ -16,6 +16,7 @@ from fastchain.scales.driving import (
     log_round,
     marks_of,
     settle_validity,
+    start_afresh,
 )
 from fastchain.scales.explainer.finishing import ATTEMPT, LEAST_RATING, is_final
 from fastchain.scales.explainer.layouts import AS_DRAWN, DIAMOND_SHIFT, HINT, PEARL_SHIFT, RESULTS
@@ -91,7 +92,7 @@ def _take(job: View, position: View, found: View, climb: View, result: View, run
     hint = view_as(found.scratch, HINT)
     rating, before = rung.rating + hint.extra, position.open
     removed, change = apply(position, found.remove, found.place)
-    found.clock += 1
+    start_afresh(found)
     for index in range(view_as(job.plan, PLAN).count):
         climb.changed[index] |= change
     if not climb.hurries:
@@ -127,7 +128,7 @@ def _solve(job: View, position: View, found: View, climb: View, result: View, wa
     """Take steps until the puzzle is solved, and return its status."""
     plan, hint = view_as(job.plan, PLAN), view_as(found.scratch, HINT)
     index, limit, hint.has_graph, found.overflow = 0, plan.limit, False, False
-    found.clock += 1
+    start_afresh(found)
     if job.guide:
         limit = min(limit, begin_following(job, position, result, climb.follower))
     while position.open:
@@ -169,8 +170,6 @@ def _solve(job: View, position: View, found: View, climb: View, result: View, wa
         if job.log:
             log_round(job, position, found, result, winner, rung.rating + hint.extra)
         _take(job, position, found, climb, result, rung)
-        clear(found.remove)
-        clear(found.place)
         index, hint.has_graph = 0, False
         # A step with a length was a static chain. Only then are more of them likely.
         may_be_final = climb.hurries and found.length and result.rating >= LEAST_RATING
@@ -195,8 +194,6 @@ def _finish(job: View, found: View, position: View, row: int, wanted: int, known
         learn_solution(job, found, result.solution)
     for index in range(plan.count):
         climb.changed[index] = EVERYTHING
-    clear(found.remove)
-    clear(found.place)
     status = _solve(job, position, found, climb, result, wanted)
     if status == SOLVED:
         for digit in range(0 if climb.known else 9):
@@ -255,13 +252,8 @@ def _grade_in_lanes(job: View, found: View, first: int, rows: int) -> None:
                 result.pearl_technique = result.diamond_technique = rung.technique
         if solved >> lane & 1:
             read_solution(block, lane, result.solution)
-            continue
-        status = leave_lane(job, block, lane, first + lane, position, result.solution)
-        if status == SOLVED:
+        elif leave_lane(job, block, lane, first + lane, position, result):
             _finish(job, found, position, first + lane, _ANY, True)
-        else:
-            clear(result)
-            result.status = status
 
 
 @kernel
@@ -308,9 +300,7 @@ def next_step(plan: View, position: View, index: int, found: View) -> int:
     """Log the hint that `climb` would take from a rung on. Returns its rung, or -1 for none."""
     changed = local(I64, MAX_RUNGS)
     found.log_count = view_as(found.scratch, HINT).at_once = 0
-    found.clock += 1
-    clear(found.remove)
-    clear(found.place)
+    start_afresh(found)
     while not _is_past(plan, index, plan.limit):
         changed[index] = EVERYTHING
         winner, after = _search(plan, index, position, found, changed)

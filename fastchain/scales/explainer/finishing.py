@@ -15,8 +15,8 @@ from fastchain.finders.patterns.singles import hidden_single, naked_single
 from fastchain.finders.reporting import has_findings
 from fastchain.machine.jit import inline, kernel
 from fastchain.machine.layout import I64, U32, View, record, table
-from fastchain.machine.views import clear, copy
-from fastchain.scales.driving import is_sound
+from fastchain.machine.views import copy
+from fastchain.scales.driving import is_sound, start_afresh
 from fastchain.scales.explainer.ratings import CHAIN, LENGTH_STEPS, STATIC_RATINGS
 from fastchain.sudoku.geometry import ALL_DIGITS
 from fastchain.sudoku.layouts import POSITION
@@ -71,11 +71,7 @@ def is_final(position: View, found: View, attempt: View, rating: int) -> bool:
     moved = True
     while moved:
         apply(trial, found.remove, found.place)
-        found.clock += 1
-        clear(found.remove)
-        clear(found.place)
+        start_afresh(found)
         moved = bool(trial.open) and _find_any(trial, found, inferences) and is_sound(trial, found)
-    found.clock += 1
-    clear(found.remove)
-    clear(found.place)
+    start_afresh(found)
     return not trial.open

@@ -5,7 +5,7 @@ from fastchain.finders.reporting import has_findings
 from fastchain.machine.jit import entry, kernel
 from fastchain.machine.layout import I64, View
 from fastchain.machine.vectors import count, element
-from fastchain.machine.views import call, clear, local, view_as
+from fastchain.machine.views import call, local, view_as
 from fastchain.scales.driving import (
     EVERYTHING,
     claim,
@@ -14,6 +14,7 @@ from fastchain.scales.driving import (
     learn_solution,
     leave_unsolved,
     log_round,
+    start_afresh,
 )
 from fastchain.scales.following import FOLLOWER, begin_following, follow
 from fastchain.scales.lanes import BLOCK, WIDTH, leave_lane, load_rows, read_solution, run_singles
@@ -58,9 +59,7 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
         changed[tried] = EVERYTHING
     tried = index  # the rungs from here up have yet to run
     found.overflow = False
-    found.clock += 1
-    clear(found.remove)
-    clear(found.place)
+    start_afresh(found)
     follower, limit = local(FOLLOWER), plan.limit
     if job.guide:
         limit = min(limit, begin_following(job, position, result, follower))
@@ -98,9 +97,7 @@ def _finish(job: View, position: View, found: View, result: View, top: int) -> t
         for other in range(tried):
             changed[other] |= change
         top, index = max(top, index), 0
-        found.clock += 1
-        clear(found.remove)
-        clear(found.place)
+        start_afresh(found)
     return SOLVED, top
 
 
@@ -121,10 +118,7 @@ def _grade_lane(job: View, found: View, block: View, lane: int, row: int, solved
         read_solution(block, lane, result.solution)
     else:
         position = local(POSITION)
-        status = leave_lane(job, block, lane, row, position, result.solution)
-        if status != SOLVED:
-            clear(result)
-            result.status = status
+        if not leave_lane(job, block, lane, row, position, result):
             return
         result.status, top = _finish(job, position, found, result, top)
         if result.status != SOLVED:

@@ -23,9 +23,9 @@ from fastchain.sudoku.geometry import (
     PEERS,
     Cells,
     bit_list,
-    bit_set,
 )
 from fastchain.sudoku.position import cells_of_size, seeing_all, seeing_any
+from fastchain.sudoku.tables import CHUTES
 
 _NEVER = 1 << 30
 # [what a choice leaves of an excluder]: the digits with which the last base cell would use it up
@@ -39,14 +39,6 @@ _AS_FIRST, _AS_SECOND = (  # [a cell's candidates]: the first four, in each of 4
         ],
     )
     for shift in (0, 2)
-)
-# [cell]: those of its band and stack. Two other cells have no third that sees two of their peers.
-_CHUTES = table(
-    CELLS,
-    [
-        bit_set(o for o in range(81) if o // 27 == c // 27 or o % 9 // 3 == c % 9 // 3)
-        for c in range(81)
-    ],
 )
 
 
@@ -173,7 +165,8 @@ def aligned_triplet(position: View, found: View, bound: int) -> None:
         for cell in members(small & PEERS[one]):
             twice |= once & PEERS[cell]
             once |= PEERS[cell]
-        for other in members(later & twice & _CHUTES[one]):
+        # Two cells that share no band or stack have no third that sees two of their peers.
+        for other in members(later & twice & CHUTES[one]):
             excluders = small & PEERS[one] & PEERS[other]
             for digit in members(_endangered(position, one, other, excluders)):
                 for third in members(_losers(position, one, other, excluders, digit)):

@@ -38,6 +38,7 @@ from fastchain.sudoku.geometry import (
     Cells,
     bit_set,
 )
+from fastchain.sudoku.tables import LANE
 
 ROOM, GROUPS, BATCHES = 752, GROUP_COUNT, 3  # ROOM: 729 candidates in whole vectors, and to spare
 NO_HINT = (1 << 63) - 1  # ranks after every hint
@@ -74,14 +75,13 @@ _RUNS = table(U16, [[_run(cell, house) for house in HOMES.values[cell]] for cell
 _EIGHT, _NEIGHBOURS = vector(U16, 8), array(U16, 8)
 _FROM = table(_EIGHT, [[0xFFFF * (index >= first) for index in range(8)] for first in range(9)])
 HOME_OF = table(U8, [0] * 81 + [(2, 3, 1)[house // 9] for house in range(27)] * 9)  # [group]
-_LANE = table(LANES, [*(1 << index for index in range(256)), 0])
 _LENGTH_STEPS = table(U32, LENGTH_STEPS)
 
 
 @inline
 def lane(candidate: int, batch: int) -> Lanes:
     """The set of one candidate; empty if it belongs to another batch."""
-    return _LANE[min(candidate - 256 * batch & 0xFFFF, 256)]
+    return LANE[min(candidate - 256 * batch & 0xFFFF, 256)]
 
 
 @inline
@@ -138,7 +138,7 @@ def build(graph: View, position: View) -> None:
     for cell in members(position.open):
         for digit in members(position.cells[cell]):
             graph.code[candidate], graph.number[9 * cell + digit] = 9 * cell + digit, candidate
-            lanes, own = graph.lanes[candidate >> 8], _LANE[candidate & 255]
+            lanes, own = graph.lanes[candidate >> 8], LANE[candidate & 255]
             for home in range(4):
                 group = 81 + 27 * digit + HOMES[cell][home - 1] if home else cell
                 graph.homes[candidate][home] = group
