@@ -1,6 +1,7 @@
 """Shares with their 95% intervals, and the tidy table in which `stats` and `coverage` list them."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -42,14 +43,14 @@ class Fact(NamedTuple):
     value: float | None = None
 
 
-class Tabled:
+class Tabled(ABC):
     """Counts that can be listed as facts."""
 
     ladder: dict[str, Any] | None
     groups: Any  # None, or such counts for each label
 
-    def facts(self) -> Iterable[Fact]:
-        raise NotImplementedError
+    @abstractmethod
+    def facts(self) -> Iterable[Fact]: ...
 
     def tidy(self) -> dict[str, list[Any]]:
         """The columns that `--csv` prints: a row for each count, of each group if there are any."""
