@@ -10,12 +10,14 @@ the run lasts some seconds. A file with an `er` column is timed on its easy rows
 import argparse
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
 from math import ceil
 from pathlib import Path
 from statistics import median
 
 import fastchain
+from benchmarks.programs import Skfr
 from benchmarks.timing import FASTCHAIN, timed
 
 SECONDS = 3  # that a repeated file lasts at least
@@ -32,10 +34,9 @@ def collections(files: list[Path]) -> Iterator[tuple[str, list[str]]]:
 
 
 def skfr_rate(puzzles: list[str], folder: Path) -> float:
-    (folder / "peer.txt").write_text("\n".join(puzzles) + "\n")
-    rate = len(puzzles) / timed("skfr", "-ipeer", cwd=folder).cpu
-    assert len((folder / "peer_rat.txt").read_text().splitlines()) == len(puzzles)
-    return rate
+    seconds, ratings = Skfr()(Path(shutil.which("skfr")).parent, puzzles, folder)
+    assert len(ratings) == len(puzzles)
+    return len(puzzles) / seconds
 
 
 def peer_rates(puzzles: list[str], folder: Path) -> dict[str, float]:
@@ -45,6 +46,14 @@ def peer_rates(puzzles: list[str], folder: Path) -> dict[str, float]:
         with open(folder / "peer.txt") as file:
             rates["qqwing"] = len(puzzles) / timed("qqwing", "--solve", "--stats", stdin=file).cpu
     return rates
+
+
+def times_to_last(puzzles: list[str], ladder: str) -> int:
+    """How often one thread grades the puzzles in SECONDS, or at least once."""
+    grader = fastchain.Grader(ladder, threads=1)
+    started = time.process_time()
+    grader(puzzles)
+    return ceil(SECONDS / (time.process_time() - started))
 
 
 def own_rate(puzzles: list[str], ladder: str, folder: Path) -> float:

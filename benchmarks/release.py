@@ -1,6 +1,7 @@
 """Times this checkout beside a released commit, which it takes from git, and beside skfr.
 
-    python -m benchmarks.release [FILE ...] [--only PATTERN] [--commit COMMIT] [--pairs N]
+    python -m benchmarks.release [FILE ...] [--only PATTERN] [--targets]
+        [--commit COMMIT] [--pairs N]
 
 A figure is this checkout's speed as a multiple of the release's: the median over pairs of runs.
 For CPU time, the two runs of a pair share one core at once, so that whatever slows the machine
@@ -17,24 +18,21 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
-from math import ceil
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import fastchain
-from benchmarks.peers import EASY, collections, skfr_rate
+from benchmarks.peers import EASY, collections, skfr_rate, times_to_last
 from benchmarks.timing import FASTCHAIN, Usage, timed
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "ab7b9aa"
 LADDERS = ("core", "standard", "full", "se")
-SECONDS = 3  # that a file is repeated to last
 CPU_NOISE, CLOCK_NOISE = 0.02, 0.05
 # Against RELEASE. Anything else need only be no slower.
 TARGETS = {
@@ -43,8 +41,11 @@ TARGETS = {
     "random.tsv, se, repeated": 1.55,
     "top1465.tsv, se, repeated": 1.35,
     f"random.tsv, ER up to {EASY}, se, repeated": 4,
+    f"random.tsv, ER up to {EASY}, standard, repeated": 1,
+    "random.tsv, full, repeated": 1,
     "extreme.tsv, se": 3,
     "--paths, standard": 5,
+    "--paths, se": 5,
     "first run, standard": 1 / 0.8,
     "first run, se": 1 / 0.8,
 }
@@ -91,14 +92,6 @@ def exported(commit: str, folder: Path) -> Path:
     archive = subprocess.check_output(["git", "archive", commit, "fastchain"], cwd=ROOT)
     subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
     return folder
-
-
-def times_to_last(puzzles: list[str], ladder: str) -> int:
-    """How often one thread grades the puzzles in SECONDS, or at least once."""
-    grader = fastchain.Grader(ladder, threads=1)
-    started = time.process_time()
-    grader(puzzles)
-    return ceil(SECONDS / (time.process_time() - started))
 
 
 def cases(files: list[Path], many: Path) -> Iterator[Case]:
@@ -168,6 +161,7 @@ def main() -> int:
     )
     parser.add_argument("files", nargs="*", type=Path, default=[ROOT / "corpora" / "random.txt"])
     parser.add_argument("--only", default="", metavar="PATTERN", help="cases whose titles match")
+    parser.add_argument("--targets", action="store_true", help="only the cases that have one")
     parser.add_argument("--commit", default=RELEASE)
     parser.add_argument("--pairs", type=int, default=6)
     arguments = parser.parse_args()
@@ -177,7 +171,8 @@ def main() -> int:
         old = Version(exported(arguments.commit, folder / "release"), folder / "old")
         new = Version(ROOT, folder / "new")
         for case in cases(arguments.files, folder / "many.txt"):
-            if not re.search(arguments.only, case.title):
+            is_left_out = arguments.targets and case.title not in TARGETS
+            if is_left_out or not re.search(arguments.only, case.title):
                 continue
             pairs = list(seconds(case, old, new, arguments.pairs))
             ratios = [before / after for before, after in pairs]

@@ -1,0 +1,44 @@
+"""Runs every benchmark in turn, and exits with 1 if any misses a target.
+
+    python -m benchmarks PUZZLES PEERS
+
+It takes about an hour. docs/performance.md says what the two folders hold.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    for name in ("puzzles", "peers"):
+        parser.add_argument(name, type=lambda given: Path(given).resolve())
+    a, missed = parser.parse_args(), []
+    random, hard, extreme, positions = (
+        a.puzzles / f"{name}.tsv" for name in ("random", "top1465", "extreme", "pattern-cases")
+    )
+    benchmarks = {
+        "scales": [a.puzzles, a.peers],
+        "release": [random, hard, extreme, "--targets", "--pairs", "3"],
+        "targets": [random],
+        "data_sets": [random],
+        "generating": [random],
+        "exotic": [random, positions],
+        "files": [],
+    }
+    environment = os.environ | {"PATH": f"{a.peers}{os.pathsep}{os.environ['PATH']}"}
+    for name, words in benchmarks.items():
+        print(f"\n{name}", flush=True)
+        if subprocess.call([sys.executable, "-m", f"benchmarks.{name}", *words], env=environment):
+            missed.append(name)
+    print(f"\nMissed or failed: {', '.join(missed)}" if missed else "\nEvery target is met")
+    return int(bool(missed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
