@@ -1,6 +1,6 @@
 """What you need to write a finder of your own. Importing this module imports numba.
 
-See docs/own-ladders.md. Inside kernels, cells are 0-80 and digits 0-8.
+See docs/own-techniques.md. Inside kernels, cells are 0-80 and digits 0-8.
 """
 
 from fastchain.finders.reporting import conclude, eliminate, eliminate_digits, finder, place

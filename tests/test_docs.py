@@ -1,4 +1,8 @@
-"""The examples in the manual run as they stand."""
+"""The examples in the manual run as they stand, and print what it says.
+
+An example's output stands in its comments, or in a `text` block after it. In bash those are the
+lines that start with `#`; in Python, the comment after each `print`. `...` stands for any text.
+"""
 
 import os
 import re
@@ -12,34 +16,70 @@ import pytest
 from tests.support import ROOT, on_windows
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(sh|python|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(sh|python|toml)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.M | re.S)
+
+
+def run_examples(page, tree, folder):
+    """Run a page's blocks in order, and yield each with its output.
+
+    A TOML block is saved first, under the name in its first line.
+    """
+    for name in ("corpora", "docs"):
+        shutil.copytree(tree / name, folder / name)
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    blocks = BLOCK.findall(page.read_text("utf-8"))
+    for language, code, shown in sorted(blocks, key=lambda block: block[0] != "toml"):
+        if language == "toml":
+            (folder / code.split()[1]).write_text(code)
+            continue
+        program = [sys.executable, "-c"] if language == "python" else ["bash", "-ec"]
+        result = subprocess.run(
+            [*program, code],
+            cwd=folder,
+            env=os.environ | {"PATH": path},
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert result.returncode == 0, code + result.stderr
+        yield language, code, shown, result.stdout
+
+
+def is_shown(lines, output):
+    """Whether the output has these lines, in this order."""
+    rest = iter(output.splitlines())
+    patterns = (".*".join(map(re.escape, re.split(r"(?<!\S)\.\.\.(?!\S)", x))) for x in lines)
+    return all(any(re.fullmatch(each, line) for line in rest) for each in patterns)
 
 
 @pytest.mark.skipif(on_windows, reason="the examples are for bash")
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
 )
-def test_examples_run(page, tmp_path):
-    """A page's blocks run in order. A TOML block is saved under the name in its first line."""
-    shutil.copytree(ROOT / "corpora", tmp_path / "corpora")
-    shutil.copytree(ROOT / "docs", tmp_path / "docs")
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    for language, code in BLOCK.findall(page.read_text("utf-8")):
-        if language == "toml":
-            (tmp_path / code.split()[1]).write_text(code)
-            continue
-        program = [sys.executable, "-c"] if language == "python" else ["bash", "-ec"]
-        result = subprocess.run(
-            [*program, code],
-            cwd=tmp_path,
-            env=os.environ | {"PATH": path},
-            capture_output=True,
-            text=True,
-        )
-        assert result.returncode == 0, code + result.stderr
+def test_examples_print_what_the_page_says(page, tmp_path):
+    for language, code, shown, output in run_examples(page, ROOT, tmp_path):
+        if language == "python":
+            assert output.splitlines() == re.findall(r"(?m)^print\(.*\)  # (.*)", code)
+        else:
+            lines = re.findall(r"(?m)^# ?(.*)", code) + shown.splitlines()
+            assert is_shown(lines, output), output
+    plot = "docs/images/plot.svg"
+    assert (tmp_path / plot).read_text("utf-8") == (ROOT / plot).read_text("utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES[1:], ids=lambda page: page.name)
+def test_a_page_opens_with_its_command_and_is_in_the_readme(page):
+    opening = "\n".join(page.read_text("utf-8").splitlines()[:9]).partition("\n## ")[0]
+    assert re.search(r"```(sh|bash|console|python)\n|`fastchain \w+ --", opening)
+    assert f"(docs/{page.name})" in PAGES[0].read_text("utf-8")
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {"", *(re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings)}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (file, anchor)
