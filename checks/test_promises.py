@@ -1,0 +1,139 @@
+"""What worked with the first release works here. It is taken from git, and run beside this."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import fastchain
+from benchmarks.release import RELEASE, ROOT
+from benchmarks.timing import FASTCHAIN
+from tests.running import content, database, wait_until
+from tests.support import EXPERT
+from tests.test_docs import BLOCK, run_examples
+
+# Prints the names that a program could use, one a line.
+SURFACE = f"""
+import argparse, importlib, inspect, fastchain, fastchain.kernels
+from fastchain.cli.main import COMMANDS
+p = "{EXPERT}"
+print(*(f"kernels.{{name}}" for name in fastchain.kernels.__all__), *fastchain.__all__, sep="\\n")
+for name in fastchain.__all__:
+    if inspect.isfunction(call := getattr(fastchain, name)) or name == "Grader":
+        for at, each in enumerate(inspect.signature(call).parameters.values()):
+            print(name, each.name, each.default, at if each.kind < each.KEYWORD_ONLY else "")
+stats, coverage = fastchain.stats(p), fastchain.coverage(p)
+for made in (
+    fastchain.grade(p), fastchain.Grader(), fastchain.explain(p)[-1], fastchain.techniques()[0],
+    fastchain.read("corpora/hard.txt"), stats, stats.techniques["pointing"], coverage,
+    coverage.techniques["pointing"],
+):
+    for name in (name for name in dir(made) if name[0] != "_"):
+        print(type(made).__name__, name)
+for command in COMMANDS:
+    parser = argparse.ArgumentParser()
+    importlib.import_module(f"fastchain.cli.{{command}}").configure(parser)
+    print(*(f"{{command}} {{flag}}" for flag in parser._option_string_actions), sep="\\n")
+"""
+
+
+class Tree:
+    """A version's sources, with a cache of its own."""
+
+    def __init__(self, folder, cache):
+        self.folder = folder
+        self.environment = os.environ | {"PYTHONPATH": str(folder)} | cache
+
+    def output(self, *words, cwd=None):
+        done = subprocess.run(
+            [*map(str, words)], cwd=cwd or self.folder, env=self.environment, capture_output=True
+        )
+        assert done.returncode in (0, 1) and b"Traceback" not in done.stderr, done.stderr
+        return done.stdout.decode(), done.stderr.decode()
+
+
+NEW = Tree(ROOT, {})
+
+
+@pytest.fixture(scope="module")
+def old(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release")
+    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+    subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
+    tree = Tree(folder, {"FASTCHAIN_CACHE_DIR": str(folder / "cache")})
+    assert tree.output(*FASTCHAIN, "--version")[0] == "fastchain 0.1.0\n"
+    return tree
+
+
+def test_every_name_argument_attribute_and_flag_is_kept(old):
+    before, now = (set(t.output(sys.executable, "-c", SURFACE)[0].splitlines()) for t in (old, NEW))
+    # The default of `n` is None, which is still 1 unless the later argument `near` is given.
+    assert len(before) > 250 and before - now == {"generate n 1 0"}
+    assert len(fastchain.generate()) == 1
+
+
+def test_the_examples_of_its_manual_run(old, tmp_path):
+    """They include a ladder file, and a finder written against its `fastchain.kernels`."""
+    pages = [old.folder / "README.md", *(old.folder / "docs").glob("*.md")]
+    ran = [
+        example
+        for page in pages
+        if BLOCK.search(page.read_text("utf-8"))
+        for example in run_examples(page, old.folder, tmp_path / page.stem)
+    ]
+    assert len(ran) >= 20
+
+
+def within(before, now):
+    """Whether JSON keeps every key and value. Wording may change, and `cumulative` was wrong."""
+    if isinstance(before, dict):
+        kept = before.keys() - {"text", "details", "cumulative"}
+        return before.keys() <= now.keys() and all(within(before[k], now[k]) for k in kept)
+    if isinstance(before, list):
+        return len(before) == len(now) and all(map(within, before, now))
+    return before == now
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "stats corpora/random.txt",
+        "stats corpora/hard.txt --ladder se",
+        "coverage corpora/random.txt --ladder core",
+        f"explain {EXPERT} --only basics,wings",
+        f"find pointing {EXPERT}",
+    ],
+)
+def test_json_keeps_its_keys_and_values(old, command):
+    before, now = (t.output(*FASTCHAIN, *command.split(), "--json")[0] for t in (old, NEW))
+    assert within(json.loads(before), json.loads(now))
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("out.csv", "--counts --solution"),
+        ("out.jsonl.gz", "--ladder se --counts"),
+        ("out.parquet", "--ladder full --counts"),
+        ("out.tsv", "--min-rating 4 --unique --canonical --counts"),
+        ("out.csv", "--ladder docs/examples/aligned_pair.toml --counts"),
+    ],
+)
+def test_a_run_killed_there_is_resumed_here(old, tmp_path, name, options):
+    shutil.copytree(old.folder / "docs", tmp_path / "docs")
+    (tmp_path / "in.csv").write_text(database(60_000))
+    words = (*FASTCHAIN, "grade", "in.csv", *options.split(), "--threads", "1", "-o")
+    old.output(*words, f"whole-{name}", cwd=tmp_path)
+    record = tmp_path / f"{name}.resume"
+    with subprocess.Popen([*words, name], cwd=tmp_path, env=old.environment) as process:
+        wait_until(lambda: record.exists() and '"read": 0' not in record.read_text(), process)
+        process.kill()
+    messages = NEW.output(*words, name, "--resume", cwd=tmp_path)[1]
+    assert 0 < int(re.search(r"resuming after ([\d,]+)", messages)[1].replace(",", "")) < 60_000
+    assert content(tmp_path / name) == content(tmp_path / f"whole-{name}")
+    counted = (*FASTCHAIN, "stats", f"whole-{name}", "--json")
+    assert within(*(json.loads(tree.output(*counted, cwd=tmp_path)[0]) for tree in (old, NEW)))
