@@ -73,7 +73,7 @@ def io(folder: Path, grades: fastchain.Grades) -> Iterator[Measure]:
         started, grading = time.process_time(), 0.0
         inputs = Inputs([str(source)], Hints())
         table = ResultTable(engine.scale, inputs.survey())
-        writer = make_writer(table, "csv", None)
+        writer = make_writer(table, "csv")
         with open(folder / "out.csv", "wb") as file:
             for block in inputs.blocks():
                 before = time.process_time()
