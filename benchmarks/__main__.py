@@ -2,7 +2,7 @@
 
     python -m benchmarks PUZZLES PEERS
 
-It takes about an hour. docs/performance.md says what the two folders hold.
+It takes a little over an hour. docs/performance.md says what the two folders hold.
 """
 
 import argparse
