@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 import fastchain
-from benchmarks.peers import own_rate, repeated
+from benchmarks.peers import own_rate, times_to_last
 from fastchain.finders.catalogue import CATALOGUE
 from fastchain.finders.workspace import workspace
 from fastchain.machine import native
@@ -67,7 +67,7 @@ def main() -> int:
         print(f"{name:<20}{taken:>8.3f} ms{most:>8} at most", flush=True)
         missed |= taken > most
     with tempfile.TemporaryDirectory() as folder:
-        times = repeated(puzzles, own_rate(puzzles, "full", Path(folder)), "full", Path(folder))[0]
+        times = times_to_last(puzzles, "full")
         pairs = [
             [own_rate(puzzles * times, ladder, Path(folder)) for ladder in ("exotic", "full")]
             for _ in range(3)

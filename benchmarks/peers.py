@@ -72,15 +72,6 @@ def own_rate(puzzles: list[str], ladder: str, folder: Path) -> float:
     return len(puzzles) / median(timed(*FASTCHAIN, *words).cpu for _ in range(3))
 
 
-def repeated(puzzles: list[str], rate: float, ladder: str, folder: Path) -> tuple[int, float]:
-    """Repeat the file until a run lasts long enough. Returns how often, and the rate then."""
-    times = 1
-    while (seconds := times * len(puzzles) / rate) < SECONDS:
-        times = ceil(1.5 * times * SECONDS / seconds)  # aim past it: start-up does not grow
-        rate = own_rate(puzzles * times, ladder, folder)
-    return times, rate
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -102,9 +93,8 @@ def main() -> None:
                 print(f"  {peer:<22}{rate:>10,.0f}/s", flush=True)
             for ladder in arguments.ladders.split(","):
                 rates = {ladder: own_rate(puzzles, ladder, folder)}
-                times, rate = repeated(puzzles, rates[ladder], ladder, folder)
-                if times > 1:
-                    rates[f"{ladder}, file x {times}"] = rate
+                if (times := times_to_last(puzzles, ladder)) > 1:
+                    rates[f"{ladder}, file x {times}"] = own_rate(puzzles * times, ladder, folder)
                 for label, rate in rates.items():
                     ratios = "".join(
                         f"{rate / other:>8.1f} x {peer}" for peer, other in peers.items()

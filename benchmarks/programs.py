@@ -1,7 +1,7 @@
 """Runs the programs that defined the ratings, from a folder of PEERS that is not in the project.
 
 Each takes that folder, some puzzles and a folder to work in. It returns its CPU seconds and each
-puzzle's rating.
+puzzle's rating; from the Explainers, its ER, EP and ED.
 """
 
 import re
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from benchmarks.timing import timed
 
-Rated = tuple[float, list[float]]
+Rated = tuple[float, list]
 
 
 def _listed(puzzles: list[str], folder: Path) -> tuple[Path, Path]:
@@ -38,7 +38,7 @@ class Serate(NamedTuple):
         source, target = _listed(puzzles, folder)
         words = ("diuf.sudoku.test.serate", f"--input={source}", f"--output={target}")
         seconds = timed("java", "-cp", peers / self.file, *words).cpu
-        return seconds, [float(three.split("/")[0]) for three in target.read_text().split()]
+        return seconds, [tuple(map(float, row.split("/"))) for row in target.read_text().split()]
 
 
 class Shc(NamedTuple):

@@ -34,7 +34,7 @@ ROOT = Path(__file__).parents[1]
 RELEASE = "ab7b9aa"
 LADDERS = ("core", "standard", "full", "se")
 CPU_NOISE, CLOCK_NOISE = 0.02, 0.05
-# Against RELEASE. Anything else need only be no slower.
+# Against RELEASE. Anything else need only be no slower. A 1 is here for its ratio to skfr.
 TARGETS = {
     "random.tsv, standard, repeated": 1.3,
     "top1465.tsv, standard, repeated": 1.25,
@@ -89,7 +89,7 @@ class Case(NamedTuple):
 
 def exported(commit: str, folder: Path) -> Path:
     folder.mkdir()
-    archive = subprocess.check_output(["git", "archive", commit, "fastchain"], cwd=ROOT)
+    archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
     subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
     return folder
 

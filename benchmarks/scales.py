@@ -71,7 +71,11 @@ def their_seconds(case: Case, peers: Path, folder: Path) -> float:
     seconds, ratings = case.program(peers, case.puzzles, folder)
     grades = fastchain.grade(case.puzzles, case.ladder)
     assert len(ratings) == len(grades), f"{case.program} lost a puzzle"
-    assert isinstance(case.program, Skfr) or ratings == grades.rating.tolist(), case[:2]
+    is_three = isinstance(case.program, Serate)
+    ours = (
+        zip(grades.rating, grades.pearl, grades.diamond, strict=True) if is_three else grades.rating
+    )
+    assert isinstance(case.program, Skfr) or ratings == list(ours), case[:2]
     return (seconds - case.program(peers, ["." + grades.solution[0][1:]], folder)[0]) / len(grades)
 
 

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 import fastchain
-from benchmarks.release import RELEASE, ROOT
+from benchmarks.release import RELEASE, ROOT, exported
 from benchmarks.timing import FASTCHAIN
 from tests.running import content, database, wait_until
 from tests.support import EXPERT
@@ -61,9 +61,7 @@ NEW = Tree(ROOT, {})
 
 @pytest.fixture(scope="module")
 def old(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("release")
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-    subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
+    folder = exported(RELEASE, tmp_path_factory.mktemp("old") / "release")
     tree = Tree(folder, {"FASTCHAIN_CACHE_DIR": str(folder / "cache")})
     assert tree.output(*FASTCHAIN, "--version")[0] == "fastchain 0.1.0\n"
     return tree
