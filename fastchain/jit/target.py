@@ -30,6 +30,11 @@ def _cpu() -> tuple[str, str]:
     return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
+def vector_bits() -> int:
+    """Return the width of the vectors that a kernel with a free choice should use."""
+    return 512 if "+avx512bw" in _cpu()[1].split(",") or _cpu()[0] == "x86-64-v4" else 256
+
+
 def target_machine() -> Any:
     name, features = _cpu()
     target = llvm.Target.from_triple(llvm.get_process_triple())
