@@ -202,6 +202,18 @@ def which(context: Any, value: Any) -> Any:
 
 
 @intrinsic
+def with_bits(context: Any, like: Any, bits: Any) -> Any:
+    """Return a vector of the type of `like`, with all ones at the indices in a set."""
+
+    def emit(builder: Any, _: Any, value: Any) -> Any:
+        flags = ir.VectorType(ir.IntType(1), like.llvm.count)
+        chosen = builder.bitcast(_resize(builder, value, ir.IntType(flags.count)), flags)
+        return builder.sext(chosen, like.llvm)
+
+    return primitive(like(like, types.int64), emit)
+
+
+@intrinsic
 def sizes(context: Any, value: Any) -> Any:
     """Return a vector with the number of set bits in each element."""
 

@@ -52,10 +52,15 @@ def has_marks(job: Job, row: int) -> bool:
 
 
 @inline
+def validity(solutions: int) -> int:
+    """Return SOLVED for one solution, and otherwise the puzzle's fault."""
+    return SOLVED if solutions == 1 else MANY_SOLUTIONS if solutions else NO_SOLUTION
+
+
+@inline
 def settle_validity(job: Job, marks: View, solution: View) -> int:
     """Write the solution, unless the job came with it. Return SOLVED or the puzzle's fault."""
-    solutions = 1 if job.solved else count_solutions(marks, solution)
-    return SOLVED if solutions == 1 else MANY_SOLUTIONS if solutions else NO_SOLUTION
+    return validity(1 if job.solved else count_solutions(marks, solution))
 
 
 @kernel

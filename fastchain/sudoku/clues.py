@@ -2,18 +2,18 @@
 
 from fastchain.jit.decorators import kernel
 from fastchain.jit.layout import View
-from fastchain.jit.vectors import count, members
-from fastchain.jit.views import local
-from fastchain.sudoku.geometry import CELL, NO_CELLS, PEERS, Cells
-from fastchain.sudoku.layouts import GRID
+from fastchain.jit.vectors import bits_at, count, members, which
+from fastchain.jit.views import local, view_as
+from fastchain.sudoku.geometry import NO_CELLS, PEERS, Cells
+from fastchain.sudoku.layouts import GRID, GRID_BAND, GRID_BANDS
 from fastchain.sudoku.solver import STATE, forbid, load_givens, search
 
 
 @kernel
 def clue_cells(digits: View) -> Cells:
     given = NO_CELLS
-    for cell in range(81):
-        given |= CELL[cell] if digits[cell] else NO_CELLS
+    for band in range(3):
+        given |= bits_at(which(view_as(view_as(digits, GRID_BANDS)[band], GRID_BAND)), 27 * band)
     return given
 
 

@@ -2,12 +2,13 @@
 
 from typing import TypeAlias
 
-from fastchain.jit.layout import I64, U8, U16, View, array, record
+from fastchain.jit.layout import I64, U8, U16, View, array, record, vector
 from fastchain.sudoku.geometry import CELLS
 
 SOLVE = "fastchain.sudoku.entries:solve"  # loading this loads the module's other entries too
 
 GRID = array(U8, 81)  # digits from 1, and 0 for an empty cell
+GRID_BANDS, GRID_BAND = array(U8, 3, 27), vector(U8, 27)  # a GRID, and one band of it as a vector
 # Pencil marks. A cell with one candidate is placed, unless it has the flag STILL_OPEN. The givens
 # are the cells with the flag GIVEN. If no cell has it, every placed cell counts as given.
 MARKS = array(U16, 81)

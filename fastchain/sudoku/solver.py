@@ -8,9 +8,10 @@ from itertools import permutations
 
 from fastchain.jit.decorators import inline, kernel
 from fastchain.jit.layout import I64, U8, U16, U32, View, array, record, table, vector
-from fastchain.jit.vectors import bits_from, lowest, members, which
-from fastchain.jit.views import clear, copy, local, view_as
+from fastchain.jit.vectors import bits_from, lowest, members, spread, where, which
+from fastchain.jit.views import clear, copy, local, store, view_as
 from fastchain.sudoku.geometry import Cells
+from fastchain.sudoku.layouts import GRID_BAND, GRID_BANDS
 from fastchain.sudoku.position import band_with
 from fastchain.sudoku.tables import THIRDS_MET
 from fastchain.sudoku.weights import may_have_solution
@@ -18,8 +19,10 @@ from fastchain.sudoku.weights import may_have_solution
 _BAND = (1 << 27) - 1
 _COLUMN = 1 | 1 << 9 | 1 << 18
 UNSOLVED = 27
-_WORDS = vector(U32, 32)
-STATE = array(U32, 32)
+STATE, STATE_WORDS = array(U32, 32), vector(U32, 32)
+_DIGIT_WORDS = table(STATE_WORDS, [_BAND] * 27 + [0] * 5)
+_UNSOLVED_WORDS = table(STATE_WORDS, [0] * 27 + [_BAND] * 3 + [0] * 2)
+_IN_BAND = table(STATE_WORDS, [[_BAND * (i < 27 and i % 3 == b) for i in range(32)] for b in range(3)])
 _SEARCH = record(states=array(STATE, 82), settled=array(STATE, 82), failed=array(I64, 81))
 _PATIENCE = 300  # dead ends before the search starts to try the cells that failed last
 _DOUBT = 5000  # dead ends before the search first calls `may_have_solution`
@@ -77,7 +80,7 @@ def _settle(state: View, settled: View, index: int) -> bool:
 def propagate(state: View, settled: View) -> int:
     """Run to a standstill. Return -1 on a contradiction, 81 when solved, or a cell to try."""
     while True:
-        stale = which(view_as(state, _WORDS) ^ view_as(settled, _WORDS)) & _BAND
+        stale = which(view_as(state, STATE_WORDS) ^ view_as(settled, STATE_WORDS)) & _BAND
         for index in members(stale):
             if not _settle(state, settled, index):
                 return -1
@@ -114,28 +117,37 @@ def load_state(state: View, marks: View) -> None:
         state[UNSOLVED + band] = _BAND
         for digit in range(9):
             state[3 * digit + band] = band_with(marks, band, digit)
+
+
+@inline
+def digit_cells(words: View, digits: View) -> None:
+    """Set the words of a STATE to the cells that hold each digit, from 1, in a grid."""
     for band in range(3):
-        one = two = 0
+        cells = view_as(view_as(digits, GRID_BANDS)[band], GRID_BAND)
         for digit in range(9):
-            two |= one & state[3 * digit + band]
-            one |= state[3 * digit + band]
-        for cell in members(one & ~two):
-            state[3 * lowest(marks[27 * band + cell]) + band] &= ~BAND_PEERS[cell]
+            words[3 * digit + band] = which(~where(cells ^ spread(cells, digit + 1)))
+
+
+@inline
+def load_cells(state: View, words: View, given: Cells) -> None:
+    """Set a STATE from some cells of a grid whose `digit_cells` are in `words`."""
+    cells = _UNSOLVED_WORDS
+    for band in range(3):
+        cells |= spread(cells, bits_from(given, 27 * band) & _BAND) & _IN_BAND[band]
+    clues = view_as(words, STATE_WORDS) & cells & ~_UNSOLVED_WORDS
+    free = ~cells & _DIGIT_WORDS
+    for row in range(3):
+        in_row = spread(clues, 0x1FF << 9 * row)
+        free &= ~(where(clues & in_row) & in_row)
+    store(state, clues | free | _UNSOLVED_WORDS)
 
 
 @kernel
 def load_givens(state: View, digits: View, given: Cells) -> None:
     """Set a STATE from some cells of a grid of digits from 1."""
     clear(state)
-    for band in range(3):
-        cells = bits_from(given, 27 * band) & _BAND
-        state[UNSOLVED + band] = _BAND
-        for digit in range(9):
-            state[3 * digit + band] = _BAND ^ cells
-        for cell in members(cells):
-            state[3 * digits[27 * band + cell] - 3 + band] |= 1 << cell
-        for cell in members(cells):
-            state[3 * digits[27 * band + cell] - 3 + band] &= ~BAND_PEERS[cell]
+    digit_cells(state, digits)
+    load_cells(state, state, given)
 
 
 @inline
