@@ -11,8 +11,8 @@ from fastchain.analysis.facts import count_pairs
 from fastchain.analysis.groups import Labels, group_rows
 from fastchain.analysis.stats import Stats, TechniqueStats
 from fastchain.engine.engine import Engine
-from fastchain.engine.ordered_map import Task, Then
 from fastchain.engine.results import Results, count_named
+from fastchain.engine.tasks import Task, then
 from fastchain.scales.ladder import BANDS
 from fastchain.scales.layouts import STATUSES
 from fastchain.sudoku.puzzles import Puzzles, from_texts
@@ -116,7 +116,7 @@ def count_task(engine: Engine, block: tuple[Puzzles, Labels]) -> Task[Counted]:
     """Return the task of grading and counting a block. With labels, the engine must keep a log."""
     puzzles, labels = block
     job = engine.job(puzzles, lengths=True)
-    return Then(job, lambda results: Counted(of_results(results, labels), results.faults()))
+    return then(job, lambda results: Counted(of_results(results, labels), results.faults()))
 
 
 def of_no_puzzles(engine: Engine) -> Stats:

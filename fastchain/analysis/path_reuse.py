@@ -7,8 +7,8 @@ import numpy as np
 
 from fastchain.analysis.variants import competes_with_next, highest_rating
 from fastchain.engine.engine import Engine
-from fastchain.engine.ordered_map import Task, Then
 from fastchain.engine.results import Results
+from fastchain.engine.tasks import Task, then
 from fastchain.jit.native import address
 from fastchain.scales.ladder import NO_LIMIT
 from fastchain.scales.layouts import GUIDE, MAX_RUNGS, SHARED, TRACK
@@ -88,4 +88,4 @@ class Guide:
             ratings[rows] = np.where(results.solved, results.records["rating"], -1)
             return ratings
 
-        return Then(job, partial(answer, self))
+        return then(job, partial(answer, self))

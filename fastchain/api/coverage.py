@@ -11,7 +11,7 @@ from fastchain.analysis.stats import Stats
 from fastchain.api.labels import By, labelled_blocks
 from fastchain.api.pipeline import Pace, choose_pool, takes_paths
 from fastchain.api.reports import LabelledInputs, Report
-from fastchain.engine.ordered_map import Call
+from fastchain.engine.tasks import Call
 from fastchain.errors import FastchainError
 from fastchain.finders.catalogue import Names
 from fastchain.io.blocks import Block

@@ -1,44 +1,43 @@
 """`grade_files` and `solve_files`: read, grade, select and write, in a way that can be resumed."""
 
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+import zlib
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any
 
-import numpy as np
-
+from fastchain.api.chunk_work import Graded, Printed, Printer, Work
 from fastchain.api.corrections import Corrections
 from fastchain.api.grade_request import GradeRequest
 from fastchain.api.pipeline import LEAST_ROWS, Pace, choose_pool, map_blocks, takes_paths
 from fastchain.api.selection import Selector, read_excluded
 from fastchain.engine.engine import Engine
 from fastchain.engine.filters import Filter, searches_for, split_options
-from fastchain.engine.morphs import MINIMISE, canonical_forms, inexact_notice
-from fastchain.engine.ordered_map import Pool, Task, Then
-from fastchain.engine.results import Results
-from fastchain.io.blocks import BLOCK_ROWS, Block
+from fastchain.engine.morphs import MINIMISE, inexact_notice
+from fastchain.engine.ordered_map import Pool
+from fastchain.io.blocks import BLOCK_ROWS, Block, Chunk
 from fastchain.io.read.inputs import Inputs
 from fastchain.io.read.options import ReadOptions
 from fastchain.io.read.text_records import SPLIT
-from fastchain.io.resume import OTHER_ROWS, CannotResume, Journal, Progress, Skipped
+from fastchain.io.resume import OTHER_ROWS, CannotResume, Journal, Progress, Skipped, as_checked
 from fastchain.io.write.formats import side_format
 from fastchain.io.write.sinks import Sink, is_stream, one_of_several
 from fastchain.io.write.text_rows import PRINT_ROWS
 from fastchain.io.write.writers import Writer, make_writer, template_writer
 from fastchain.jit import native
 from fastchain.proofs.layouts import PATH_ENTRIES
-from fastchain.render.result_tables import PathWriter, ResultTable, Rows, StepTable
+from fastchain.render.result_tables import PathWriter, ResultTable, StepTable
 from fastchain.scales.ladder import BANDS, LadderOptions, ladder_title
 from fastchain.scales.layouts import OVER_LIMIT, STATUSES
 from fastchain.scales.lookup import LadderSource, LadderSources, load, load_extras
 from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Driven, Scale
 from fastchain.scales.searches.table import SOLVER, driven_for, scales_among
-from fastchain.sudoku.puzzles import Puzzles
 from fastchain.system.decoding import guess_notice
 from fastchain.system.messages import say
 
+_REPORTED_FAULTS = 100  # faults that are named one by one when the output lists them anyway
 _LOGGED_ROWS = 2048  # a row's log and its text take 5 kB
 
 
@@ -55,39 +54,6 @@ def _writers(request: GradeRequest, table: ResultTable) -> list[Writer]:
         steps = StepTable(request.ladder, "file" in table.own)
         writers.append(make_writer(steps, side_format(request.steps, "--steps").kind))
     return writers
-
-
-class Graded(NamedTuple):
-    """All that is computed for a block: `passing` is a mask of the rows that pass the filters."""
-
-    results: Results
-    passing: np.ndarray
-    forms: np.ndarray | None
-    paths: list[bytes]
-
-
-@dataclass(frozen=True)
-class Work:
-    """Makes the task for each block. It pickles, for workers in other processes."""
-
-    engine: Engine
-    wanted: Filter
-    with_forms: bool
-    with_paths: bool
-
-    def __call__(self, puzzles: Puzzles) -> Task[Graded]:
-        screen = self.wanted.screen if self.wanted else None
-        return Then(self.engine.job(puzzles, screen=screen), self._complete)
-
-    def _complete(self, results: Results) -> Graded:
-        passing = self.wanted.keep(results) if self.wanted else np.ones(len(results), bool)
-        forms, paths = canonical_forms(results.puzzles) if self.with_forms else None, []
-        if self.with_paths:
-            from fastchain.api.explain import paths_as_json
-
-            paths = paths_as_json(results, passing)
-        results.ends = None  # a worker need not send these back
-        return Graded(results, passing, forms, paths)
 
 
 def _load_kernels(request: GradeRequest) -> None:
@@ -118,28 +84,32 @@ class Batch:
         asked = (request.counts, request.solution, request.canonical, request.also)
         table = ResultTable(request.ladder, self._inputs.survey(), *asked)
         self._writers = _writers(request, table)
-        self._work = self._plan_work(table, wanted, threads)
         self._excluded = read_excluded(request.exclude, options, say) if request.exclude else None
         lists_faults = "note" in self._writers[0].names and not wanted
         is_recorded = request.output is not None and not is_stream(request.output)
-        self._selector = self._new_selector(say, lists_faults, is_recorded and self._has_pipe)
+        self._printer = Printer(
+            [(each, gzip) for each, (_, gzip) in zip(self._writers, request.targets, strict=True)],
+            _REPORTED_FAULTS + 1 if lists_faults else None,
+            is_recorded and self._has_pipe,
+        )
+        self._work = self._plan_work(table, wanted, threads)
+        self._progress, self._selector, self._faults = Progress(), self._new_selector(), 0
 
     def _plan_work(self, table: ResultTable, wanted: Filter, threads: int | None) -> Work:
         """Compute only what the filters and the written columns need."""
         request, names = self.request, self._writers[0].names
         writes_forms = "canonical" in names and "canonical" not in table.carried
-        if with_forms := bool(request.unique or request.exclude or writes_forms):
+        compares = bool(request.unique or request.exclude)
+        if compares or writes_forms:
             native.load([MINIMISE])
         counted = bool(wanted.used) or not set(names).isdisjoint(request.ladder.names)
         is_logged = bool(request.paths or request.steps)
         engine = Engine(wanted.ladder, threads, table.extras(names), counted, is_logged)
-        return Work(engine, wanted, with_forms, bool(request.paths))
+        printer = None if compares or request.limit is not None else self._printer
+        return Work(engine, wanted, compares or writes_forms, bool(request.paths), printer)
 
-    def _new_selector(
-        self, tell: Callable[[str], None], lists_faults: bool, checks_pipe: bool
-    ) -> Selector:
-        limit, unique = self.request.limit, self.request.unique
-        return Selector(limit, unique, tell, lists_faults, checks_pipe, self._excluded)
+    def _new_selector(self) -> Selector:
+        return Selector(self.request.limit, self.request.unique, self._excluded)
 
     def run(self) -> Progress:
         request = self.request
@@ -153,19 +123,19 @@ class Batch:
                 decisive = request.decisive(
                     self._inputs.inputs, self._writers[0].names, self._excluded
                 )
-                journal = Journal(sinks, decisive)
+                journal = Journal(sinks, self._inputs.inputs, decisive)
             if len(sinks) > 1:
                 stack.enter_context(one_of_several())
-            blocks = self._begin(sinks, journal)
+            chunks = self._begin(sinks, journal)
             if journal:
                 stack.callback(journal.suspend)
-                journal.note(self._selector.progress)
+                journal.note(self._progress)
                 self.can_resume = True
-            self._write(blocks, sinks, journal)
+            self._write(chunks, sinks, journal)
             self._finish(sinks, journal)
-        return self._selector.progress
+        return self._progress
 
-    def _begin(self, sinks: list[Sink], journal: Journal | None) -> Iterator[Block]:
+    def _begin(self, sinks: list[Sink], journal: Journal | None) -> Iterator[Chunk]:
         """Start the outputs or take them up again, and return the rows that are still to do."""
         if journal and self.request.resume:
             try:
@@ -173,7 +143,7 @@ class Batch:
                     return self._resume(progress, sinks, journal)
             except CannotResume as reason:
                 say(f"starting afresh, since {reason}")
-                self._selector.reset()
+                self._progress, self._selector = Progress(), self._new_selector()
         elif journal and journal.path.exists() and not sinks[0].is_new:
             say(f"starting afresh, over an unfinished {self.request.output}")
         if journal:
@@ -181,73 +151,89 @@ class Batch:
         for sink, writer in zip(sinks, self._writers, strict=True):
             sink.rewind()
             sink.write(writer.start())
-        return self._inputs.blocks()
+        return self._inputs.chunks()
 
-    def _resume(self, progress: Progress, sinks: list[Sink], journal: Journal) -> Iterator[Block]:
+    def _resume(self, progress: Progress, sinks: list[Sink], journal: Journal) -> Iterator[Chunk]:
         corrections = Corrections(self.request, journal, self._has_pipe)
 
         def pass_over(block: Block) -> None:
             if not journal.is_verified:
                 corrections.check(block)
+            if self._printer.checks_pipe:
+                self._progress.piped = zlib.crc32(as_checked(block), self._progress.piped)
             self._selector.pass_over(block)
 
         say(f"resuming after {progress.read:,} rows")
         try:
-            skipped = Skipped(progress, self._inputs.blocks(), pass_over)
+            skipped = Skipped(progress, self._inputs.chunks(), pass_over)
         except CannotResume as error:
             if self._has_pipe:
                 raise journal.refusal(str(error)) from None
             raise
-        if self._selector.progress.piped != progress.piped:
-            raise journal.changed_pipe()
+        if self._progress.piped != progress.piped:
+            raise journal.changed_input()
         if not skipped.agrees():
             reason = OTHER_ROWS
         elif not journal.is_verified and not self._would_write_the_same(skipped.first, sinks):
             reason = "the partial files do not hold the rows that this run writes"
         else:
-            self._selector.progress = progress
+            self._progress = progress
             return skipped.rest
         if self._has_pipe:
-            raise journal.changed_pipe()
+            raise journal.changed_input()
         raise CannotResume(reason)
 
     def _would_write_the_same(self, first: Block | None, sinks: list[Sink]) -> bool:
         """Check the partial files of 0.2.0, which kept no checksums, by their first rows."""
         if set(self.guesses.values()) - {"cp1252"}:  # it took every code page for that one
             return False
-        selector = self._new_selector(lambda _: None, False, False)
-        with closing(self._graded([first] if first else [], self._work.engine.pool())) as stream:
-            for rows, passing in stream:
-                if chosen := selector.select(rows, passing):
-                    pairs = zip(sinks, self._writers, strict=True)
-                    return all(sink.opens_with(bytes(w.encode(chosen))) for sink, w in pairs)
+        pool = self._work.engine.pool()
+        stream = self._printed([first] if first else [], pool, self._new_selector(), Progress())
+        with closing(stream):
+            for printed in stream:
+                if printed.texts:
+                    pairs = zip(sinks, printed.texts, strict=True)
+                    return all(sink.opens_with(text.data) for sink, text in pairs)
         return True
 
-    def _graded(
-        self, blocks: Iterable[Block], pool: Pool
-    ) -> Generator[tuple[Rows, np.ndarray], None, None]:
-        """Yield graded rows in order, each lot with a mask of those that pass the filters."""
+    def _printed(
+        self, chunks: Iterable[Chunk], pool: Pool, selector: Selector, progress: Progress
+    ) -> Generator[Printed, None, None]:
+        """Yield printed blocks in order, up to the limit, and add them to `progress`."""
         first = LEAST_ROWS if self.request.paths else 4 * LEAST_ROWS
         pace = Pace(first, most=_LOGGED_ROWS if self._work.engine.logged else BLOCK_ROWS)
-        done = self._selector.progress.read
-        with closing(map_blocks(self._work, blocks, pool, pace, rows_before=done)) as stream:
-            for (results, passing, forms, paths), block in stream:
-                yield Rows(block, results, forms, paths), passing
-
-    def _write(self, blocks: Iterator[Block], sinks: list[Sink], journal: Journal | None) -> None:
-        request, selector = self.request, self._selector
-        if selector.is_full:
+        if progress.written == self.request.limit:
             return
-        pool = choose_pool(self._work.engine, request.threads, request.cluster, bool(request.paths))
-        with closing(self._graded(blocks, pool)) as stream:
-            for rows, passing in stream:
-                if chosen := selector.select(rows, passing):
-                    for sink, writer in zip(sinks, self._writers, strict=True):
-                        sink.write(writer.encode(chosen))
-                if journal:
-                    journal.note(selector.progress)
-                if selector.is_full:
+        stream = map_blocks(self._work, chunks, pool, pace, lambda chunk: chunk, progress.read)
+        with closing(stream):
+            for done in chain.from_iterable(blocks for blocks, _ in stream):
+                if isinstance(done, Graded):
+                    done = self._printer(*selector.select(*done, progress.written))
+                progress.add(done.counts)
+                progress.piped = zlib.crc32(done.checked, progress.piped)
+                yield done
+                if progress.written == self.request.limit:
                     return
+
+    def _write(self, chunks: Iterator[Chunk], sinks: list[Sink], journal: Journal | None) -> None:
+        request = self.request
+        pool = choose_pool(self._work.engine, request.threads, request.cluster, bool(request.paths))
+        with closing(self._printed(chunks, pool, self._selector, self._progress)) as stream:
+            for printed in stream:
+                self._report(printed.faults)
+                for sink, text in zip(sinks, printed.texts, strict=False):
+                    sink.write_packed(text)
+                if journal:
+                    journal.note(self._progress)
+
+    def _report(self, faults: list[str]) -> None:
+        """Name faulty rows. If the output lists them too, only the first ones are named."""
+        for fault in faults:
+            self._faults += 1
+            if not self._printer.most_faults or self._faults <= _REPORTED_FAULTS:
+                say(fault)
+            elif self._faults == self._printer.most_faults:
+                say("further faulty rows are in the output only")
 
     def _finish(self, sinks: list[Sink], journal: Journal | None) -> None:
         """Give the outputs their names, the main one last, so that it vouches for the others."""

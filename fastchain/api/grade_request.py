@@ -9,7 +9,7 @@ from fastchain.api.selection import Excluded
 from fastchain.engine.filters import FilterOptions
 from fastchain.errors import FastchainError
 from fastchain.io.read.inputs import STDIN, Input
-from fastchain.io.resume import COLUMNS, LADDER, LOGS, MARKS, fingerprint, log_fingerprint
+from fastchain.io.resume import COLUMNS, INPUT, LADDER, LOGS, MARKS, fingerprint, log_fingerprint
 from fastchain.io.write.formats import OutputFormat, check_extension, is_gzip, side_format
 from fastchain.io.write.sinks import BESIDE, check_outside, is_stream, same_file
 from fastchain.scales.scale import Driven
@@ -100,7 +100,7 @@ class GradeRequest:
             LADDER: self.ladder.identity(),
             **{f"--{name.replace('_', '-')}": value for name, value in flags.items()},
             "the output format": [self.format.kind or "csv", self.format.gzip],
-            "the input": [[given.name if named else "", fingerprint(given)] for given in inputs],
+            INPUT: [[given.name if named else "", fingerprint(given)] for given in inputs],
             LOGS: [*filter(None, map(log_fingerprint, inputs))] or None,
             MARKS: excluded and excluded.marks_digest,
             COLUMNS: columns,

@@ -12,12 +12,14 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from fastchain.engine.engine import Engine
-from fastchain.engine.ordered_map import Pool, Task, ordered_map
-from fastchain.io.blocks import BLOCK_ROWS, Block
+from fastchain.engine.ordered_map import Pool, ordered_map
+from fastchain.engine.tasks import Task
+from fastchain.io.blocks import BLOCK_ROWS, Block, Chunk
 from fastchain.system.messages import progress_bar
 from fastchain.system.resources import thread_count
 
 Result = TypeVar("Result")
+Part = TypeVar("Part", bound=Chunk)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SECONDS = 0.25  # that a block should take
@@ -62,13 +64,19 @@ class Pace:
     def fixed(cls, rows: int = BLOCK_ROWS) -> "Pace":
         return cls(rows, rows, rows)
 
-    def cut(self, blocks: Iterable[Block]) -> Iterator[Block]:
-        for block in blocks:
-            start, self.expected_rows = 0, block.expected_rows
-            while start < len(block):
-                end = min(start + self._size, len(block))
-                yield block if end - start == len(block) else block.take(np.arange(start, end))
-                start = end
+    def cut(self, chunks: Iterable[Part]) -> Iterator[Part | Block]:
+        """Yield each chunk as it is if it is small enough, and otherwise parsed and cut up."""
+        for chunk in chunks:
+            self.expected_rows = chunk.expected_rows
+            if 0 < len(chunk) <= self._size:
+                yield chunk
+                continue
+            for block in chunk.blocks():
+                start = 0
+                while start < len(block):
+                    end = min(start + self._size, len(block))
+                    yield block.take(np.arange(start, end))
+                    start = end
 
     def adjust(self, done: int) -> None:
         """Fit the size of blocks to the recent speed, given the rows taken up so far."""
@@ -97,13 +105,13 @@ def choose_pool(
 
 def map_blocks(
     start: Callable[[Any], Task[Result]],
-    blocks: Iterable[Block],
+    blocks: Iterable[Part],
     pool: Pool,
     pace: Pace,
-    argument: Callable[[Block], Any] = attrgetter("puzzles"),
+    argument: Callable[[Any], Any] = attrgetter("puzzles"),
     rows_before: int = 0,
-) -> Generator[tuple[Result, Block], None, None]:
-    """Yield each block with the result of its task, in order, and show the progress on a terminal.
+) -> Generator[tuple[Result, Part | Block], None, None]:
+    """Yield each chunk with the result of its task, in order, and show the progress on a terminal.
 
     `start` makes the task from `argument(block)`, which is all that another process gets.
     `rows_before` are those that a resumed run has done already.

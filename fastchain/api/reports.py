@@ -9,7 +9,8 @@ from typing import Any
 from fastchain.analysis.groups import Labels
 from fastchain.api.labels import OWN, block_labels, label_column
 from fastchain.api.pipeline import Pace, map_blocks, place_of
-from fastchain.engine.ordered_map import Pool, Task
+from fastchain.engine.ordered_map import Pool
+from fastchain.engine.tasks import Task
 from fastchain.errors import FastchainError
 from fastchain.io.blocks import Block
 from fastchain.io.read.inputs import Inputs

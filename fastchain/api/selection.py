@@ -1,4 +1,4 @@
-"""Selects the graded rows that are written, and keeps count of them all."""
+"""Selects the graded rows that are written, by what came before them."""
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
@@ -8,15 +8,12 @@ import numpy as np
 
 from fastchain.api.pipeline import place_of
 from fastchain.engine.morphs import SeenRows, canonical_forms, inexact_notice, keys_of
-from fastchain.engine.results import count_named
 from fastchain.errors import FastchainError
 from fastchain.io.blocks import UNREAD, Block
 from fastchain.io.read.inputs import Inputs
 from fastchain.io.read.options import ReadOptions
-from fastchain.io.resume import Progress, checksum
+from fastchain.io.resume import Progress
 from fastchain.render.result_tables import Rows
-from fastchain.scales.ladder import BANDS
-from fastchain.scales.layouts import STATUSES
 
 
 def _blocks(given: str, read_options: ReadOptions) -> Iterator[Block]:
@@ -69,45 +66,24 @@ def read_excluded(
     return Excluded(seen, digest.hexdigest(), marks_digest.hexdigest() if has_marks else None)
 
 
-_REPORTED_FAULTS = 100  # faults reported one by one when the output lists them anyway
-
-
 class Selector:
-    """Applies `--exclude`, `--unique` and `--limit`, counts rows, and reports the faulty ones."""
+    """Applies `--exclude`, `--unique` and `--limit`, which must see the rows in their order."""
 
-    def __init__(
-        self,
-        limit: int | None,
-        unique: bool,
-        say: Callable[[str], None],
-        lists_faults: bool,
-        checks_pipe: bool,
-        excluded: Excluded | None,
-    ) -> None:
-        """`lists_faults` says whether the output has every fault too."""
-        self.progress = Progress()
-        self._limit, self._seen = limit, SeenRows() if unique else None
-        self._say, self._lists_faults, self._checks_pipe = say, lists_faults, checks_pipe
-        self._faults, self._excluded = 0, excluded
-
-    @property
-    def is_full(self) -> bool:
-        return self.progress.written == self._limit
+    def __init__(self, limit: int | None, unique: bool, excluded: Excluded | None) -> None:
+        self._limit, self._excluded = limit, excluded
+        self._seen = SeenRows() if unique else None
 
     def pass_over(self, block: Block) -> None:
         """Take note of rows that the stopped run has done."""
-        if self._checks_pipe:
-            self.progress.piped = checksum(block, self.progress.piped)
         if self._seen:
             self._seen.add(keys_of(block.puzzles, canonical_forms(block.puzzles)))
 
-    def reset(self) -> None:
-        self.progress, self._seen = Progress(), SeenRows() if self._seen else None
+    def select(self, rows: Rows, passing: np.ndarray, written: int) -> tuple[Rows, Rows, Progress]:
+        """Return the rows up to the one that reaches the limit, and those of them to write.
 
-    def select(self, rows: Rows, passing: np.ndarray) -> Rows:
-        """Return the rows to write. Count and report all up to the one that reaches the limit."""
-        progress, morphs = self.progress, np.zeros(len(rows), bool)
-        excluded = inexact = morphs
+        The third result counts those that are dropped here. `written` is the number so far.
+        """
+        morphs = excluded = inexact = np.zeros(len(rows), bool)
         if (self._seen or self._excluded) and rows.forms is not None:
             keys, valid = keys_of(rows.block.puzzles, rows.forms), ~rows.results.faulty
             if self._excluded:
@@ -116,33 +92,12 @@ class Selector:
                 morphs = self._seen.add(keys) & valid & ~excluded
             inexact = keys.inexact & valid & ~morphs & ~excluded
         chosen = np.flatnonzero(passing & ~morphs & ~excluded)
-        if self._limit is not None and progress.written + len(chosen) >= self._limit:
-            chosen = chosen[: self._limit - progress.written]
+        if self._limit is not None and written + len(chosen) >= self._limit:
+            chosen = chosen[: self._limit - written]
             rows = rows.take(np.arange(chosen[-1] + 1))
-        progress.read += len(rows)
-        progress.line = int(rows.block.lines[-1])
-        progress.written += len(chosen)
-        progress.morphs += int(morphs[: len(rows)].sum())
-        progress.excluded += int(excluded[: len(rows)].sum())
-        progress.inexact += int(inexact[: len(rows)].sum())
-        progress.contradicted += len(rows.wrong_solutions)
-        if self._checks_pipe:
-            progress.piped = checksum(rows.block, progress.piped)
-        statuses, bands = rows.results.records["status"], rows.results.band_numbers
-        for totals, counts in (
-            (progress.statuses, count_named(statuses, STATUSES)),
-            (progress.bands, count_named(bands[bands >= 0], BANDS)),
-        ):
-            totals |= {name: totals.get(name, 0) + count for name, count in counts.items()}
-        self._report(rows)
-        return rows.take(chosen)
-
-    def _report(self, rows: Rows) -> None:
-        if self._lists_faults and self._faults > _REPORTED_FAULTS:
-            return
-        for row, fault in rows.results.faults().items():
-            self._faults += 1
-            if self._lists_faults and self._faults > _REPORTED_FAULTS:
-                self._say("further faulty rows are in the output only")
-                return
-            self._say(f"{place_of(rows.block, row)}: {fault}")
+        counts = Progress(
+            morphs=int(morphs[: len(rows)].sum()),
+            excluded=int(excluded[: len(rows)].sum()),
+            inexact=int(inexact[: len(rows)].sum()),
+        )
+        return rows, rows.take(chosen), counts

@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Literal
 
 from fastchain.engine.engine import Engine
-from fastchain.engine.ordered_map import Task, Then, Threads, ordered_map
+from fastchain.engine.ordered_map import Threads, ordered_map
 from fastchain.engine.results import Results
+from fastchain.engine.tasks import Task
 from fastchain.io.read.serate_lines import cut, from_file, from_operands
 from fastchain.io.write.outputs import check_not_input, in_place
 from fastchain.render.serate_format import Format, duration
@@ -19,17 +20,22 @@ from fastchain.system.messages import say
 _BLOCK_LINES = 256
 
 
-class _Timed(Then[tuple[Results, float]]):
+class _Timed(Task[tuple[Results, float]]):
     """A job whose results come with the seconds that it took."""
 
     def __init__(self, job: Task[Results]) -> None:
-        self._times: list[float] = []  # for each thread that joined in
-        super().__init__(job, lambda results: (results, max(self._times)))
+        self._job, self._times = job, list[float]()  # a time for each thread that joined in
 
     def run(self) -> None:
         started = time.perf_counter()
-        super().run()
+        self._job.run()
         self._times.append(time.perf_counter() - started)
+
+    def cancel(self) -> None:
+        self._job.cancel()
+
+    def result(self) -> tuple[Results, float]:
+        return self._job.result(), max(self._times)
 
 
 def _print(line: str) -> None:

@@ -12,7 +12,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from typing import Any
 
-from fastchain.engine.ordered_map import Pool, Task, run_alone
+from fastchain.engine.ordered_map import Pool
+from fastchain.engine.tasks import Task, run_alone
 from fastchain.errors import FastchainError
 from fastchain.system.messages import say
 from fastchain.system.resources import require

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from fastchain.engine.jobs import Job, LoadedDriver, Relay, Screen
-from fastchain.engine.ordered_map import Task, Threads, run_alone, run_tasks
+from fastchain.engine.ordered_map import Threads, run_tasks
 from fastchain.engine.results import Results
+from fastchain.engine.tasks import Task, run_alone
 from fastchain.scales.layouts import STUCK
 from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Driven
@@ -79,10 +80,12 @@ class Engine:
                 return results
         return self._finish(self.job(puzzles, lengths), len(puzzles))
 
+    def job_again(self, valid: Results) -> Job:
+        """Return a job for puzzles that another scale has solved, none of them faulty."""
+        return Job(self._driver, valid.puzzles, solutions=valid.records["solution"])
+
     def grade_again(self, valid: Results) -> Results:
-        """Grade puzzles that another scale has solved, none of them faulty."""
-        job = Job(self._driver, valid.puzzles, solutions=valid.records["solution"])
-        return self._finish(job, len(valid))
+        return self._finish(self.job_again(valid), len(valid))
 
     def _finish(self, job: Task[Results], rows: int) -> Results:
         return run_tasks([job], self.threads)[0] if rows > self._few_rows else run_alone(job)

@@ -2,20 +2,23 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Generator, Iterable, Mapping
 from numbers import Real
 from typing import Any, TypedDict
 
 import numpy as np
 
 from fastchain.engine.engine import Engine
+from fastchain.engine.ordered_map import run_tasks
 from fastchain.engine.results import Results
+from fastchain.engine.tasks import Stages, Task
 from fastchain.errors import FastchainError, unknown
 from fastchain.finders.catalogue import Names, split_names
 from fastchain.scales.ladder import BANDS, LadderOptions, tenths
 from fastchain.scales.layouts import STUCK
 from fastchain.scales.scale import Driven, Scale
 from fastchain.scales.searches.table import MEASURES
+from fastchain.system.resources import thread_count
 
 Effort = tuple[float | None, float | None] | str
 _NUMBER = r"\s*(\d+(?:\.\d+)?(?:e\+?\d+)?)?\s*"
@@ -114,6 +117,7 @@ class Filter:
         self.floors = {n: _at_least(r, f"min_{n}") for n, r in early.items() if r is not None}
         _check_scores(ladder, [*self.floors, "effort"] if self.effort else self.floors)
         self.ladder = ladder.requiring(self.floors) if isinstance(ladder, Scale) else ladder
+        self._threads = thread_count(threads)
         self._minimal = [Engine(search, threads) for search in searches_for(asked)]
         self._without = [Engine(ladder.narrowed(without=word), threads) for word in needs]
 
@@ -137,13 +141,19 @@ class Filter:
             passing &= records[name] >= floor
         return passing
 
-    def keep(self, results: Results) -> np.ndarray:
-        """Return a mask of the rows that meet every condition."""
+    def keeping(self, results: Results) -> Generator[Task, Any, np.ndarray]:
+        """Return, in stages, a mask of the rows that meet every condition."""
         passing = self.screen(results)
         for engine in self._minimal:
-            some = results.take(np.flatnonzero(passing))
-            passing[passing] = engine.grade_again(some).score("rating") == 1
+            again = yield engine.job_again(results.take(np.flatnonzero(passing)))
+            passing[passing] = again.score("rating") == 1
         for engine in self._without:
             some = results.take(np.flatnonzero(passing))
-            passing[passing] = _harder(some, engine.grade_again(some))
+            passing[passing] = _harder(some, (yield engine.job_again(some)))
         return passing
+
+    def keep(self, results: Results) -> np.ndarray:
+        """Return a mask of the rows that meet every condition."""
+        if not self._minimal and not self._without:
+            return self.screen(results)
+        return run_tasks([Stages(self.keeping(results))], self._threads)[0]

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from fastchain.engine.ordered_map import Task
 from fastchain.engine.results import Log, Results, room_for_log
+from fastchain.engine.tasks import Task
 from fastchain.errors import UnsoundStepError
 from fastchain.finders.workspace import overflow_error, workspace
 from fastchain.jit import native

@@ -1,91 +1,18 @@
 """The one way in which work is spread out: a map over a stream that keeps the stream's order."""
 
-import itertools
-import math
 import queue
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
-from fastchain.system.interrupts import TICK, checkpoint, interruptible, next_in
+from fastchain.engine.tasks import Task
+from fastchain.system.interrupts import TICK, next_in
 
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")
-Later = TypeVar("Later")
 Tag = TypeVar("Tag")
 
-_THREAD_TASKS = 6  # under way at once, which bounds memory
-
-
-class Task(Generic[Result]):
-    """Work on one block. Any number of threads may `run` it at once, each claiming rows."""
-
-    def run(self) -> None:
-        """Work until no row is left to claim."""
-
-    def advance(self) -> bool:
-        """Move on once every `run` has returned. Return True if there is a further stage to run."""
-        return False
-
-    def cancel(self) -> None:
-        """Make every `run` return soon."""
-
-    @property
-    def claimed(self) -> int:
-        """The number of rows that are done or under way."""
-        return 0
-
-    def result(self) -> Result:
-        """Return the outcome, after the last stage."""
-        raise NotImplementedError
-
-
-class Then(Task[Later]):
-    """A task whose result passes through a function, in the process that ran it."""
-
-    def __init__(self, task: Task[Result], function: Callable[[Result], Later]) -> None:
-        self._task, self._function = task, function
-
-    def run(self) -> None:
-        self._task.run()
-
-    def advance(self) -> bool:
-        return self._task.advance()
-
-    def cancel(self) -> None:
-        self._task.cancel()
-
-    @property
-    def claimed(self) -> int:
-        return self._task.claimed
-
-    def result(self) -> Later:
-        return self._function(self._task.result())
-
-
-class Call(Task[Result]):
-    """A plain call, which no threads share. It is made when its result is wanted."""
-
-    def __init__(self, function: Callable[..., Result], *arguments: Any) -> None:
-        self._function, self._arguments = function, arguments
-
-    def result(self) -> Result:
-        return self._function(*self._arguments)
-
-
-@interruptible
-def _run_stages(task: Task) -> None:
-    checkpoint(task.cancel)
-    task.run()
-    while task.advance():
-        task.run()
-    checkpoint(task.cancel)
-
-
-def run_alone(task: Task[Result]) -> Result:
-    """Do a whole task on one thread, and return its result."""
-    _run_stages(task)
-    return task.result()
+_SPARE_TASKS = 4  # under way beside one for each thread, which bounds memory
 
 
 class Pool:
@@ -122,10 +49,11 @@ class Pool:
 
 
 class _Ticket:
-    """A task among the threads. `runs` counts from 1 the runs that return, over all its stages."""
+    """A task among the threads. `is_open` says whether its current stage may have rows left."""
 
     def __init__(self, task: Task) -> None:
-        self.task, self.done, self.runs = task, threading.Event(), itertools.count(1)
+        self.task, self.done = task, threading.Event()
+        self.is_open, self.threads = True, 0
         self.error: BaseException | None = None
 
 
@@ -137,8 +65,8 @@ class Threads(Pool):
 
     def __init__(self, count: int, overtaking: int = 0) -> None:
         self._count, self._overtaking = count, overtaking
-        self._queue: queue.PriorityQueue = queue.PriorityQueue()
-        self._ages, self._live = itertools.count(), list[Task]()
+        self._live: list[_Ticket] = []
+        self._changed = threading.Condition()  # guards the tickets, and wakes idle threads
         self._finished_rows, self._is_stalled, self._is_closed = 0, False, False
 
     def open(self, start: Callable[[Any], Task], wake: Callable[[], None]) -> None:
@@ -148,27 +76,29 @@ class Threads(Pool):
 
     def submit(self, argument: Any) -> _Ticket:
         ticket = _Ticket(self._start(argument))
-        self._live.append(ticket.task)
-        if not self._is_closed:  # asked last, so that `close` either sees the task or stops it here
-            self._offer(next(self._ages), ticket)
+        with self._changed:
+            self._live.append(ticket)
+            self._changed.notify_all()
         return ticket
 
     def has_room(self, tasks: int) -> bool:
-        if tasks <= _THREAD_TASKS:
+        if tasks <= self._count + _SPARE_TASKS:
             return True
-        is_short_of_work = self._is_stalled and self._queue.qsize() <= self._count
+        is_short_of_work = self._is_stalled and not self._oldest_open()
         return is_short_of_work and self.claimed - self._finished_rows < self._overtaking
 
     def wait(self, ticket: _Ticket) -> bool:
         self._is_stalled = not ticket.done.wait(TICK)
         if self._is_stalled:
             return False
-        self._finished_rows += self._live.pop(0).claimed
+        with self._changed:
+            self._finished_rows += self._live.pop(0).task.claimed
         return True
 
     @property
     def claimed(self) -> int:  # type: ignore[override]
-        return self._finished_rows + sum(task.claimed for task in list(self._live))
+        with self._changed:
+            return self._finished_rows + sum(ticket.task.claimed for ticket in self._live)
 
     def result(self, ticket: _Ticket) -> Any:
         if ticket.error:
@@ -176,35 +106,48 @@ class Threads(Pool):
         return ticket.task.result()
 
     def close(self) -> None:
-        self._is_closed = True
-        for task in list(self._live):
-            task.cancel()
-        self._offer(math.inf, None)
+        with self._changed:
+            self._is_closed = True
+            for ticket in self._live:
+                ticket.task.cancel()
+            self._changed.notify_all()
 
-    def _offer(self, age: float, ticket: _Ticket | None) -> None:
-        """Queue a stage once for each thread. None dismisses them."""
-        for _ in range(self._count):
-            self._queue.put((age, ticket))
+    def _oldest_open(self) -> _Ticket | None:
+        with self._changed:
+            return next((ticket for ticket in self._live if ticket.is_open), None)
+
+    def _take_work(self) -> _Ticket | None:
+        """Wait for an open stage, and join it. Return None once the pool is closed."""
+        with self._changed:
+            while not self._is_closed:
+                if ticket := self._oldest_open():
+                    ticket.threads += 1
+                    return ticket
+                self._wake()
+                self._changed.wait()
+        return None
 
     def _work(self) -> None:
-        while self._join(*self._queue.get()):
-            self._wake()
+        while ticket := self._take_work():
+            try:
+                self._join(ticket)
+            except BaseException as error:
+                ticket.error, ticket.is_open = error, False
+                ticket.done.set()
 
-    def _join(self, age: float, ticket: _Ticket | None) -> bool:
-        """Run a stage. The last thread to return from it queues the next, or ends the task."""
-        if ticket is None:
-            return False
-        try:
-            ticket.task.run()
-            if next(ticket.runs) % self._count:
-                return True
-            if ticket.task.advance():
-                self._offer(age, ticket)
-                return True
-        except BaseException as error:
-            ticket.error = error
-        ticket.done.set()
-        return True
+    def _join(self, ticket: _Ticket) -> None:
+        """Run a stage. The last thread to return from it opens the next, or ends the task."""
+        ticket.task.run()
+        with self._changed:
+            ticket.is_open, ticket.threads = False, ticket.threads - 1
+            if ticket.threads:
+                return
+        if not ticket.task.advance():
+            ticket.done.set()
+            return
+        with self._changed:
+            ticket.is_open = True
+            self._changed.notify_all()
 
 
 class _Feeder(threading.Thread):

@@ -14,7 +14,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any
 
-from fastchain.engine.ordered_map import Call, Pool, Task, run_alone
+from fastchain.engine.ordered_map import Pool
+from fastchain.engine.tasks import Call, Task, run_alone
 from fastchain.errors import FastchainError
 from fastchain.system.interrupts import TICK
 from fastchain.system.resources import start_python

@@ -88,7 +88,8 @@ class Results:
 
     `ends` has the pencil marks at which each unsolved puzzle was left, and `lengths` is the job's
     LENGTHS, if it kept any. `also` has the columns of further scales and measures, by their names.
-    Unless `counted`, the records' `rounds` and `removed` are left at 0.
+    Unless `counted`, the records' `rounds` and `removed` are left at 0. `removed` is complete
+    only if there are `lengths`.
     """
 
     scale: Driven
@@ -160,10 +161,10 @@ class Results:
             notes[row] = f"{notes[row]}; {text}" if row in notes else text
         return notes
 
-    def faults(self) -> dict[int, str]:
-        """Return the status and the note of each faulty row, for a message."""
+    def faults(self, most: int | None = None) -> dict[int, str]:
+        """Return the status and the note of each faulty row, or of the first few, for a message."""
         statuses = self.records["status"]
-        rows = np.flatnonzero(self.faulty).tolist()
+        rows = np.flatnonzero(self.faulty)[:most].tolist()
         return {row: f"{STATUSES[statuses[row]]}: {self._fault(row)}" for row in rows}
 
     def _fault(self, row: int) -> str:

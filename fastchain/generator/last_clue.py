@@ -1,61 +1,90 @@
-"""The kernel of a vicinity search: which one further clue leaves a grid with one solution."""
+"""The kernel of a vicinity search: which one further clue leaves a grid with one solution.
+
+Such a clue is a candidate that is in exactly one of the grid's solutions. Each lane of the solver
+takes a grid, and first lists its solutions. If those are too many, it tries the candidates one by
+one, except those that it has seen in two solutions.
+"""
 
 from fastchain.generator.layouts import TASK
-from fastchain.jit.decorators import entry, kernel
-from fastchain.jit.layout import I64, View, array
-from fastchain.jit.vectors import members
-from fastchain.jit.views import clear, copy, fetch_add, local, view_as
+from fastchain.jit.decorators import entry, inline, kernel
+from fastchain.jit.layout import I64, View, record
+from fastchain.jit.vectors import lowest, members, which
+from fastchain.jit.views import clear, copy, fetch_add, local, store, view_as
 from fastchain.sudoku.clues import clue_cells
-from fastchain.sudoku.layouts import GRID, GRIDS, MARK_GRIDS
-from fastchain.sudoku.solver import BAND_PEERS, STATE, forbid, load_givens, search
+from fastchain.sudoku.lane_solver import SOLVER, Solver, begin, pose, run
+from fastchain.sudoku.lane_sweep import LANE_COUNT
+from fastchain.sudoku.layouts import GRIDS, MARK_GRIDS
+from fastchain.sudoku.solver import BAND_PEERS, STATE, STATE_WORDS, load_givens, load_state
 
-_WITNESSES = array(I64, 81, 9)
-
-
-@kernel
-def _witness(solution: View, witnesses: View, wanted: View) -> None:
-    """Drop each wanted candidate that this solution shares with another.
-
-    Solutions are told apart by a hash. Were two to have the same, less would be dropped.
-    """
-    code = 1
-    for cell in range(81):
-        code = code * 0x1F3D5B79 + solution[cell]
-    code |= 1
-    for cell in range(81):
-        digit = solution[cell] - 1
-        if witnesses[cell][digit] and witnesses[cell][digit] != code:
-            wanted[cell] &= ~(1 << digit)
-        witnesses[cell][digit] = code
+_LISTED = 64  # solutions
+_NO_ROW = _LISTING = -1
+_GRID_SEARCH = record(
+    row=I64,
+    index=I64,  # of the word with the candidate that is being tried, or _LISTING
+    offset=I64,  # of that candidate in its word
+    state=STATE,
+    untried=STATE,  # the candidates that are wanted, and still in doubt
+    unique=STATE,  # those that are known to be in one solution
+)
 
 
 @kernel
-def _complete(grid: View, wanted: View) -> None:
-    state, trial, solution = local(STATE), local(STATE), local(GRID)
-    witnesses = local(_WITNESSES)
-    load_givens(state, grid, clue_cells(grid))
-    if not search(state, 1, solution):
-        clear(wanted)
-    clear(witnesses)
-    for cell in range(81):
-        for digit in members(wanted[cell]):
-            if not wanted[cell] >> digit & 1:
-                continue
-            copy(trial, state)
-            trial[3 * digit + cell // 27] &= ~BAND_PEERS[cell % 27]
-            solutions = search(trial, 2, solution)
-            if solutions != 1:
-                wanted[cell] &= ~(1 << digit)
-            if solutions:
-                _witness(solution, witnesses, wanted)
-            else:
-                forbid(state, cell, digit + 1)
+def _publish(task: View, own: View) -> None:
+    marks = view_as(task.answers, MARK_GRIDS)[own.row]
+    clear(marks)
+    for index in range(27):
+        for offset in members(own.unique[index]):
+            marks[27 * (index % 3) + offset] |= 1 << index // 3
+
+
+@inline
+def _ask(task: View, own: View, solver: Solver, lane: int) -> None:
+    """Give a lane its next question, from a new grid if need be, unless no grid is left."""
+    words = which(view_as(own.untried, STATE_WORDS)) & 0x7FFFFFF
+    if words:
+        own.index, trial = lowest(words), local(STATE)
+        own.offset = lowest(own.untried[own.index])
+        own.untried[own.index] ^= 1 << own.offset
+        copy(trial, own.state)
+        trial[own.index] &= ~BAND_PEERS[own.offset]
+        pose(solver, lane, trial, 2)
+        return
+    if own.row != _NO_ROW:
+        _publish(task, own)
+    own.row, own.index = fetch_add(task, 0, 1), _LISTING
+    if own.row < task.count:
+        grid = view_as(task.grids, GRIDS)[own.row]
+        load_givens(own.state, grid, clue_cells(grid))
+        load_state(own.untried, view_as(task.answers, MARK_GRIDS)[own.row])
+        clear(own.unique)
+        pose(solver, lane, own.state, _LISTED)
+
+
+@inline
+def _hear(own: View, answer: View) -> None:
+    untried = view_as(own.untried, STATE_WORDS) & ~view_as(answer.twice, STATE_WORDS)
+    store(own.untried, untried)
+    if own.index == _LISTING:
+        if answer.solutions < _LISTED and not answer.handed_over:
+            store(own.unique, untried & view_as(answer.once, STATE_WORDS))
+            clear(own.untried)
+    elif answer.solutions == 1:
+        own.unique[own.index] |= 1 << own.offset
+    elif not answer.solutions:
+        own.state[own.index] &= ~(1 << own.offset)
 
 
 @entry(TASK)
 def complete(task: View) -> None:
     """Keep, of the pencil marks in the answers, those that give one solution as a clue."""
-    row = fetch_add(task, 0, 1)
-    while row < task.count and not task.cancelled:
-        _complete(view_as(task.grids, GRIDS)[row], view_as(task.answers, MARK_GRIDS)[row])
-        row = fetch_add(task, 0, 1)
+    solver, searches = local(SOLVER), local(_GRID_SEARCH, LANE_COUNT)
+    clear(searches)
+    for lane in range(LANE_COUNT):
+        searches[lane].row = _NO_ROW
+    idle = begin(solver)
+    while idle and not task.cancelled:
+        for lane in members(idle):
+            _ask(task, searches[lane], solver, lane)
+        idle = run(solver)
+        for lane in members(idle):
+            _hear(searches[lane], solver.searches[lane])

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from fastchain.engine.ordered_map import Task, run_tasks
+from fastchain.engine.ordered_map import run_tasks
+from fastchain.engine.tasks import Task
 from fastchain.generator.shape import Shape
 from fastchain.jit import native
 from fastchain.jit.layout import I64, Layout, allocate, array, pack, record

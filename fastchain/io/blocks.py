@@ -98,6 +98,15 @@ class Column:
     def __len__(self) -> int:
         return len(self.spans)
 
+    def __reduce__(self) -> tuple:
+        """Pickle only this column's own bytes, since its buffer may hold much of a file."""
+        lengths = self.lengths
+        ends = lengths.cumsum(dtype=np.int32)
+        places = np.arange(lengths.sum()) + np.repeat(self.spans[:, 1] - ends, lengths)
+        spans = np.stack([ends - lengths, ends], axis=1)
+        spans[self.spans[:, 0] == MISSING] = MISSING
+        return Column, (self.text[places], spans, self.typed)
+
     def __getitem__(self, row: int) -> str:
         start, end = self.spans[row].tolist()
         return str(self.text.data[start:end], "utf-8")
@@ -137,12 +146,32 @@ class Column:
         return Column(np.concatenate([self.text, new.text]), spans)
 
 
+@dataclass(slots=True, kw_only=True)
+class Chunk:
+    """A stretch of one file, which any thread or process can parse with no other part of it.
+
+    `expected_rows` estimates the rows of all the inputs together.
+    """
+
+    file: str = ""
+    expected_rows: int | None = None
+    metadata: tuple[bytes, ...] = ()  # copied from the chunk's Source
+
+    def __len__(self) -> int:
+        """Return the number of rows, or an estimate if they are yet to be parsed."""
+        raise NotImplementedError
+
+    def blocks(self) -> "list[Block]":
+        """Return the rows, in blocks of which none is empty."""
+        raise NotImplementedError
+
+
 @dataclass(slots=True)
-class Block:
-    """Consecutive rows of one file.
+class Block(Chunk):
+    """Consecutive rows of one file, parsed.
 
     `originals` has the text of each malformed puzzle, and `leftovers` whatever a row holds that
-    belongs to no column. `expected_rows` estimates the rows of all the inputs together.
+    belongs to no column.
     """
 
     puzzles: Puzzles
@@ -150,12 +179,12 @@ class Block:
     columns: dict[str, Column] = field(default_factory=dict)
     originals: dict[int, str] = field(default_factory=dict)
     leftovers: dict[int, str] = field(default_factory=dict)
-    file: str = ""
-    expected_rows: int | None = None
-    metadata: tuple[bytes, ...] = ()  # copied from the block's Source
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def blocks(self) -> "list[Block]":
+        return [self] if len(self) else []
 
     def take(self, rows: np.ndarray) -> "Block":
         """Return the rows at the given indices, which must be in rising order."""
@@ -174,6 +203,22 @@ class Block:
             originals=renumbered(self.originals),
             leftovers=renumbered(self.leftovers),
         )
+
+
+class ParsedChunks(Iterator[Block]):
+    """The blocks of some chunks. A caller that wants to parse them elsewhere takes `chunks`."""
+
+    def __init__(self, chunks: Iterator[Chunk]) -> None:
+        self.chunks = chunks
+        self._blocks = (block for chunk in chunks for block in chunk.blocks())
+
+    def __next__(self) -> Block:
+        return next(self._blocks)
+
+
+def as_chunks(blocks: Iterator[Block]) -> Iterator[Chunk]:
+    """Return some blocks, of which none has been taken, with as few of them parsed as can be."""
+    return blocks.chunks if isinstance(blocks, ParsedChunks) else blocks
 
 
 @dataclass(slots=True)

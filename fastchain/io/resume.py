@@ -9,7 +9,6 @@ import json
 import os
 import threading
 import time
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import chain
@@ -19,8 +18,9 @@ from typing import Any
 import numpy as np
 
 from fastchain.errors import FastchainError
-from fastchain.io.blocks import Block
+from fastchain.io.blocks import Block, Chunk
 from fastchain.io.read.inputs import Input
+from fastchain.io.read.streams import CHUNK_BYTES, WholeFile
 from fastchain.io.write.sinks import Sink
 from fastchain.io.write.text_rows import Numbers, Piece, puzzle_column, render
 from fastchain.scales.layouts import MALFORMED, STATUSES
@@ -28,7 +28,7 @@ from fastchain.system.files import remove, replace_content
 
 FORMAT = 1
 # Keys of a record's `run`.
-COLUMNS, LOGS = "the set of columns", "a database's write-ahead log"
+INPUT, COLUMNS, LOGS = "the input", "the set of columns", "a database's write-ahead log"
 LADDER, ALSO, MARKS = "the ladder or its options", "--also", "the pencil marks of --exclude"
 OTHER_ROWS = "this release finds other rows in the input"
 _INTERVAL = 0.25  # seconds between records
@@ -54,27 +54,45 @@ class Progress:
     contradicted: int = 0
     inexact: int = 0
 
+    def add(self, later: "Progress") -> None:
+        """Count further rows. Their checksum is not carried on."""
+        for name in ("read", "written", "morphs", "excluded", "contradicted", "inexact"):
+            setattr(self, name, getattr(self, name) + getattr(later, name))
+        for totals, counts in ((self.statuses, later.statuses), (self.bands, later.bands)):
+            totals |= {name: totals.get(name, 0) + count for name, count in counts.items()}
+        self.line = later.line
+
     @property
     def faulty(self) -> int:
         return sum(self.statuses.get(status, 0) for status in STATUSES[MALFORMED:])
 
 
-def checksum(block: Block, before: int) -> int:
-    """Carry the checksum of a pipe's rows on over one more block."""
+def as_checked(block: Block) -> bytes:
+    """Return the bytes that a block adds to the checksum of a pipe's rows."""
     parts: list[Piece | str] = [Piece(Numbers(block.lines.astype(np.int64)))]
     for column in (puzzle_column(block), *block.columns.values()):
         parts += ["\0", Piece(column)]
-    return zlib.crc32(render(parts, len(block)), before)
+    return bytes(render(parts, len(block)))
 
 
-def fingerprint(given: Input) -> str:
-    """Return a digest of an input's content. A pipe is checked row by row instead."""
+def fingerprint(given: Input, whole: bool = False) -> str:
+    """Return a digest of an input's content. A pipe is checked row by row instead.
+
+    A file that is read in order is hashed on the way, so unless `whole`, its size is enough here.
+    """
     if given.folder:
         files = [[name, _digest(given.folder.path(name))] for name in given.folder.sizes]
         return hashlib.sha256(json.dumps(files).encode()).hexdigest()
     if not given.is_file:
         return given.given if given.is_puzzle else "pipe"
-    return _digest(given.given)
+    return f"{given.size} bytes" if given.read_so_far and not whole else _digest(given.given)
+
+
+def _starts_as_before(given: Input, size: int, digest: str) -> bool:
+    with WholeFile(given.given) as file:
+        while size and (data := file.read(min(size, CHUNK_BYTES))):
+            size -= len(data)
+        return bool(file.read_so_far and file.read_so_far[1] == digest)
 
 
 def log_fingerprint(given: Input) -> str | None:
@@ -105,12 +123,12 @@ class Journal:
     `run` holds all that decides the output, under the names by which a message should call it.
     """
 
-    def __init__(self, sinks: Sequence[Sink], run: dict[str, Any]) -> None:
+    def __init__(self, sinks: Sequence[Sink], inputs: Sequence[Input], run: dict[str, Any]) -> None:
         assert sinks[0].path
-        self._sinks, self._run = sinks, json.loads(json.dumps(run))
+        self._sinks, self._inputs, self._run = sinks, inputs, json.loads(json.dumps(run))
         self.path = Path(f"{sinks[0].path}.resume")
         self._draft = Path(f"{self.path}-new")
-        self._latest = ""
+        self._latest: dict[str, Any] = {}
         self._due = 0.0
         self._saving = threading.Lock()
         self._failure: OSError | None = None
@@ -121,11 +139,15 @@ class Journal:
         name = self._sinks[0].name
         return FastchainError(f"cannot resume {name}: {why}; leave out --resume to start afresh")
 
-    def changed_pipe(self) -> FastchainError:
-        return self.refusal("the input has changed")
+    def changed_input(self) -> FastchainError:
+        return self.refusal(f"{INPUT} has changed")
 
-    def _check_run(self, stored: dict[str, Any]) -> None:
-        for name, value in self._run.items():
+    def _check_run(self, record: dict[str, Any]) -> None:
+        stored, current = record["run"], dict(self._run)
+        if "read" not in record:  # 0.2.0 hashed each whole file beforehand
+            pairs = zip(current[INPUT], self._inputs, strict=True)
+            current[INPUT] = [[name, fingerprint(given, True)] for (name, _), given in pairs]
+        for name, value in current.items():
             if stored.get(name) == value:
                 continue
             if name == COLUMNS:  # the input and the options, which come before it, are the same
@@ -137,6 +159,9 @@ class Journal:
                     self.older_ladders += older
                     continue
             raise self.refusal(f"{name} has changed")
+        for given, read in zip(self._inputs, record.get("read", ()), strict=False):
+            if read and not _starts_as_before(given, *read):
+                raise self.changed_input()
 
     def _check_content(self, sink: Sink, mark: dict[str, int]) -> None:
         checksum = sink.checksum(mark["bytes"])
@@ -152,7 +177,7 @@ class Journal:
             if self._sinks[0].is_new:
                 return None
             self.is_verified = all("checksum" in mark for mark in stored["marks"])
-            self._check_run(stored["run"])
+            self._check_run(stored)
             progress = Progress(**stored["tally"])
             pairs = list(zip(self._sinks, stored["marks"], strict=True))
             for sink, mark in pairs:
@@ -174,7 +199,7 @@ class Journal:
             try:
                 for sink in self._sinks:
                     sink.sync()
-                replace_content(self.path, record.encode(), self._draft)
+                replace_content(self.path, f"{json.dumps(record)}\n".encode(), self._draft)
             except PermissionError:
                 pass  # another program has the record open, and the older one still holds
             except OSError as error:
@@ -184,9 +209,13 @@ class Journal:
         """Note how far the sinks have got. Now and then a thread puts that on record."""
         if self._failure:
             raise self._failure
-        marks = [sink.mark for sink in self._sinks]
-        record = {"format": FORMAT, "run": self._run, "tally": asdict(progress), "marks": marks}
-        self._latest = json.dumps(record) + "\n"
+        self._latest = {
+            "format": FORMAT,
+            "run": self._run,
+            "read": [given.read_so_far for given in self._inputs],
+            "tally": asdict(progress),
+            "marks": [dict(sink.mark) for sink in self._sinks],
+        }
         if time.monotonic() >= self._due and not self._saving.locked():
             self._due = time.monotonic() + _INTERVAL
             threading.Thread(target=self._save).start()
@@ -195,11 +224,11 @@ class Journal:
         """Record the latest progress, if the disk allows, and nothing after it."""
         self._save()
         with self._saving:
-            self._latest = ""
+            self._latest = {}
 
     def forget(self) -> None:
         with self._saving:
-            self._latest = ""
+            self._latest = {}
             remove(self._draft)
             remove(self.path)
 
@@ -212,21 +241,23 @@ class Skipped:
     """
 
     def __init__(
-        self, progress: Progress, blocks: Iterator[Block], each: Callable[[Block], None]
+        self, progress: Progress, chunks: Iterator[Chunk], each: Callable[[Block], None]
     ) -> None:
         self._progress, self._left, self._malformed = progress, progress.read, 0
         self.first: Block | None = None
         self._last: Block | None = None
-        self._next: list[Block] = []
-        while self._left and (block := next(blocks, None)):
+        parsed: list[Block] = []
+        later = filter(None, (chunk.blocks() for chunk in chunks))
+        while self._left and (parsed := parsed or next(later, [])):
+            block = parsed.pop(0)
             if self._left < len(block):
-                self._next.append(block.take(np.arange(self._left, len(block))))
+                parsed.insert(0, block.take(np.arange(self._left, len(block))))
                 block = block.take(np.arange(self._left))
             self._left -= len(block)
             self._malformed += len(block.puzzles.faults)
             self.first, self._last = self.first or block, block
             each(block)
-        self.rest = chain(self._next, blocks)
+        self.rest: Iterator[Chunk] = chain(parsed, chunks)
 
     def agrees(self) -> bool:
         """Return whether the skipped rows are as many as recorded, and end on the same line."""

@@ -7,7 +7,7 @@ from fastchain.jit.layout import F64, I16, I32, I64, U8, U16, Layout, View, arra
 OWN_RUNGS = 256  # the most that a ladder file may add to the ladder that it extends
 MAX_RUNGS, MAX_TECHNIQUES, MAX_LINKS = OWN_RUNGS + 160, 80, 255
 
-# The techniques and bounds that `lanes.py` implements, in its order.
+# The techniques and bounds that `lane_singles.py` implements, in its order.
 LANE_SINGLES = (("full-house", 0), ("hidden-single", 1), ("hidden-single", 2), ("naked-single", 0))
 
 RUNG = record(
@@ -103,7 +103,7 @@ JOB = record(
     marks=I64,  # MARK_GRIDS or 0; a row of zeros means that `givens` has the puzzle
     results=I64,  # an array of the scale's results
     ends=I64,  # MARK_GRIDS: the position where an unsolved puzzle was left
-    lengths=I64,  # LENGTHS or 0; shared, so add with `fetch_add`
+    lengths=I64,  # LENGTHS or 0; shared, so add with `fetch_add`. With 0, `removed` is void.
     log=I64,  # ENTRIES or 0
     guide=I64,  # GUIDE or 0. With a guide, a result has only a valid status and detours' rating.
 )

@@ -1,12 +1,13 @@
 """Kernels that test what a subset of a grid's clues leaves undecided."""
 
-from fastchain.jit.decorators import kernel
+from fastchain.jit.decorators import inline, kernel
 from fastchain.jit.layout import View
 from fastchain.jit.vectors import bits_at, count, members, which
 from fastchain.jit.views import local, view_as
-from fastchain.sudoku.geometry import NO_CELLS, PEERS, Cells
-from fastchain.sudoku.layouts import GRID, GRID_BAND, GRID_BANDS
-from fastchain.sudoku.solver import STATE, forbid, load_givens, search
+from fastchain.sudoku.geometry import CELL, NO_CELLS, PEERS, Cells
+from fastchain.sudoku.lane_solver import Solver, pose
+from fastchain.sudoku.layouts import GRID_BAND, GRID_BANDS
+from fastchain.sudoku.solver import STATE, forbid, load_givens
 
 
 @kernel
@@ -26,14 +27,19 @@ def digits_seen(digits: View, given: Cells, cell: int) -> int:
     return seen
 
 
-@kernel
-def can_differ(digits: View, given: Cells, cells: Cells) -> bool:
-    """Return True if the givens allow a solution that differs from `digits` in one of `cells`."""
-    state, solution = local(STATE), local(GRID)
+@inline
+def may_differ(digits: View, given: Cells, cells: Cells) -> Cells:
+    """Return those of some cells in which the givens leave more than one digit lawful."""
     for cell in members(cells):
-        if count(digits_seen(digits, given, cell)) < 8:
-            load_givens(state, digits, given)
-            forbid(state, cell, digits[cell])
-            if search(state, 1, solution):
-                return True
-    return False
+        if count(digits_seen(digits, given, cell)) == 8:
+            cells ^= CELL[cell]
+    return cells
+
+
+@inline
+def ask_if_differs(solver: Solver, lane: int, digits: View, given: Cells, cell: int) -> None:
+    """Have a lane seek one solution of the givens that differs from `digits` in a cell."""
+    state = local(STATE)
+    load_givens(state, digits, given)
+    forbid(state, cell, digits[cell])
+    pose(solver, lane, state, 1)

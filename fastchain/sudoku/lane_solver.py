@@ -12,8 +12,8 @@ it has none left, the caller hears of it and gives the lane its next position:
         for lane in members(idle):
             ...  # read `solver.searches[lane]`
 
-Positions come and go as the STATE of `solver.py`. That solver learns from its dead ends, so it takes
-over any search that grows long or deep here.
+Positions come and go as the STATE of `solver.py`. That solver learns from its dead ends, so it
+takes over any search that grows long or deep here.
 """
 
 from typing import TypeAlias
@@ -224,7 +224,7 @@ def run(solver: Solver) -> int:
 
 @kernel
 def write_solution(solver: Solver, lane: int, solution: View) -> None:
-    """Write as digits from 1 the solution of a lane that has found exactly one."""
+    """Write a lane's solution as digits from 1. They mean nothing unless it has found just one."""
     words, cells = solver.searches[lane].once, local(U8, 96)
     for band in range(3):
         digits = _NO_BYTES

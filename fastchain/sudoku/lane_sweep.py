@@ -128,8 +128,8 @@ def _place_hidden_singles(words: View, placed: View, taken: View) -> Words:
 def sweep(positions: View) -> tuple[int, int]:
     """Narrow every lane once. Return the set of lanes that have no solution, and those that moved.
 
-    A lane moves if its open cells are not those in `open`, or if it has a new naked single. One that
-    neither fails nor moves, and has no open cell, is a solution: the sweep has checked a full grid.
+    A lane moves if its open cells are not those in `open`, or if it has a new naked single. One
+    that neither fails nor moves, and has no open cell, is solved: the sweep has checked its grid.
     """
     words, placed, taken = positions.words, local(WORDS, 27), local(WORDS, 3)
     clear(taken)

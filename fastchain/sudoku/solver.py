@@ -22,7 +22,9 @@ UNSOLVED = 27
 STATE, STATE_WORDS = array(U32, 32), vector(U32, 32)
 _DIGIT_WORDS = table(STATE_WORDS, [_BAND] * 27 + [0] * 5)
 _UNSOLVED_WORDS = table(STATE_WORDS, [0] * 27 + [_BAND] * 3 + [0] * 2)
-_IN_BAND = table(STATE_WORDS, [[_BAND * (i < 27 and i % 3 == b) for i in range(32)] for b in range(3)])
+_IN_BAND = table(
+    STATE_WORDS, [[_BAND * (i < 27 and i % 3 == b) for i in range(32)] for b in range(3)]
+)
 _SEARCH = record(states=array(STATE, 82), settled=array(STATE, 82), failed=array(I64, 81))
 _PATIENCE = 300  # dead ends before the search starts to try the cells that failed last
 _DOUBT = 5000  # dead ends before the search first calls `may_have_solution`

@@ -10,7 +10,7 @@ import pytest
 import fastchain
 from fastchain.cli.main import main
 from fastchain.engine.engine import Engine
-from fastchain.engine.ordered_map import run_alone
+from fastchain.engine.tasks import run_alone
 from fastchain.io.read.in_memory import as_puzzles
 from fastchain.scales.lookup import load
 from fastchain.sudoku.notation import parse_position

@@ -9,8 +9,8 @@ import threading
 
 import pytest
 
-from fastchain.api.selection import Selector
 from fastchain.cli.main import main
+from fastchain.io.write.sinks import Sink
 from fastchain.system import files
 from tests.running import database, size, started, table, wait_until
 from tests.support import EASY, HARD, ROOT, on_windows, posix_only, puzzles, run
@@ -58,13 +58,13 @@ def test_without_standard_error_no_message_strays_into_the_output():
 
 def test_an_input_that_shrinks_is_not_published(folder, monkeypatch, capsys):
     (folder / "in").write_text(f"{EASY}\n" * 200_000)
-    select = Selector.select
+    write = Sink.write_packed
 
     def cutting(*arguments):
         os.truncate(folder / "in", 82 * 100_000)
-        return select(*arguments)
+        return write(*arguments)
 
-    monkeypatch.setattr(Selector, "select", cutting)
+    monkeypatch.setattr(Sink, "write_packed", cutting)
     assert main(["grade", "in", "-o", "out.csv", "--threads", "1"]) == 2
     assert "shrank" in capsys.readouterr().err
     assert not (folder / "out.csv").exists()

@@ -16,7 +16,8 @@ from distributed import Client
 from fastchain import FastchainError
 from fastchain.cli.main import main
 from fastchain.engine import cluster
-from fastchain.engine.ordered_map import Call, ordered_map
+from fastchain.engine.ordered_map import ordered_map
+from fastchain.engine.tasks import Call
 from tests.dask_cluster import dask_cluster
 from tests.running import database, size, started, wait_until
 from tests.support import EASY, posix_only

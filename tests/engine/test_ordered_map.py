@@ -3,13 +3,15 @@
 import itertools
 import os
 import threading
+import time
 from contextlib import closing
 from functools import partial
 
 import pytest
 
-from fastchain.engine.ordered_map import Call, Task, Threads, ordered_map
+from fastchain.engine.ordered_map import Threads, ordered_map
 from fastchain.engine.processes import Processes
+from fastchain.engine.tasks import Call, Stages, Task
 from fastchain.errors import FastchainError
 
 
@@ -44,20 +46,22 @@ def test_other_threads_overtake_a_slow_puzzle_within_a_bound():
 
 
 class Staged(Task):
-    """Notes how many runs had returned at the end of each of its three stages."""
+    """Notes how many runs were under way at the end of each of its three stages."""
 
     claimed = 1
 
     def __init__(self, failing_stage=None):
-        self.runs, self.ends, self.failing_stage = [], [], failing_stage
+        self.running, self.ends, self.failing_stage = [], [], failing_stage
 
     def run(self):
-        self.runs.append(len(self.ends))
+        self.running.append(None)
+        time.sleep(0.0005)  # lets other threads join
+        self.running.pop()
 
     def advance(self):
         if len(self.ends) == self.failing_stage:
             raise KeyError("in advance")
-        self.ends.append(len(self.runs))
+        self.ends.append(len(self.running))
         return len(self.ends) < 3
 
     def result(self):
@@ -68,7 +72,17 @@ class Staged(Task):
 def test_a_stage_begins_when_every_thread_has_left_the_one_before(threads):
     jobs = [Staged() for _ in range(50)]
     assert list(run_in_order(jobs, threads)) == jobs
-    assert {tuple(job.ends) for job in jobs} == {(threads, 2 * threads, 3 * threads)}
+    assert {tuple(job.ends) for job in jobs} == {(0, 0, 0)}
+
+
+def test_a_generator_runs_between_its_tasks_on_the_workers():
+    def stages(number):
+        doubled = yield Call(lambda: 2 * number)
+        shared = yield Staged()
+        return doubled, shared.ends, threading.current_thread() is threading.main_thread()
+
+    done = list(run_in_order((Stages(stages(number)) for number in range(9)), 3))
+    assert done == [(2 * number, [0, 0, 0], False) for number in range(9)]
 
 
 def test_errors_come_after_the_jobs_before_them():

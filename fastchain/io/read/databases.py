@@ -53,6 +53,7 @@ def _connected(stream: Stream) -> Iterator[sqlite3.Connection]:
     """
     path, files = os.path.realpath(stream.path or ""), []
     if stream.path:
+        stream.read_elsewhere()
         files = list(filter(os.path.isfile, [path, f"{path}-wal", f"{path}-journal"]))
     before = _sizes_and_times(files)
     is_copied = not files or any(size for size, _ in before[1:])

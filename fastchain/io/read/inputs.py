@@ -5,7 +5,7 @@ import os
 import re
 import stat
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache
 from itertools import chain
@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from fastchain.errors import FastchainError, naming
-from fastchain.io.blocks import Block, Column, Source
+from fastchain.io.blocks import Block, Chunk, Column, Source, as_chunks
 from fastchain.io.read.containers import open_sources
 from fastchain.io.read.fields import read_columns
 from fastchain.io.read.folders import Folder
@@ -58,6 +58,14 @@ class Input:
         if self.folder:
             return self.folder.position
         return self._file.tell() if self.is_file else self.size or 0
+
+    @property
+    def read_so_far(self) -> tuple[int, str] | None:
+        """Return the number and the digest of the bytes read, if this is a file read in order.
+
+        That is known once the input has been surveyed.
+        """
+        return self._file.read_so_far if self.is_file else None
 
     def sources(self) -> Generator[Source, None, None]:
         with naming(self.name):
@@ -122,6 +130,12 @@ class Inputs:
         return shapes
 
     def blocks(self) -> Generator[Block, None, None]:
+        with closing(self.chunks()) as chunks:
+            for chunk in chunks:
+                yield from chunk.blocks()
+
+    def chunks(self) -> Generator[Chunk, None, None]:
+        """Yield all rows, with as few of them parsed as the formats allow."""
         sizes = [given.size for given in self.inputs]
         total = None if None in sizes else sum(filter(None, sizes))
         rows = bytes_done = 0
@@ -129,17 +143,17 @@ class Inputs:
             for source in self._begun.pop(given, None) or given.sources():
                 rows_before = rows
                 with naming(source.name):
-                    for block in filter(len, source.blocks):
-                        rows += len(block)
-                        block.file, block.metadata = source.name, source.metadata
+                    for chunk in filter(len, as_chunks(source.blocks)):
+                        rows += len(chunk)
+                        chunk.file, chunk.metadata = source.name, source.metadata
                         if total and source.rows:
                             share = (bytes_done + (given.size or 0)) / total
-                            block.expected_rows = round((rows_before + source.rows) / share)
+                            chunk.expected_rows = round((rows_before + source.rows) / share)
                         elif total:
-                            block.expected_rows = (
+                            chunk.expected_rows = (
                                 rows * total // max(1, bytes_done + given.position)
                             )
-                        yield block
+                        yield chunk
             bytes_done += given.size or 0
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from fastchain.io.blocks import Block, Source
 from fastchain.sudoku.puzzles import breaks_no_rule
 
+NO_GRID = np.zeros((1, 81), np.uint8)
+
 
 def _full_rows(block: Block) -> np.ndarray:
     """Return the indices of the lawful full grids."""
@@ -25,9 +27,8 @@ def _without(block: Block, rows: np.ndarray | list[int]) -> Block:
     return block.take(np.delete(np.arange(len(block)), rows)) if len(rows) else block
 
 
-def without_solutions(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Drop each full grid that solves the puzzle just before it."""
-    last = np.zeros((1, 81), np.uint8)
+def without_solutions(blocks: Iterable[Block], last: np.ndarray = NO_GRID) -> Iterator[Block]:
+    """Drop each full grid that solves the puzzle just before it. `last` is before the first."""
     for block in blocks:
         givens = block.puzzles.givens
         if len(full := _full_rows(block)):

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
+from xxhash import xxh3_128
+
 from fastchain.errors import FastchainError
 from fastchain.io.read import options
 from fastchain.system.decoding import Decoder
@@ -23,11 +25,15 @@ PATIENCE = 0.2  # seconds after which a pipe's shape is judged from what has com
 
 
 class WholeFile(io.FileIO):
-    """A file that must not shrink while it is read, or its end would pass for the real one."""
+    """A file that must not shrink while it is read, or its end would pass for the real one.
+
+    `read_so_far` has the number of bytes read and their digest, while they are read in order.
+    """
 
     def __init__(self, target: str | int, size: int = 0) -> None:
         super().__init__(target, closefd=target != 0)
-        self._size = size
+        self._size, self._hash = size, xxh3_128()
+        self.read_so_far: tuple[int, str] | None = (0, self._hash.hexdigest())
         self.check()
 
     def check(self) -> None:
@@ -41,6 +47,9 @@ class WholeFile(io.FileIO):
     def read(self, size: int | None = -1) -> bytes:
         data = super().read(size)
         self.check()
+        if data and self.read_so_far:
+            self._hash.update(data)
+            self.read_so_far = (self.read_so_far[0] + len(data), self._hash.hexdigest())
         return data
 
 
@@ -136,6 +145,11 @@ class Stream(io.RawIOBase):
         """Return the file's path, or None if the content does not lie on disk as it is."""
         return os.fsdecode(self.file.name) if isinstance(self.file, io.FileIO) else None
 
+    def read_elsewhere(self) -> None:
+        """Note that the content is read by its path, or out of order."""
+        if isinstance(self.file, WholeFile):
+            self.file.read_so_far = None
+
     def save(self, path: str) -> None:
         """Write the rest of the content to a file."""
         with open(path, "wb") as file:
@@ -144,6 +158,7 @@ class Stream(io.RawIOBase):
     def random_access(self) -> Any:
         """Return the whole content as a file that can seek."""
         if self.path:
+            self.read_elsewhere()
             self.file.seek(0)
             return self.file
         return io.BytesIO(read_whole(iter(self.read, b"")))

@@ -5,19 +5,20 @@ The records that are not plainly rows, such as titles, go to the reader of free 
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from fastchain.errors import FastchainError
-from fastchain.io.blocks import Block, Source
+from fastchain.errors import FastchainError, naming
+from fastchain.io.blocks import Block, Chunk, ParsedChunks, Source
 from fastchain.io.layouts import MISSING, NO_PUZZLE
 from fastchain.io.read import options
 from fastchain.io.read.comments import is_comment
 from fastchain.io.read.dialect import SEPARATORS, Dialect
 from fastchain.io.read.fields import read_field, read_fields, scan_puzzles
-from fastchain.io.read.solutions import without_solutions
+from fastchain.io.read.solutions import NO_GRID, without_solutions
 from fastchain.io.read.spellings import may_have_cells, resembles_puzzle
 from fastchain.io.read.streams import Text
 from fastchain.io.read.text_records import Records, Splitter
@@ -31,26 +32,65 @@ _MOST_PUT_BACK = 250  # records
 
 def read_table(text: Text, dialect: Dialect, notify: Callable[[str], None]) -> Source:
     """Read a text as a table. Without a header, the puzzle's own field is not kept as a column."""
-    blocks = _blocks(text, dialect, notify)
-    return Source([*dialect.kept.values()], blocks if dialect.header else without_solutions(blocks))
+    return Source([*dialect.kept.values()], ParsedChunks(_chunks(text, dialect, notify)))
 
 
-def _blocks(text: Text, dialect: Dialect, notify: Callable[[str], None]) -> Iterator[Block]:
+def _chunks(text: Text, dialect: Dialect, notify: Callable[[str], None]) -> Iterator[Chunk]:
+    """Cut a table into chunks. Only a batch that may end inside a drawn grid is parsed here."""
     width = len(dialect.names) - 1 if dialect.ends_in_free_text else len(dialect.names)
-    splitter = Splitter(dialect.separator, width)
-    for chunk, final in text.chunks(lambda: splitter.line + splitter.unfinished.count(b"\n")):
-        for records in splitter.split(chunk, final):
+    splitter, before = Splitter(dialect.separator, width), NO_GRID
+    for piece, final in text.chunks(lambda: splitter.line + splitter.unfinished.count(b"\n")):
+        for records in splitter.split(piece, final):
             if len(too_long := np.flatnonzero(records.lengths > options.LINE_BYTES)):
                 raise FastchainError(f"line {records.lines[too_long[0]]} {options.LONG_LINE}")
-            batch = _Batch(records, dialect)
-            for line in batch.lines_that_quote_rows():
+            for line in _lines_that_quote_rows(records, dialect):
                 notify(f"line {line}: a quoted field encloses lines that look like further rows")
-            end = len(records) if records.is_last else batch.settled_rows(text.is_waiting())
-            if end < len(records):
-                splitter.put_back(records, end)
-            yield from batch.blocks(end)
+            if (batch := _Batch(records.last(), dialect)).ends_in_a_plain_row:
+                yield _Unparsed(records, dialect, before)
+                blocks = batch.blocks(1)
+            else:
+                batch = _Batch(records, dialect)
+                end = len(records) if records.is_last else batch.settled_rows(text.is_waiting())
+                if end < len(records):
+                    splitter.put_back(records, end)
+                yield from _rows_among(blocks := batch.blocks(end), dialect, before)
+            before = blocks[-1].puzzles.givens[-1:] if blocks else before
         if len(splitter.unfinished) > options.LINE_BYTES + options.REACH:
             raise FastchainError(f"line {splitter.line} {options.LONG_LINE}")
+
+
+def _rows_among(blocks: list[Block], dialect: Dialect, before: np.ndarray) -> list[Block]:
+    return blocks if dialect.header else list(filter(len, without_solutions(blocks, before)))
+
+
+def _lines_that_quote_rows(records: Records, dialect: Dialect) -> Iterator[int]:
+    """Yield the line of each record whose quotes enclose a line that looks like a row."""
+    for row in records.rows_of_several_lines(2 * 81):
+        inner = (line.split(dialect.separator) for line in records.whole[row].splitlines()[1:])
+        parts = (f[dialect.puzzle] for f in inner if dialect.has_shape(len(f)))
+        if any(resembles_puzzle("".join(fields)) for fields in parts):
+            yield int(records.lines[row])
+
+
+@dataclass(slots=True)
+class _Unparsed(Chunk):
+    """Records that end in a plain row. `before` is the grid of the row before the first."""
+
+    records: Records
+    dialect: Dialect
+    before: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def blocks(self) -> list[Block]:
+        with naming(self.file):
+            parsed = _Batch(self.records, self.dialect).blocks(len(self))
+        blocks = _rows_among(parsed, self.dialect, self.before)
+        for block in blocks:
+            block.file, block.metadata = self.file, self.metadata
+            block.expected_rows = self.expected_rows
+        return blocks
 
 
 def free_text() -> Any:
@@ -76,6 +116,7 @@ class _Batch:
         for row in np.flatnonzero(_OPENS_COMMENT.take(records.openers)).tolist():
             if dialect.is_comment(records.whole[row], records.counts[row]):
                 self._is_row[row] = False
+        self.ends_in_a_plain_row = bool(self._is_row[-1]) and kinds[-1] != NO_PUZZLE
         is_header = records.lines == dialect.header_line
         is_odd = is_title & ~is_header
         for row in np.flatnonzero(self._is_row & (kinds == NO_PUZZLE)).tolist():
@@ -190,15 +231,6 @@ class _Batch:
             block.leftovers[row] = beside
         self._is_row[row], self._records.spans[row, :-1] = True, MISSING
 
-    def lines_that_quote_rows(self) -> Iterator[int]:
-        """Yield the line of each record whose quotes enclose a line that looks like a row."""
-        records, separator = self._records, self._dialect.separator
-        for row in records.rows_of_several_lines(2 * 81):
-            inner = (line.split(separator) for line in records.whole[row].splitlines()[1:])
-            parts = (f[self._dialect.puzzle] for f in inner if self._dialect.has_shape(len(f)))
-            if any(resembles_puzzle("".join(fields)) for fields in parts):
-                yield int(records.lines[row])
-
     def settled_rows(self, is_waiting: bool) -> int:
         """Return how many records can be read now. The last few may be the start of a grid."""
         records, count = self._records, len(self._records)
@@ -211,14 +243,14 @@ class _Batch:
         end = max(count - _MOST_PUT_BACK, int(settled[-1]) + 1 if len(settled) else 0)
         return end if records.lengths[end:].sum() < options.REACH // 2 else count
 
-    def blocks(self, end: int) -> Iterator[Block]:
-        """Yield the rows among the first `end` records."""
+    def blocks(self, end: int) -> list[Block]:
+        """Return the rows among the first `end` records, in blocks of which none is empty."""
         if end == len(self._block) and self._is_row.all() and not self._extra_puzzles:
-            yield self._block
-            return
-        start = 0
+            return [self._block]
+        start, blocks = 0, []
         for row in sorted(row for row, finds in self._extra_puzzles.items() if finds and row < end):
-            yield self._block.take(np.flatnonzero(self._is_row[start : row + 1]) + start)
-            yield free_text().as_block(self._extra_puzzles[row])
+            blocks.append(self._block.take(np.flatnonzero(self._is_row[start : row + 1]) + start))
+            blocks.append(free_text().as_block(self._extra_puzzles[row]))
             start = row + 1
-        yield self._block.take(np.flatnonzero(self._is_row[start:end]) + start)
+        blocks.append(self._block.take(np.flatnonzero(self._is_row[start:end]) + start))
+        return list(filter(len, blocks))

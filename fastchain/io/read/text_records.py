@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fastchain.io.blocks import BLOCK_ROWS, Column
-from fastchain.io.layouts import PADDING, SCAN
+from fastchain.io.layouts import MISSING, PADDING, SCAN
 from fastchain.jit import native
 
 SPLIT = "fastchain.io.read.split_kernel:split"
@@ -31,6 +31,18 @@ class Records:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def __reduce__(self) -> tuple:
+        """Pickle only the stretch of the text that these records use."""
+        start, end = self.spans[0, -1, 0], self.spans.max()
+        spans = np.where(self.spans == MISSING, MISSING, self.spans - start)
+        rest = (self.lines, self.counts, self.openers, self.end_line, self.is_last)
+        return Records, (self.text[start:end], spans, *rest)
+
+    def last(self) -> "Records":
+        """Return a batch of the last record alone."""
+        arrays = (self.spans[-1:].copy(), self.lines[-1:], self.counts[-1:], self.openers[-1:])
+        return Records(self.text, *arrays, self.end_line, self.is_last)
 
     @property
     def width(self) -> int:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from fastchain.errors import FastchainError
-from fastchain.io.blocks import Block, NoPuzzlesError, Source, UnreadError
+from fastchain.io.blocks import Chunk, NoPuzzlesError, ParsedChunks, Source, UnreadError, as_chunks
 from fastchain.io.read import options
 from fastchain.io.read.columns import AmbiguityError
 from fastchain.io.read.comments import is_comment
@@ -43,14 +43,14 @@ def read_text(
         elif not source and text.ended:
             source = _without_rows(text, text_options)
 
-    def noting_guess(blocks: Iterator[Block]) -> Iterator[Block]:
+    def noting_guess(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
         code_page = None
-        for block in blocks:
+        for chunk in chunks:
             if not code_page and (code_page := text.decoder.guessed):
                 read_options.note_guess(name, code_page)
-            yield block
+            yield chunk
 
-    return replace(source, name=name, blocks=noting_guess(source.blocks))
+    return replace(source, name=name, blocks=ParsedChunks(noting_guess(as_chunks(source.blocks))))
 
 
 def _reader(text: Text) -> Any:

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from xxhash import xxh3_64
 
@@ -18,6 +18,7 @@ from fastchain.system.messages import silence
 
 _GZIP_HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
 _GZIP_LEVEL = 2
+_LAST_BLOCK = b"\x03\x00"  # of deflate, with nothing in it
 _START = {"bytes": 0, "crc": 0, "unpacked": 0}
 _CHUNK_BYTES = 1 << 20
 BESIDE = (".partial", ".partial-lock", ".resume", ".packing")  # added to the name of an output
@@ -38,6 +39,21 @@ def one_of_several() -> Iterator[None]:
         ) from None
 
 
+class Packed(NamedTuple):
+    """Bytes for a sink and, if it packs by gzip, the deflate blocks that hold them."""
+
+    data: bytes
+    deflated: bytes | None
+
+
+def packed(data: Any, gzip: bool) -> Packed:
+    """Prepare bytes for a sink, on any thread. Their deflate blocks refer to no earlier ones."""
+    if not gzip:
+        return Packed(bytes(data), None)
+    deflate = zlib.compressobj(_GZIP_LEVEL, wbits=-15)
+    return Packed(bytes(data), deflate.compress(data) + deflate.flush(zlib.Z_SYNC_FLUSH))
+
+
 class Sink:
     """A file, or standard output if `path` is None.
 
@@ -48,7 +64,7 @@ class Sink:
 
     def __init__(self, path: str | None, gzip: bool, in_place: bool = False) -> None:
         self.name = path or "standard output"
-        self._deflate = zlib.compressobj(_GZIP_LEVEL, wbits=-15) if gzip else None
+        self._gzip = gzip
         self.mark = dict(_START)
         self._hash = xxh3_64()  # zlib's CRC-32 would add 7% to a run of easy rows
         self.path = self.partial = self._lock = None
@@ -103,7 +119,7 @@ class Sink:
         with open(self.partial, "rb") as file:
             start = file.read(len(rows) + _CHUNK_BYTES)
         try:
-            return rows in (zlib.decompressobj(31).decompress(start) if self._deflate else start)
+            return rows in (zlib.decompressobj(31).decompress(start) if self._gzip else start)
         except zlib.error:
             return False
 
@@ -127,13 +143,16 @@ class Sink:
             self.mark["checksum"] = self._hash.intdigest()
 
     def write(self, data: Any) -> None:
+        self.write_packed(packed(data, self._gzip))
+
+    def write_packed(self, ready: Packed) -> None:
+        data = ready.data
         if self._is_terminal:
             data = escaped(str(data, "utf-8", "replace"), keep="\t\n").encode()
-        elif self._deflate:
+        elif ready.deflated:
             self.mark["crc"] = zlib.crc32(data, self.mark["crc"])
             self.mark["unpacked"] += len(data)
-            header = b"" if self.mark["bytes"] else _GZIP_HEADER
-            data = header + self._deflate.compress(data) + self._deflate.flush(zlib.Z_SYNC_FLUSH)
+            data = (b"" if self.mark["bytes"] else _GZIP_HEADER) + ready.deflated
         self._put(data)
 
     def sync(self) -> None:
@@ -142,10 +161,10 @@ class Sink:
                 os.fsync(self._file.fileno())
 
     def finish(self) -> None:
-        if self._deflate:
+        if self._gzip:
             self.write(b"")
             trailer = struct.pack("<II", self.mark["crc"], self.mark["unpacked"] % 2**32)
-            self._put(self._deflate.flush() + trailer)
+            self._put(_LAST_BLOCK + trailer)
         self.sync()
 
     def publish(self, finished: Path) -> None:

@@ -7,15 +7,8 @@ from fastchain.jit.views import address_of, local, view_as
 from fastchain.scales.berthier.layouts import RESULTS, SEARCH, SINGLES
 from fastchain.scales.berthier.levels import rate, take_singles
 from fastchain.scales.driver_kernels import claim, learn_solution, leave_unsolved, start_afresh
-from fastchain.scales.lanes import (
-    BLOCK,
-    WIDTH,
-    Block,
-    leave_lane,
-    load_rows,
-    read_solution,
-    run_singles,
-)
+from fastchain.scales.lane_singles import WIDTH
+from fastchain.scales.lanes import BLOCK, Block, leave_lane, open_rows, read_solution
 from fastchain.scales.layouts import JOB, PLAN, SOLVED, UNSOUND, Job
 from fastchain.sudoku.layouts import POSITION
 
@@ -28,12 +21,12 @@ def _grade_lane(
 ) -> None:
     plan, result = view_as(job.plan, PLAN), view_as(job.results, RESULTS)[row]
     for index in range(SINGLES):
-        if element(block.rounds[index], lane):
+        if element(block.singles.rounds[index], lane):
             technique = result.hardest = plan.rungs[index].technique
             result.stepped = True
             if job.counted:
-                result.rounds[technique] += element(block.rounds[index], lane)
-                result.removed[technique] += element(block.removed[index], lane)
+                result.rounds[technique] += element(block.singles.rounds[index], lane)
+                result.removed[technique] += element(block.singles.removed[index], lane)
     if solved:
         read_solution(block, lane, result.solution)
         return
@@ -65,8 +58,7 @@ def climb(job: Job, found: Findings) -> None:
         rows = min(WIDTH, job.count - first)
         if rows <= 0:
             break
-        load_rows(job, block, first, rows)
-        solved = run_singles(block, 0 if job.log else SINGLES, not job.counted)
+        solved = open_rows(job, block, first, rows, 0 if job.log else SINGLES, not job.counted)
         for lane in range(rows):
             _grade_lane(job, found, block, lane, first + lane, solved >> lane & 1 != 0, variant)
     found.prunes = False

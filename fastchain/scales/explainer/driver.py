@@ -28,7 +28,8 @@ from fastchain.scales.explainer.layouts import (
     RIVAL,
     STEP,
 )
-from fastchain.scales.lanes import BLOCK, WIDTH, leave_lane, load_rows, read_solution, run_singles
+from fastchain.scales.lane_singles import WIDTH
+from fastchain.scales.lanes import BLOCK, leave_lane, open_rows, read_solution
 from fastchain.scales.layouts import (
     JOB,
     MANY_SOLUTIONS,
@@ -260,15 +261,14 @@ def _grade_in_lanes(job: Job, found: Findings, first: int, rows: int) -> None:
     single as one step at a time would, and begin with the same kind.
     """
     plan, block, position = view_as(job.plan, PLAN), local(BLOCK), local(POSITION)
-    load_rows(job, block, first, rows)
-    solved = run_singles(block, plan.singles, True)
+    solved = open_rows(job, block, first, rows, plan.singles, True)
     for lane in range(rows):
         result = view_as(job.results, RESULTS)[first + lane]
         for index in range(plan.singles):
             rung = plan.rungs[index]
-            if element(block.rounds[index], lane):
+            if element(block.singles.rounds[index], lane):
                 result.rating, result.hardest = rung.rating, rung.technique
-            if element(block.opening[index], lane):
+            if element(block.singles.opening[index], lane):
                 result.pearl = result.diamond = rung.rating
                 result.pearl_technique = result.diamond_technique = rung.technique
         if solved >> lane & 1:

@@ -17,15 +17,8 @@ from fastchain.scales.driver_kernels import (
     log_round,
     start_afresh,
 )
-from fastchain.scales.lanes import (
-    BLOCK,
-    WIDTH,
-    Block,
-    leave_lane,
-    load_rows,
-    read_solution,
-    run_singles,
-)
+from fastchain.scales.lane_singles import WIDTH
+from fastchain.scales.lanes import BLOCK, Block, leave_lane, open_rows, read_solution
 from fastchain.scales.layouts import (
     JOB,
     MAX_RUNGS,
@@ -129,12 +122,12 @@ def _grade_lane(job: Job, found: Findings, block: Block, lane: int, row: int, so
     plan, result = view_as(job.plan, PLAN), view_as(job.results, RESULTS)[row]
     top = -1
     for index in range(plan.singles):
-        if element(block.rounds[index], lane):
+        if element(block.singles.rounds[index], lane):
             top = index
-            result.effort += plan.rungs[index].weight * element(block.searched[index], lane)
+            result.effort += plan.rungs[index].weight * element(block.singles.searched[index], lane)
             rounds, removed = (
-                element(block.rounds[index], lane),
-                element(block.removed[index], lane),
+                element(block.singles.rounds[index], lane),
+                element(block.singles.removed[index], lane),
             )
             _credit(result, plan.rungs[index], rounds, removed)
     if solved:
@@ -161,8 +154,7 @@ def climb(job: Job, found: Findings) -> None:
         rows = min(WIDTH, job.count - first)
         if rows <= 0:
             break
-        load_rows(job, block, first, rows)
-        solved = run_singles(block, _singles_in_lanes(job), False)
+        solved = open_rows(job, block, first, rows, _singles_in_lanes(job), False)
         for lane in range(rows):
             _grade_lane(job, found, block, lane, first + lane, solved >> lane & 1 != 0)
     found.prunes = False

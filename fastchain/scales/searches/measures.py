@@ -1,36 +1,55 @@
 """The drivers of two measures. Their jobs hold only valid puzzles, each with its solution."""
 
 from fastchain.finders.layouts import FINDINGS, Findings
-from fastchain.jit.decorators import entry, kernel
-from fastchain.jit.layout import View, array, record
+from fastchain.jit.decorators import entry, inline, kernel
+from fastchain.jit.layout import I64, View, array, record
 from fastchain.jit.vectors import lowest, members
 from fastchain.jit.views import clear, copy, local, view_as
 from fastchain.scales.driver_kernels import claim, has_marks, marks_of
 from fastchain.scales.layouts import JOB, STUCK, Job
 from fastchain.scales.searches.table import RESULT
-from fastchain.sudoku.clues import can_differ
+from fastchain.sudoku.clues import ask_if_differs, clue_cells
 from fastchain.sudoku.geometry import CELL, CELL_AT, CELLS, NO_CELLS, Cells
+from fastchain.sudoku.lane_solver import SOLVER, Solver, begin, run
+from fastchain.sudoku.lane_sweep import LANE_COUNT
 from fastchain.sudoku.layouts import GRIDS, MARKS, PLANES, POSITION, Position
 from fastchain.sudoku.position import apply, cells_of_size, houses_of_size, read_row, set_up
 
 _RESULTS = array(RESULT, 0)
+_CLUE_TEST = record(row=I64, untried=CELLS)
 _LEVEL = record(position=POSITION, untried=CELLS)
 _LEVELS = array(_LEVEL, 82)  # each level fills a cell
+
+
+@inline
+def _ask_about_a_clue(job: Job, solver: Solver, lane: int, test: View) -> None:
+    """Ask whether a lane's row needs its next clue. A row with none left makes way for another."""
+    while not test.untried:
+        row = test.row = claim(job, 1)
+        if row >= job.count:
+            return
+        result, givens = view_as(job.results, _RESULTS)[row], view_as(job.givens, GRIDS)[row]
+        result.status, result.rating = STUCK if has_marks(job, row) else 0, 10
+        test.untried = NO_CELLS if result.status else clue_cells(givens)
+    givens, cell = view_as(job.givens, GRIDS)[test.row], lowest(test.untried)
+    test.untried ^= CELL[cell]
+    ask_if_differs(solver, lane, givens, clue_cells(givens) ^ CELL[cell], cell)
 
 
 @entry(JOB, FINDINGS)
 def minimal(job: Job, found: Findings) -> None:
     """Rate 1 if no clue can go. Pencil marks get no rating, as their clues are not known."""
-    marks, row = local(MARKS), claim(job, 1)
-    while row < job.count and not job.cancelled:
-        result, givens = view_as(job.results, _RESULTS)[row], view_as(job.givens, GRIDS)[row]
-        given, is_marked = read_row(givens, marks_of(job, row), marks)[0], has_marks(job, row)
-        result.status, result.rating = STUCK if is_marked else 0, 10
-        for cell in members(NO_CELLS if is_marked else given):
-            if not can_differ(givens, given & ~CELL[cell], CELL[cell]):
-                result.rating = 0
-                break
-        row = claim(job, 1)
+    solver, tests = local(SOLVER), local(_CLUE_TEST, LANE_COUNT)
+    clear(tests)
+    idle = begin(solver)
+    while idle and not job.cancelled:
+        for lane in members(idle):
+            _ask_about_a_clue(job, solver, lane, tests[lane])
+        idle = run(solver)
+        for lane in members(idle):
+            if not solver.searches[lane].solutions:
+                view_as(job.results, _RESULTS)[tests[lane].row].rating = 0
+                tests[lane].untried = NO_CELLS
 
 
 @kernel
