@@ -7,7 +7,7 @@ from fastchain.jit.decorators import inline, kernel
 from fastchain.jit.layout import record
 from fastchain.jit.vectors import has, members
 from fastchain.jit.views import view_as
-from fastchain.scales.explainer.finders.dynamic_screen import search_screened
+from fastchain.scales.explainer.finders.dynamic_screen import search_by_singles
 from fastchain.scales.explainer.finders.forcing_steps import (
     FIRST_HYPOTHESIS,
     FORCING,
@@ -30,9 +30,6 @@ from fastchain.scales.explainer.finders.propagation import (
 )
 from fastchain.scales.explainer.finders.reach_bounds import (
     REACH_BOUNDS,
-    begin_bounds,
-    close_singles,
-    turn_over,
 )
 from fastchain.scales.explainer.layouts import STEP
 from fastchain.sudoku.geometry import Cells
@@ -111,11 +108,7 @@ def dynamic_chain(position: Position, found: Findings, bound: int) -> None:
     graph, scratch = graph_of(position, found), view_as(found.scratch, _SCRATCH)
     if found.prunes:
         begin(scratch.forcing, graph, THE_BEST, 0)
-        begin_bounds(scratch.bounds, graph)
-        for batch in range(graph.batches):
-            close_singles(scratch.bounds, graph, batch)
-        turn_over(graph.batches, scratch.bounds.off, scratch.bounds.struck)
-        search_screened(scratch.bounds, scratch.forcing, graph, _propagate, found)
+        search_by_singles(scratch.bounds, scratch.forcing, graph, _propagate, found)
     else:
         search_dynamic(scratch.forcing, graph, THE_BEST)
     report(scratch.forcing, graph, found)

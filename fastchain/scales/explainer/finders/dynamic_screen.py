@@ -1,4 +1,4 @@
-"""The search for the best dynamic step, which propagates only the hypotheses that may be in one.
+"""The search for dynamic steps, which propagates only the hypotheses that may be in one.
 
 The reach bounds limit what each "on" hypothesis derives, unless its lane clashes. A hypothesis that
 clashes is propagated, and then bounded by what it did derive. An on literal counts as its
@@ -22,7 +22,12 @@ from fastchain.scales.explainer.finders.forcing_steps import (
     offer_double,
 )
 from fastchain.scales.explainer.finders.graph import HOME_OF, ROOM, Graph, cell_size, lane
-from fastchain.scales.explainer.finders.reach_bounds import Bounds
+from fastchain.scales.explainer.finders.reach_bounds import (
+    Bounds,
+    begin_bounds,
+    close_singles,
+    turn_over,
+)
 from fastchain.sudoku.geometry import CONSTRAINT_COUNT, NO_LANES
 
 _FLAGS = array(U8, ROOM)
@@ -70,7 +75,7 @@ def _must_try_off(bounds: Bounds, graph: Graph, candidate: int, clashes: View) -
 def search_screened(
     bounds: Bounds, forcing: Forcing, graph: Graph, propagate: Any, found: Findings
 ) -> None:
-    """Offer every step that could be the best. `propagate` runs one exact propagation."""
+    """Offer every step that could be wanted. `propagate` runs one exact propagation."""
     clashes, is_propagated = local(_FLAGS), local(_FLAGS)
     for candidate in range(graph.size):
         clashes[candidate] = has(bounds.clashing[candidate >> 8], candidate & 255)
@@ -102,3 +107,15 @@ def search_screened(
                 if not is_propagated[candidate]:
                     propagate(found, graph, 2 * candidate + 1)
                 offer_double(forcing, graph, candidate)
+
+
+@inline
+def search_by_singles(
+    bounds: Bounds, forcing: Forcing, graph: Graph, propagate: Any, found: Findings
+) -> None:
+    """Call `search_screened` for a search that has no inner rules."""
+    begin_bounds(bounds, graph)
+    for batch in range(graph.batches):
+        close_singles(bounds, graph, batch)
+    turn_over(graph.batches, bounds.off, bounds.struck)
+    search_screened(bounds, forcing, graph, propagate, found)

@@ -72,6 +72,7 @@ _FRAME = record(
     real=I64,  # the address of the position that is searched
     dialect=I64,  # REVISED or 0
     inquiry=I64,  # the address of an INQUIRY, or 0
+    prunes=I64,  # whether searches may be screened, as in `found.prunes` of the caller
     working=POSITION,
     changed=array(I64, 4),  # [basic rule]: the houses and digits struck since it last ran
     inner=GRAPH,  # of the working grid

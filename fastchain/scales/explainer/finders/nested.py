@@ -17,7 +17,7 @@ from fastchain.jit.decorators import entry, kernel
 from fastchain.jit.layout import View
 from fastchain.jit.views import address_of, clear, copy, view_as
 from fastchain.scales.explainer.finders.dynamic import search_dynamic
-from fastchain.scales.explainer.finders.dynamic_screen import search_screened
+from fastchain.scales.explainer.finders.dynamic_screen import search_by_singles, search_screened
 from fastchain.scales.explainer.finders.forcing_steps import (
     AROUND,
     EVERY_STEP,
@@ -69,7 +69,7 @@ _WITH_DYNAMIC, _WITH_NESTED = 4, 5
 def _begin(frame: Frame, graph: Graph, position: Position, bound: int, wanted: int) -> None:
     begin(frame.forcing, graph, wanted, bound & OWN_BOUND)
     frame.real, frame.forcing.supports = address_of(position), address_of(frame.supports)
-    frame.dialect, frame.inquiry = bound & REVISED, 0
+    frame.dialect, frame.inquiry, frame.prunes = bound & REVISED, 0, False
 
 
 @kernel
@@ -134,13 +134,24 @@ def _search_inside(
 
 
 @kernel
+def _propagate_plainly(found: Findings, graph: Graph, hypothesis: int) -> None:
+    forcing = view_as(found.scratch, SCRATCH).plain
+    assume(graph, forcing.work, forcing.proofs[hypothesis], hypothesis)
+    advance(graph, forcing.work, forcing.proofs[hypothesis], DYNAMIC, UNDERIVED - 1)
+
+
+@kernel
 def _try_chain_rules(found: Findings, frame: Frame, graph: Graph, proof: Proof) -> bool:
     """Try the chain rules of the outer search's level. Return whether they queued a removal."""
     scratch, level = view_as(found.scratch, SCRATCH), frame.forcing.level
     if level < _WITH_DYNAMIC:
         return _try_link_rules(found, frame, graph, proof)
     if level <= _WITH_NESTED:
-        search_dynamic(scratch.plain, frame.inner, EVERY_STEP)
+        if frame.prunes:  # at these levels, the outer search has no use for the bounds
+            begin(scratch.plain, frame.inner, EVERY_STEP, 0)
+            search_by_singles(scratch.bounds, scratch.plain, frame.inner, _propagate_plainly, found)
+        else:
+            search_dynamic(scratch.plain, frame.inner, EVERY_STEP)
         if use_chains(found, frame, graph, proof, BY_FORCING, scratch.plain):
             return True
     if level == _WITH_DYNAMIC:
@@ -169,17 +180,18 @@ def nested_chain(position: Position, found: Findings, bound: int) -> None:
     scratch, level = view_as(found.scratch, SCRATCH), bound & OWN_BOUND
     frame, graph = scratch.frames[0], graph_of(position, found)
     _begin(frame, graph, position, bound, THE_BATCH if bound & BATCH else THE_BEST)
-    prunes, found.prunes = found.prunes, False  # a working grid need not fit the solution
-    if prunes and level <= WITH_MULTIPLE:
-        begin_bounds(scratch.bounds, graph)
-        close_bounds(found, scratch.inner_links, scratch.bounds, graph, position, level)
-        search_screened(scratch.bounds, frame.forcing, graph, _propagate, found)
-    else:
+    frame.prunes, found.prunes = found.prunes, False  # a working grid need not fit the solution
+    # `_propagate` must compile first. Inside `search_screened`, numba would take it for recursion.
+    if not frame.prunes or level > WITH_MULTIPLE:
         hypothesis = FIRST_HYPOTHESIS
         while hypothesis >= 0:
             _propagate(found, graph, hypothesis)
             hypothesis = next_hypothesis(frame.forcing, graph, hypothesis)
-    found.prunes = prunes
+    else:
+        begin_bounds(scratch.bounds, graph)
+        close_bounds(found, scratch.inner_links, scratch.bounds, graph, position, level)
+        search_screened(scratch.bounds, frame.forcing, graph, _propagate, found)
+    found.prunes = frame.prunes
     report(frame.forcing, graph, found)
     while not found.log and move_on(frame.forcing, graph):
         report(frame.forcing, graph, found)
