@@ -2,6 +2,7 @@
 from .analysis.coverage import Coverage as Coverage
 from .analysis.stats import Stats as Stats
 from .api.book import write_book as write_book
+from .api.compile import compile_kernels as compile_kernels
 from .api.coverage import coverage as coverage
 from .api.coverage import coverage_files as coverage_files
 from .api.explain import explain as explain

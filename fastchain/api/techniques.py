@@ -7,7 +7,7 @@ from typing import Unpack
 
 from fastchain.finders.catalogue import CATALOGUE, Technique
 from fastchain.io.write.outputs import write_output
-from fastchain.jit.cache import source_file
+from fastchain.jit.sources import source_file
 from fastchain.render.summaries import techniques_markdown, techniques_text
 from fastchain.scales.ladder import LadderOptions, TechniqueInfo
 from fastchain.scales.lookup import LadderSource, load

@@ -180,3 +180,13 @@ def techniques(parser: ArgumentParser) -> None:
     options.add_output(
         parser, json="JSON, with descriptions", markdown="a manual page, with descriptions"
     )
+
+
+def compile_kernels(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--ladder",
+        action="append",
+        metavar="FILE",
+        help="also compile your own finders that this TOML file names; may be repeated",
+    )
+    options.add_threads(parser)

@@ -14,6 +14,7 @@ from fastchain.cli import commands, serate
 from fastchain.cli.options import as_keywords
 from fastchain.errors import FastchainError, UnsoundStepError, escaped, unknown
 from fastchain.io.write.sinks import ReaderLeft
+from fastchain.system.memory import is_shortage, share_heap_if_capped, shortage_message
 from fastchain.system.messages import say
 from fastchain.version import __version__
 
@@ -54,6 +55,8 @@ COMMANDS = {
                           commands.techniques, "techniques:write_techniques"),
     "serate": Command("rate with the flags and output of Sudoku Explainer or SukakuExplainer",
                       serate.add_arguments, "serate:serate"),
+    "compile": Command("compile every kernel for this processor into the cache, now",
+                       commands.compile_kernels, "compile:compile_kernels"),
 }  # fmt: skip
 _EXIT = "Exit status: 0 all rows fine, 1 finished with faulty rows, 2 could not run."
 INTERRUPTED = 130
@@ -110,6 +113,7 @@ def main(words: Sequence[str] | None = None) -> int:
     # At exit Python would search every object for cycles, which is a tenth of a short run.
     atexit.register(gc.freeze)
     try:
+        share_heap_if_capped()
         return _run(list(sys.argv[1:] if words is None else words))
     except ReaderLeft:
         return 0
@@ -120,7 +124,12 @@ def main(words: Sequence[str] | None = None) -> int:
         say(f"unsound step: {error}")
     except FastchainError as error:
         say(*error.args)
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        say(f"{place}{error.strerror or error}")
+    except Exception as error:
+        if is_shortage(error):
+            say(shortage_message())
+        elif isinstance(error, OSError):
+            place = f"{error.filename}: " if error.filename else ""
+            say(f"{place}{error.strerror or error}")
+        else:
+            raise
     return 2

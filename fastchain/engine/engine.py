@@ -12,6 +12,7 @@ from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Driven
 from fastchain.scales.searches.table import ExtraColumn, Measure, driven_for
 from fastchain.sudoku.puzzles import Puzzles
+from fastchain.system.memory import share_heap_if_capped
 from fastchain.system.resources import thread_count
 
 _OVERTAKING = 150_000  # rows that may wait in memory behind a very hard puzzle; a tenth with logs
@@ -33,6 +34,7 @@ class Engine:
         logged: bool = False,
     ) -> None:
         self.scale, self.threads, self.also = scale, thread_count(threads), also
+        share_heap_if_capped()
         later = driven_for(also)
         measures = [each.name for each in also if isinstance(each, Measure) and not each.entry]
         load_kernels(scale, *later)

@@ -7,8 +7,9 @@ import numpy as np
 
 from fastchain.engine.ordered_map import Task
 from fastchain.engine.results import Log, Results, room_for_log
+from fastchain.engine.workspaces import run_driver
 from fastchain.errors import UnsoundStepError
-from fastchain.finders.workspace import overflow_error, workspace
+from fastchain.finders.workspace import overflow_error
 from fastchain.jit import native
 from fastchain.jit.native import address
 from fastchain.scales.layouts import (
@@ -94,7 +95,7 @@ class Job(Task[Results]):
         self._record = np.array(fields, JOB.dtype)
 
     def run(self) -> None:
-        self._driver.climb(self._record, workspace.found)
+        run_driver(self._driver.climb, self._record)
 
     def cancel(self) -> None:
         """Make every thread leave after the search that it is in. The results are then void."""

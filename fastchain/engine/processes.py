@@ -16,8 +16,9 @@ from typing import Any
 
 from fastchain.engine.ordered_map import Call, Pool, Task, run_alone
 from fastchain.errors import FastchainError
+from fastchain.jit import native
 from fastchain.system.interrupts import TICK
-from fastchain.system.resources import start_python
+from fastchain.system.resources import is_frozen, start_python
 
 _TASKS_PER_PROCESS = 3
 
@@ -47,7 +48,10 @@ def serve() -> None:
 
 
 class Processes(Pool):
-    """Workers that each do whole tasks. The first is done here, so a small input starts none."""
+    """Workers that each do whole tasks. The first is done here, so a small input starts none.
+
+    All are done here if no Python can be started, or if each worker would have to compile.
+    """
 
     def __init__(self, count: int) -> None:
         self._count, self._is_first, self._is_closed = count, True, False
@@ -58,7 +62,7 @@ class Processes(Pool):
         self._start = start
 
     def submit(self, argument: Any) -> Any:
-        if self._is_first:
+        if self._is_first or is_frozen() or not native.is_all_stored:
             self._is_first = False
             return Call(run_alone, self._start(argument))
         return self._threads.submit(self._ask_worker, argument)

@@ -1,6 +1,10 @@
-"""The memory in which finders work: one FINDINGS record for each thread, allocated once."""
+"""The memory of the finders that Python calls: a thread's FINDINGS record, made on first use.
+
+Drivers work in the smaller records of `engine/workspaces.py`.
+"""
 
 import threading
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,8 +17,11 @@ from fastchain.system.interrupts import checkpoint
 
 class _Workspace(threading.local):
     def __init__(self) -> None:
-        self.found: Any = reserve(FINDINGS).reshape(())
         self.views: dict[Layout, Any] = {}
+
+    @cached_property
+    def found(self) -> Any:
+        return reserve(FINDINGS).reshape(())
 
 
 workspace = _Workspace()

@@ -12,16 +12,21 @@ import re
 import runpy
 import sys
 import traceback
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import llvmlite.binding as llvm
 
-from fastchain.jit import cache
-from fastchain.jit.cache import Compiled, Signature, is_own, source_file
+from fastchain.jit import cache, target
+from fastchain.jit.cache import Built
+from fastchain.jit.compiled import Compiled, Signature
 from fastchain.jit.decorators import Entry
-from fastchain.jit.numba_pipeline import linked
-from fastchain.jit.target import checks_bounds, symbol, target_machine
+from fastchain.jit.numba_pipeline import linked, reach_of
+from fastchain.jit.sources import ROOT, is_own, source_file
+from fastchain.jit.target import Target, checks_bounds, symbol
+from fastchain.system.resources import is_frozen
 
 # Functions that exist without numba: LLVM's own, and those that it calls to copy or fill memory.
 _GIVEN = re.compile(r"llvm\.|(memcpy|memmove|memset|bzero|memset_pattern16)$")
@@ -50,30 +55,20 @@ def _inputs() -> tuple[tuple[str, bytes], ...]:
     """Return the files that a user's finder may depend on. An extra one costs only a compile."""
     modules = [each for name, each in sys.modules.items() if name.split(".")[0] not in _IN_THE_KEY]
     files = _opened | {getattr(module, "__file__", None) or "" for module in modules}
+    if is_frozen():  # its own files may be unpacked into another folder for each run
+        files = {file for file in files if not Path(file).is_relative_to(ROOT)}
     kept = (file for file in sorted(files) if os.path.isfile(file) and "__pycache__" not in file)
     return tuple((file, cache.digest_of(file)) for file in kept)
 
 
-def build(module: str) -> Compiled:
-    """Compile a module of fastchain, or a user's file."""
-    if is_own(module):
-        names = _run_own(source_file(module))
-    else:
-        names = vars(importlib.import_module(module))
-    entries = {
-        name: value
-        for name, value in names.items()
-        if isinstance(value, Entry) and value.function.__module__ == names["__name__"]
-    }
-    machine = target_machine()
-    compiled = {name: value.compile() for name, value in entries.items()}
-    whole = linked(library for library, _ in compiled.values())
+def _machine_code(whole: Any, exported: dict[str, str], made_for: Target) -> bytes:
+    """Optimise linked code and return its object file. `exported` renames the entries."""
+    machine = made_for.machine()
     whole.triple, whole.data_layout = machine.triple, str(machine.target_data)
-    for name, (_, native_name) in compiled.items():
-        whole.get_function(native_name).name = symbol(module, name)
-    exported = {symbol(module, name) for name in entries}
     for value in (*whole.functions, *whole.global_variables):
-        if not value.is_declaration and value.name not in exported:
+        if value.name in exported:
+            value.name = exported[value.name]
+        elif not value.is_declaration:
             value.linkage = "internal"
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     passes.getModulePassManager().run(whole, passes)
@@ -83,31 +78,66 @@ def build(module: str) -> Compiled:
             "a kernel may not raise, print or allocate, nor use a range whose step varies;"
             f" this one needs {', '.join(needed)}"
         )
+    return machine.emit_object(whole)
+
+
+def entries_of(module: str) -> dict[str, Entry]:
+    """Import a module of fastchain, or run a user's file, and return its entries by name."""
+    if is_own(module):
+        names = _run_own(source_file(module))
+    else:
+        names = vars(importlib.import_module(module))
+    return {
+        name: value
+        for name, value in names.items()
+        if isinstance(value, Entry) and value.function.__module__ == names["__name__"]
+    }
+
+
+def build(module: str, targets: Sequence[Target]) -> list[Compiled]:
+    """Compile a module for each of some targets, which must agree in `vector_bits`."""
+    target.assume(targets[0])
+    entries = entries_of(module)
+    compiled = {name: value.compile() for name, value in entries.items()}
+    libraries = [library for library, _ in compiled.values()]
+    exported = {native_name: symbol(module, name) for name, (_, native_name) in compiled.items()}
     signatures = {
         name: Signature(tuple(layout.dtype for layout in value.arguments), bool(value.result))
         for name, value in entries.items()
     }
-    return Compiled(machine.emit_object(whole), signatures, _inputs() if is_own(module) else ())
+    # A user's finder may call ordinary numba functions, and their reach is not known.
+    reach, inputs = (sys.maxsize, _inputs()) if is_own(module) else (reach_of(libraries), ())
+    return [
+        Compiled(_machine_code(linked(libraries), exported, each), signatures, reach, inputs)
+        for each in targets
+    ]
+
+
+def answer(module: str, targets: Sequence[Target] | None) -> Built | str:
+    """Return a module compiled for some targets, or the error as text.
+
+    Without targets, compile for this machine and write the cache. That is done here, since the
+    process that asks may have read a source before an edit.
+    """
+    try:
+        if targets:
+            return Built(build(module, targets), None)
+        name = cache.file_name(module)
+        forms = build(module, [target.local()])
+        return Built(forms, cache.write(name, forms[0]))
+    except Exception:
+        return traceback.format_exc(limit=-2)
 
 
 def serve() -> None:
-    """Answer each module named on stdin with its compiled form, or with the error as text.
-
-    This process writes the cache itself, since its parent may have read a source before an edit.
-    """
+    """Give an `answer` on stdout to each pickled request on stdin."""
     gc.disable()  # numba makes millions of objects, and this process is short-lived
     # Loops here are short. Unrolling those of unknown length slows compiling, and gains nothing.
     for option in ("-unroll-runtime=false", "-unroll-allow-partial=false"):
         llvm.set_option("", option)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a module prints stays out of the answers
-    for line in sys.stdin.buffer:
-        module = os.fsdecode(line.rstrip(b"\n"))
-        try:
-            name = cache.file_name(module)
-            answer: Compiled | str = (compiled := build(module))
-            cache.write(name, compiled)
-        except Exception:
-            answer = traceback.format_exc(limit=-2)
-        pickle.dump(answer, answers)
-        answers.flush()
+    with suppress(EOFError):
+        while True:
+            pickle.dump(answer(*pickle.load(sys.stdin.buffer)), answers)
+            answers.flush()

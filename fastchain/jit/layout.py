@@ -106,7 +106,25 @@ def reserve(layout: Layout, count: int = 1) -> np.ndarray:
 
     numpy's own allocator would ask for huge pages or use the heap, and most would then be touched.
     """
-    return np.frombuffer(mmap.mmap(-1, count * layout.size, access=mmap.ACCESS_COPY), layout.dtype)
+    try:
+        pages = mmap.mmap(-1, count * layout.size, access=mmap.ACCESS_COPY)
+    except OSError:
+        raise MemoryError(f"cannot map {count * layout.size >> 20} MiB") from None
+    return np.frombuffer(pages, layout.dtype)
+
+
+class Prefix:
+    """The first `size` bytes of a record, reserved for kernels that reach no further.
+
+    An entry takes it in place of the record. Python cannot read its fields.
+    """
+
+    shape = ()
+
+    def __init__(self, layout: Layout, size: int) -> None:
+        self.dtype, self.size = layout.dtype, size
+        self._bytes = reserve(U8, size + CACHE_LINE)  # a vector may be loaded across the end
+        self.address: int = self._bytes.ctypes.data
 
 
 def pack(bits: int, layout: Layout = BITS_128) -> np.ndarray:

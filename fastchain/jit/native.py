@@ -17,12 +17,16 @@ import numpy as np
 
 from fastchain.errors import FastchainError
 from fastchain.jit import cache as disk
-from fastchain.jit.cache import Signature
-from fastchain.jit.layout import Layout
-from fastchain.jit.target import checks_bounds, symbol, target_machine
+from fastchain.jit import shipped, sources
+from fastchain.jit.compiled import Compiled, Signature
+from fastchain.jit.layout import Layout, Prefix
+from fastchain.jit.target import checks_bounds, local, symbol
 
+_VIEWABLE = (np.ndarray, Prefix)
 _lock = threading.Lock()
 _loaded: dict[str, dict[str, Signature]] = {}
+reach = 0  # how many bytes into a record the loaded kernels can read or write
+is_all_stored = True  # whether another process can load those kernels without compiling
 
 
 @cache
@@ -31,35 +35,49 @@ def _engine() -> Any:
         import numba
 
         numba.njit(lambda: [0])()
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), local().machine())
+
+
+def _stored(module: str) -> Compiled | None:
+    """Return a module from the cache, whose code fits this processor best, or from the wheel."""
+    portable = shipped.read(module)
+    if not portable and not sources.are_present():
+        raise FastchainError(
+            f"cannot compile {module}: this application holds neither fastchain's .py files"
+            " nor its machine code for this processor"
+        )
+    cached = disk.read(disk.file_name(module, portable.key if portable else None))
+    return cached or (portable.compiled() if portable else None)
 
 
 def load(entries: Iterable[str]) -> None:
-    """Load the modules of some entries. Those that are not in the cache compile in parallel."""
+    """Load the modules of some entries. Those that are stored nowhere compile in parallel."""
+    global reach, is_all_stored
     modules = dict.fromkeys(entry.rpartition(":")[0] for entry in entries)
     with _lock:
         wanted = [module for module in modules if module not in _loaded]
         ready = {}
         for module in wanted:
-            if compiled := disk.read(disk.file_name(module)):
+            if compiled := _stored(module):
                 ready[module] = compiled
         if missing := [module for module in wanted if module not in ready]:
             from fastchain.jit.compile_workers import compile_modules
 
-            ready |= compile_modules(missing)
+            built, were_stored = compile_modules(missing)
+            ready |= built
+            is_all_stored &= were_stored
         for module, compiled in ready.items():
             _engine().add_object_file(llvm.ObjectFileRef.from_data(compiled.machine_code))
             _engine().finalize_object()
-            _loaded[module] = compiled.signatures
+            _loaded[module], reach = compiled.signatures, max(reach, compiled.reach)
 
 
 def _locate(entry: str) -> tuple[int, Signature]:
     load([entry])
     module, _, name = entry.rpartition(":")
     if name not in _loaded[module]:
-        raise FastchainError(
-            f"{disk.source_file(module)} has no function '{name}' with the decorator that it needs"
-        )
+        file = sources.source_file(module)
+        raise FastchainError(f"{file} has no function '{name}' with the decorator that it needs")
     with _lock:
         return _engine().get_function_address(symbol(module, name)), _loaded[module][name]
 
@@ -93,7 +111,7 @@ class _View:
         self._item, self._shape = dtype.base, dtype.shape
 
     def __call__(self, array: Any) -> int:
-        if not isinstance(array, np.ndarray):
+        if not isinstance(array, _VIEWABLE):
             raise TypeError(f"expected an array, not {type(array).__name__}")
         # The signature's dtype is an equal copy of the caller's. Remembering the caller's object
         # saves comparing every field of a record again, which takes up to 3 µs.
@@ -104,6 +122,8 @@ class _View:
         shape = array.shape
         if shape != self._shape and not (shape and (0, *shape[1:]) == self._shape):
             raise TypeError(f"expected the shape {self._shape}, where 0 is any length, not {shape}")
+        if isinstance(array, Prefix):
+            return array.address
         if not array.flags.c_contiguous:
             raise TypeError("expected a contiguous array")
         return address(array)

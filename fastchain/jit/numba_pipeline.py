@@ -5,15 +5,17 @@ here would never run. Without that and the passes that we do not need, a first r
 less time.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import llvmlite.binding as llvm
-from numba.core import typed_passes, untyped_passes
+from numba.core import ir, typed_passes, untyped_passes
 from numba.core.cgutils import normalize_ir_text
 from numba.core.codegen import CodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import PassManager
+
+from fastchain.jit.views import Pointer
 
 _NEEDED_PASSES = (
     untyped_passes.TranslateByteCode,
@@ -35,6 +37,7 @@ class UnlinkedLibrary(CodeLibrary):
         super().__init__(codegen, name)
         self.module = llvm.parse_assembly("")
         self.callees: dict[CodeLibrary, None] = {}
+        self.reach = 0  # the furthest end of a field that the function names, in any record
 
     def add_ir_module(self, ir_module: Any) -> None:
         self.module.link_in(llvm.parse_assembly(normalize_ir_text(str(ir_module))))
@@ -65,14 +68,35 @@ class UnlinkedLibrary(CodeLibrary):
         return whole
 
 
-def linked(roots: Iterable[UnlinkedLibrary]) -> Any:
-    """Link some functions, and all that they call, into one LLVM module."""
+def _with_callees(roots: Iterable[UnlinkedLibrary]) -> list[CodeLibrary]:
     libraries = list(roots)
     for library in libraries:  # the list grows as it is read
         if isinstance(library, UnlinkedLibrary):
             libraries += [callee for callee in library.callees if callee not in libraries]
+    return libraries
+
+
+def reach_of(roots: Iterable[UnlinkedLibrary]) -> int:
+    """Return how far into a record some functions, and all that they call, can read or write."""
+    kernels = (each for each in _with_callees(roots) if isinstance(each, UnlinkedLibrary))
+    return max((each.reach for each in kernels), default=0)
+
+
+def _field_ends(state: Any) -> Iterator[int]:
+    """Yield the byte at which each field ends that a typed function reads or writes."""
+    for block in state.func_ir.blocks.values():
+        named = [(each.value, each.attr) for each in block.find_exprs("getattr")]
+        named += [(each.target, each.attr) for each in block.find_insts(ir.SetAttr)]
+        for variable, field in named:
+            if isinstance(view := state.typemap[variable.name], Pointer):
+                member, offset = (view.layout.fields or {})[field]
+                yield offset + member.size
+
+
+def linked(roots: Iterable[UnlinkedLibrary]) -> Any:
+    """Link some functions, and all that they call, into one LLVM module."""
     whole = llvm.parse_assembly("")
-    for library in libraries:
+    for library in _with_callees(roots):
         if isinstance(library, UnlinkedLibrary):
             whole.link_in(library.module, preserve=True)
         else:
@@ -98,5 +122,6 @@ class UnlinkedPipeline(Compiler):
         library = self.state.library = UnlinkedLibrary(context.codegen(), function.__qualname__)
         self.state.flags.no_compile = True
         result = super().compile_extra(function)
+        library.reach = max(_field_ends(self.state), default=0)
         context.insert_user_function(library, result.fndesc, [library])  # how callers find it
         return result._replace(entry_point=library)

@@ -11,7 +11,7 @@ from typing import Any
 from fastchain.errors import FastchainError, naming, unknown
 from fastchain.finders.catalogue import ALL_CLUSTERS, CATALOGUE, Technique, meant_by
 from fastchain.finders.chains.graph import ONE_PASS
-from fastchain.jit.cache import own_module
+from fastchain.jit.sources import own_module
 from fastchain.scales.ladder import BAND_LIMITS, BANDS, Rung
 from fastchain.scales.layouts import OWN_RUNGS
 from fastchain.scales.plan import check_size

@@ -140,6 +140,7 @@ def test_the_public_names_and_their_arguments():
         "read": "path column encoding *",
         "canonical_form": "puzzles *",
         "plot": "position digits after *",
+        "compile_kernels": "ladder * threads",
     }
     others = "Coverage FastchainError Grades Hint Paths PuzzleFile Solutions Stats Step"
     others += " UnsoundStepError __version__ coverage_files grade_files solve_files stats_files"

@@ -6,7 +6,7 @@ from importlib import metadata
 import pytest
 
 from fastchain.jit import target
-from fastchain.jit.cache import modules_named
+from fastchain.jit.sources import modules_named
 from tests.support import ROOT, posix_only, python
 from tests.test_layers import FILES, IMPORTS
 
@@ -135,9 +135,8 @@ def test_a_users_file_is_kept_until_anything_that_it_reads_changes(tmp_path):
     )
     script = """
 import pathlib
-from fastchain.jit import cache
-from fastchain.jit import native
-print(native.function(cache.own_module(pathlib.Path("mine.py")) + ":probe")())
+from fastchain.jit import native, sources
+print(native.function(sources.own_module(pathlib.Path("mine.py")) + ":probe")())
 """
     settings = {"FASTCHAIN_CACHE_DIR": str(tmp_path / "cache"), "PYTHONPATH": str(ROOT)}
     for helper, table, compiles in ((1, 2, True), (1, 2, False), (10, 2, True), (10, 5, True)):

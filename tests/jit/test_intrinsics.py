@@ -11,8 +11,8 @@ import pytest
 
 from fastchain import FastchainError
 from fastchain.jit import native
-from fastchain.jit.cache import own_module
 from fastchain.jit.layout import I64, LANES, allocate, keywords_in, pack, unpack
+from fastchain.jit.sources import own_module
 from tests.jit.shapes import KEPT, MIXED, SQUARES, VECTORS, WORDS
 from tests.support import ROOT
 

@@ -12,8 +12,8 @@ import pytest
 import fastchain
 from fastchain.cli.main import main
 from fastchain.finders.catalogue import CATALOGUE
-from fastchain.jit.cache import own_module
 from fastchain.jit.layout import I16
+from fastchain.jit.sources import own_module
 from fastchain.scales.ladder import Rung
 from fastchain.scales.layouts import STUCK, result_with
 from fastchain.scales.registry import BUILT_IN
