@@ -35,11 +35,12 @@ class Platform(NamedTuple):
         return [Target(self.triple, cpu) for cpu in self.cpus]
 
 
-PLATFORMS = {  # by their tags in the name of a wheel
+# By their tags in the name of a wheel. Windows on ARM is missing, because the LLVM 22 of llvmlite
+# for Linux aborts on some kernels for it ("FrameRecord must be allocated together with LR").
+PLATFORMS = {
     "linux_x86_64": Platform("linux", "x86_64-unknown-linux-gnu", (BASELINE, AVX_512)),
     "linux_aarch64": Platform("linux", "aarch64-unknown-linux-gnu", ("generic",)),
     "win_amd64": Platform("win32", "x86_64-pc-windows-msvc", (BASELINE, AVX_512)),
-    "win_arm64": Platform("win32", "aarch64-pc-windows-msvc", ("generic",)),
     "macosx_10_15_x86_64": Platform("darwin", "x86_64-apple-macosx10.15", (BASELINE, AVX_512)),
     "macosx_11_0_arm64": Platform("darwin", "aarch64-apple-macosx11.0", ("apple-m1",)),
 }
