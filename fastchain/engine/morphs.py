@@ -1,10 +1,10 @@
 """Canonical forms: equal for two puzzles exactly when one is a morph of the other."""
 
-import threading
 from typing import NamedTuple
 
 import numpy as np
 
+from fastchain.engine.workspaces import Lender
 from fastchain.jit import native
 from fastchain.sudoku.layouts import MORPH
 from fastchain.sudoku.puzzles import Puzzles, breaks_no_rule, puzzles_behind
@@ -12,15 +12,7 @@ from fastchain.sudoku.puzzles import Puzzles, breaks_no_rule, puzzles_behind
 MINIMISE = "fastchain.sudoku.minlex:minimise"
 _ARRANGEMENTS = 2 * 6**8  # of rows and columns, with transposition
 _CALL_ROWS = 512  # few enough for Ctrl-C
-
-
-class _Room(threading.local):
-    def __init__(self) -> None:
-        # A real puzzle touches the first page or so, and untouched pages cost nothing.
-        self.morphs = np.empty((2, _ARRANGEMENTS), MORPH.dtype)
-
-
-_room = _Room()
+_rooms = Lender()  # 154 MiB each, of which a real puzzle touches the first page or so
 
 
 def canonical_forms(puzzles: Puzzles) -> np.ndarray:
@@ -39,7 +31,11 @@ def canonical_forms(puzzles: Puzzles) -> np.ndarray:
             givens[marked] = puzzles_behind(marks[marked])
         rows = np.flatnonzero(breaks_no_rule(givens) & givens.any(axis=1))
         grids = givens.take(rows, axis=0)
-        minimise(grids, grids, len(rows), *_room.morphs)
+        room = _rooms.borrow(2 * _ARRANGEMENTS * MORPH.size)
+        try:
+            minimise(grids, grids, len(rows), *room.view(MORPH.dtype).reshape(2, -1))
+        finally:
+            _rooms.give_back(room)
         forms[start + rows] = grids
     return forms
 

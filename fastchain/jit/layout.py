@@ -113,18 +113,13 @@ def reserve(layout: Layout, count: int = 1) -> np.ndarray:
     return np.frombuffer(pages, layout.dtype)
 
 
+@dataclass(slots=True)
 class Prefix:
-    """The first `size` bytes of a record, reserved for kernels that reach no further.
+    """A record that is mapped only as far as kernels reach. An entry takes it for the whole."""
 
-    An entry takes it in place of the record. Python cannot read its fields.
-    """
-
-    shape = ()
-
-    def __init__(self, layout: Layout, size: int) -> None:
-        self.dtype, self.size = layout.dtype, size
-        self._bytes = reserve(U8, size + CACHE_LINE)  # a vector may be loaded across the end
-        self.address: int = self._bytes.ctypes.data
+    dtype: np.dtype
+    address: int
+    shape: tuple[int, ...] = ()
 
 
 def pack(bits: int, layout: Layout = BITS_128) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Reads the CPU quota that Linux's control groups, and so a container, give this process.
 
-loky has such a function, but it looks only at the root group. Dask's is slow to import.
+loky has such a function, but it looks only at the root group, and so misses a nested one.
 """
 
 import math

@@ -2,6 +2,7 @@
 
 import errno
 import sys
+from contextlib import suppress
 from functools import cache
 
 _M_ARENA_MAX = -8  # glibc's number for that setting of malloc
@@ -16,6 +17,15 @@ def memory_cap() -> int | None:
 
     limits = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
     return min((limit for limit in limits if limit != resource.RLIM_INFINITY), default=None)
+
+
+@cache
+def is_limited() -> bool:
+    """Return True if pages count when they are mapped: under a cap, or without overcommitting."""
+    with suppress(OSError), open("/proc/sys/vm/overcommit_memory", "rb") as setting:
+        if setting.read(1) == b"2":
+            return True
+    return sys.platform == "win32" or memory_cap() is not None
 
 
 @cache
