@@ -14,20 +14,14 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 NEEDED = PROJECT["dependencies"]
 NUMBAS = re.findall(r"[\d.]+", next(name for name in NEEDED if name.startswith("numba")))
 
-# Compiling ends with the guard that refuses calls which fastchain could not resolve.
 CROSS_COMPILE = """
-import re, sys
-from pathlib import Path
-import llvmlite.binding as llvm
-from fastchain.jit import compiler
+from fastchain.jit import compile_workers, shipped, sources
 
-llvm.initialize_all_targets()
-llvm.initialize_all_asmprinters()
-target = llvm.Target.from_triple(sys.argv[1])
-compiler.target_machine = lambda: target.create_target_machine(sys.argv[2], "", 3, jit=True)
-for file in sorted(Path("fastchain").rglob("*.py")):
-    if re.search("^@(entry|finder)", file.read_text(), re.MULTILINE):
-        print(compiler.build(".".join(file.with_suffix("").parts))[0][:4].hex())
+def show(module, built):
+    print(*(form.machine_code[:4].hex() for form in built.forms))
+
+macs = [each.targets[0] for each in shipped.PLATFORMS.values() if each.system == "darwin"]
+compile_workers.compile_each(sources.kernel_modules(), show, macs)
 """
 
 
@@ -66,9 +60,5 @@ def test_the_digests(python):
     assert "32 passed" in python("-m", "pytest", "-q", "tests/test_digest.py")
 
 
-@pytest.mark.parametrize(
-    "mac", [("arm64-apple-darwin", "apple-m1"), ("x86_64-apple-darwin", "skylake")], ids=str
-)
-def test_every_kernel_compiles_for_a_mac(python, mac):
-    openings = python("-c", CROSS_COMPILE, *mac, NUMBA_OPT="0").split()
-    assert set(openings) == {"cffaedfe"}  # of a 64-bit Mach-O object
+def test_every_kernel_compiles_for_both_kinds_of_mac(python):
+    assert set(python("-c", CROSS_COMPILE).split()) == {"cffaedfe"}  # of a 64-bit Mach-O object

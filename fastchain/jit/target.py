@@ -27,8 +27,11 @@ class Target(NamedTuple):
 
     def machine(self) -> Any:
         """Return LLVM's code generator for this target, whichever system runs it."""
-        llvm.initialize_all_targets()
-        llvm.initialize_all_asmprinters()
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        if self.triple != llvm.get_process_triple():  # this takes 2 ms, which a start is spared
+            llvm.initialize_all_targets()
+            llvm.initialize_all_asmprinters()
         # These are the choices that llvmlite makes on the system itself. Its loader reads ELF
         # objects on Windows too, and LLVM has no large code model for Windows on ARM.
         is_x86, is_windows = self.triple.startswith("x86"), "windows" in self.triple

@@ -31,9 +31,14 @@ def test_a_home_that_cannot_be_written_falls_back_to_a_private_folder(tmp_path):
     (tmp_path / "home").write_text("a file, so nothing can be made below it")
     settings = {"HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path)}
     settings |= {"XDG_CACHE_HOME": None, "FASTCHAIN_CACHE_DIR": None}
-    assert ["compiling" in python(SOLVE, **settings).stderr for _ in range(2)] == [True, False]
-    next(tmp_path.glob("fastchain-*")).chmod(0o777)
-    assert "compiling" in python(SOLVE, **settings).stderr
+    first, second = (python(SOLVE, **settings).stderr for _ in range(2))
+    spare = next(tmp_path.glob("fastchain-*"))
+    assert f"cannot write the cache in {tmp_path / 'home'}" in first
+    assert f"so {spare} is used" in first and not second
+    spare.chmod(0o777)
+    assert "so each run must compile again; set FASTCHAIN_CACHE_DIR" in (
+        python(SOLVE, **settings).stderr
+    )
 
 
 def named(text, package):
