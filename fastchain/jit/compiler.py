@@ -26,6 +26,7 @@ from fastchain.jit.decorators import Entry
 from fastchain.jit.numba_pipeline import linked, reach_of
 from fastchain.jit.sources import ROOT, is_own, source_file
 from fastchain.jit.target import Target, checks_bounds, symbol
+from fastchain.system.memory import is_shortage, memory_cap, shortage_message
 from fastchain.system.resources import is_frozen
 
 # Functions that exist without numba: LLVM's own, and those that it calls to copy or fill memory.
@@ -125,13 +126,14 @@ def answer(module: str, targets: Sequence[Target] | None) -> Built | str:
         name = cache.file_name(module)
         forms = build(module, [target.local()])
         return Built(forms, cache.write(name, forms[0]))
-    except Exception:
-        return traceback.format_exc(limit=-2)
+    except Exception as error:
+        return shortage_message() if is_shortage(error) else traceback.format_exc(limit=-2)
 
 
 def serve() -> None:
     """Give an `answer` on stdout to each pickled request on stdin."""
-    gc.disable()  # numba makes millions of objects, and this process is short-lived
+    if not memory_cap():
+        gc.disable()  # numba makes millions of objects, and this process is short-lived
     # Loops here are short. Unrolling those of unknown length slows compiling, and gains nothing.
     for option in ("-unroll-runtime=false", "-unroll-allow-partial=false"):
         llvm.set_option("", option)

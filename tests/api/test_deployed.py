@@ -43,6 +43,14 @@ def test_compile_stops_at_a_cache_that_cannot_be_written(asked, monkeypatch, tmp
 
 
 @pytest.mark.slow
+def test_a_compiler_that_runs_out_of_memory_says_so(monkeypatch):
+    from fastchain.jit import compiler
+
+    monkeypatch.setattr(compiler, "build", lambda module, targets: bytes(1 << 62))
+    assert compiler.answer("fastchain.sudoku.entries", None).startswith("out of memory")
+
+
+@pytest.mark.slow
 def test_a_frozen_application_compiles_without_starting_itself(tmp_path):
     script = """
 import sys
