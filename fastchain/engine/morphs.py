@@ -12,7 +12,8 @@ from fastchain.sudoku.puzzles import Puzzles, breaks_no_rule, puzzles_behind
 MINIMISE = "fastchain.sudoku.minlex:minimise"
 _ARRANGEMENTS = 2 * 6**8  # of rows and columns, with transposition
 _CALL_ROWS = 512  # few enough for Ctrl-C
-_rooms = Lender()  # 154 MiB each, of which a real puzzle touches the first page or so
+# Each has 154 MiB, of which a real puzzle touches the first page or so.
+_rooms = Lender(lambda memory: memory.view(MORPH.dtype).reshape(2, -1))
 
 
 def canonical_forms(puzzles: Puzzles) -> np.ndarray:
@@ -33,7 +34,7 @@ def canonical_forms(puzzles: Puzzles) -> np.ndarray:
         grids = givens.take(rows, axis=0)
         room = _rooms.borrow(2 * _ARRANGEMENTS * MORPH.size)
         try:
-            minimise(grids, grids, len(rows), *room.view(MORPH.dtype).reshape(2, -1))
+            minimise(grids, grids, len(rows), *room.view)
         finally:
             _rooms.give_back(room)
         forms[start + rows] = grids

@@ -9,7 +9,8 @@ import os
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,63 +23,79 @@ _HEADROOM = 256 << 20  # what a further buffer must leave for blocks of puzzles 
 _PAUSE = 0.02  # seconds between a waiting thread's tries
 
 
+class Loan(NamedTuple):
+    """Some bytes, and the form in which a kernel takes them."""
+
+    memory: np.ndarray
+    view: Any
+
+
 class Lender:
     """Buffers of one kind. They are zeroed at first, and then keep what their last user left."""
 
-    def __init__(self) -> None:
+    def __init__(self, view: Callable[[np.ndarray], Any]) -> None:
+        """Take the function that makes a loan's `view` from its bytes."""
+        self._view = view
         self._forget()
         if hasattr(os, "register_at_fork"):  # a child has none of the threads that borrowed
             os.register_at_fork(after_in_child=self._forget)
 
     def _forget(self) -> None:
-        self._idle: list[np.ndarray] = []
+        self._idle: list[Loan] = []
         self._count, self._lock = 0, threading.Lock()  # the count includes those lent out
 
-    def _try(self, size: int) -> np.ndarray | None:
+    def _map_another(self, size: int) -> Loan | None:
         with self._lock:
-            while self._idle:
-                if len(self._idle[-1]) >= size:
-                    return self._idle.pop()  # the last one used, which the processor has cached
-                del self._idle[-1]
-                self._count -= 1
             try:
                 if self._count and is_limited():
                     reserve(U8, size + _HEADROOM)
-                buffer = reserve(U8, size)
+                memory = reserve(U8, size)
             except MemoryError:
                 if self._count:
                     return None
                 raise
             self._count += 1
-            return buffer
+        return Loan(memory, self._view(memory))
+
+    def _take_idle(self, size: int) -> Loan | None:
+        """Return the buffer last used, which the processor has cached. Drop any that is short."""
+        try:
+            while len((loan := self._idle.pop()).memory) < size:
+                with self._lock:
+                    self._count -= 1
+        except IndexError:
+            return None
+        return loan
 
     def borrow(self, size: int, is_wanted: Callable[[], bool] = lambda: True) -> Any:
-        """Return at least so many bytes, or None if the wait for them outlasts `is_wanted`.
+        """Return a Loan of at least so many bytes, or None if the wait outlasts `is_wanted`.
 
         Raise MemoryError if there is no room for even one buffer.
         """
-        while (buffer := self._try(size)) is None and is_wanted():
+        while not (loan := self._take_idle(size) or self._map_another(size)) and is_wanted():
             time.sleep(_PAUSE)
-        return buffer
+        return loan
 
-    def give_back(self, buffer: np.ndarray) -> None:
-        with self._lock:
-            self._idle.append(buffer)
+    def give_back(self, loan: Loan) -> None:
+        self._idle.append(loan)
 
 
-_findings = Lender()
-_SMALL_FIELDS = FINDINGS.offset("links")
+_findings = Lender(lambda memory: Prefix(FINDINGS.dtype, native.address(memory)))
+
+
+@cache
+def _findings_size(reach: int) -> int:
+    """Return room for at least the small fields, and for a vector loaded across the last's end."""
+    return min(max(reach, FINDINGS.offset("links")), FINDINGS.size) + CACHE_LINE
 
 
 def run_driver(driver: Callable[[Any, Prefix], object], job: Any) -> None:
     """Call a driver on a JOB record, unless other threads claim all its rows in the meantime."""
-    reach = min(max(native.reach, _SMALL_FIELDS), FINDINGS.size)
-    buffer = _findings.borrow(
-        reach + CACHE_LINE,  # a vector may be loaded across the end of a field
-        lambda: job["cursor"] < job["count"] and not job["cancelled"],
-    )
-    if buffer is not None:
+    size = _findings_size(native.reach)
+    if loan := _findings.borrow(
+        size, lambda: job["cursor"] < job["count"] and not job["cancelled"]
+    ):
         try:
-            driver(job, Prefix(FINDINGS.dtype, native.address(buffer)))
+            driver(job, loan.view)
         finally:
-            _findings.give_back(buffer)
+            _findings.give_back(loan)

@@ -52,7 +52,7 @@ import fastchain
 from fastchain.engine.workspaces import _findings
 from fastchain.finders.workspace import workspace
 fastchain.solve({EASY!r})
-print(sum(map(len, _findings._idle)), "found" in vars(workspace))
+print(sum(len(loan.memory) for loan in _findings._idle), "found" in vars(workspace))
 """
     size, has_whole_record = python(script).stdout.split()
     assert 0 < int(size) < 1 << 20 and has_whole_record == "False"
@@ -70,7 +70,7 @@ def lender_with_room_for_one(monkeypatch):
     def refuse(layout, count):
         raise MemoryError
 
-    lender = Lender()
+    lender = Lender(len)
     lender.give_back(lender.borrow(100))
     monkeypatch.setattr(workspaces, "reserve", refuse)
     return lender
