@@ -106,7 +106,20 @@ def reserve(layout: Layout, count: int = 1) -> np.ndarray:
 
     numpy's own allocator would ask for huge pages or use the heap, and most would then be touched.
     """
-    return np.frombuffer(mmap.mmap(-1, count * layout.size, access=mmap.ACCESS_COPY), layout.dtype)
+    try:
+        pages = mmap.mmap(-1, count * layout.size, access=mmap.ACCESS_COPY)
+    except OSError:
+        raise MemoryError(f"cannot map {count * layout.size >> 20} MiB") from None
+    return np.frombuffer(pages, layout.dtype)
+
+
+@dataclass(slots=True)
+class Prefix:
+    """A record that is mapped only as far as kernels reach. An entry takes it for the whole."""
+
+    dtype: np.dtype
+    address: int
+    shape: tuple[int, ...] = ()
 
 
 def pack(bits: int, layout: Layout = BITS_128) -> np.ndarray:

@@ -6,7 +6,7 @@ from importlib import metadata
 import pytest
 
 from fastchain.jit import target
-from fastchain.jit.cache import modules_named
+from fastchain.jit.sources import modules_named
 from tests.support import ROOT, posix_only, python
 from tests.test_layers import FILES, IMPORTS
 
@@ -31,9 +31,14 @@ def test_a_home_that_cannot_be_written_falls_back_to_a_private_folder(tmp_path):
     (tmp_path / "home").write_text("a file, so nothing can be made below it")
     settings = {"HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path)}
     settings |= {"XDG_CACHE_HOME": None, "FASTCHAIN_CACHE_DIR": None}
-    assert ["compiling" in python(SOLVE, **settings).stderr for _ in range(2)] == [True, False]
-    next(tmp_path.glob("fastchain-*")).chmod(0o777)
-    assert "compiling" in python(SOLVE, **settings).stderr
+    first, second = (python(SOLVE, **settings).stderr for _ in range(2))
+    spare = next(tmp_path.glob("fastchain-*"))
+    assert f"cannot write the cache in {tmp_path / 'home'}" in first
+    assert f"so {spare} is used" in first and not second
+    spare.chmod(0o777)
+    assert "so each run must compile again; set FASTCHAIN_CACHE_DIR" in (
+        python(SOLVE, **settings).stderr
+    )
 
 
 def named(text, package):
@@ -135,9 +140,8 @@ def test_a_users_file_is_kept_until_anything_that_it_reads_changes(tmp_path):
     )
     script = """
 import pathlib
-from fastchain.jit import cache
-from fastchain.jit import native
-print(native.function(cache.own_module(pathlib.Path("mine.py")) + ":probe")())
+from fastchain.jit import native, sources
+print(native.function(sources.own_module(pathlib.Path("mine.py")) + ":probe")())
 """
     settings = {"FASTCHAIN_CACHE_DIR": str(tmp_path / "cache"), "PYTHONPATH": str(ROOT)}
     for helper, table, compiles in ((1, 2, True), (1, 2, False), (10, 2, True), (10, 5, True)):
