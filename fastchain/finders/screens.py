@@ -137,9 +137,21 @@ def targets(position: Position, found: Findings, digit: int) -> Cells:
 
 
 @kernel
+def _test_digits(position: Position, found: Findings, digits: int) -> None:
+    found.tested_digits |= digits
+    for digit in members(digits):
+        found.promising_digits |= bool(targets(position, found, digit)) << digit
+
+
+@inline
 def promising_digits(position: Position, found: Findings) -> int:
-    """Return the digits that have `targets` and have changed since this rung last ran."""
-    digits = 0
-    for digit in members(found.changed_digits):
-        digits |= bool(targets(position, found, digit)) << digit
-    return digits
+    """Return the digits that have `targets` and have changed since this rung last ran.
+
+    Some twenty rungs ask about one position, so a driver's answers last until the clock moves.
+    """
+    if found.digits_clock != found.clock or not found.prunes:
+        found.digits_clock = found.clock if found.prunes else -1
+        found.tested_digits = found.promising_digits = 0
+    if found.changed_digits & ~found.tested_digits:
+        _test_digits(position, found, found.changed_digits & ~found.tested_digits)
+    return found.promising_digits & found.changed_digits

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fastchain.jit.decorators import inline, kernel
 from fastchain.jit.layout import U16, View, array, table, vector
 from fastchain.jit.vectors import bits_at, count, lowest, members, sizes, spread, which
-from fastchain.jit.views import clear, store, view_as
+from fastchain.jit.views import clear, local, store, view_as
 from fastchain.sudoku.geometry import (
     ALL_CELLS,
     ALL_DIGITS,
@@ -23,7 +23,7 @@ from fastchain.sudoku.geometry import (
     house_constraint,
     split_house_constraint,
 )
-from fastchain.sudoku.layouts import GIVEN, STILL_OPEN, Position
+from fastchain.sudoku.layouts import GIVEN, PLANES, STILL_OPEN, Position
 
 # The numbering of `geometry.py`, for kernels.
 constraint_at, split_constraint = inline(house_constraint), inline(split_house_constraint)
@@ -111,31 +111,33 @@ def apply(position: Position, remove: View, place: View) -> tuple[int, int]:
     Return the number of candidates removed, not counting those placed, and what changed: the
     set of houses, with the set of digits from bit 32 up.
     """
-    filled = NO_CELLS
+    # The digits to visit are gathered with no branch first, as a branch for each is mispredicted.
+    filled, gone, placing, digits = NO_CELLS, local(PLANES), 0, 0
     for digit in range(9):
         filled |= place[digit]
+        gone[digit] = remove[digit]
+        placing |= bool(place[digit]) << digit
     position.open &= ~filled
     vacant = view_as(position.vacant, HOUSE_MASKS)
-    touched = spread(vacant, 0)
-    removed, digits = -count(filled), 0
-    for digit in range(9):
-        gone = remove[digit] | filled
+    for digit in members(placing):
+        position.placed[digit] |= place[digit]
         for cell in members(place[digit]):
-            gone |= PEERS[cell]
+            gone[digit] |= PEERS[cell]
             vacant &= ~SPOT_BITS[cell]
-        gone &= position.places[digit]
-        if gone:
-            position.placed[digit] |= place[digit]
-            position.places[digit] ^= gone
-            spots = spread(vacant, 0)
-            for cell in members(gone):
-                position.cells[cell] ^= 1 << digit
-                spots |= SPOT_BITS[cell]
-                removed += 1
-            store(position.spots[digit], view_as(position.spots[digit], HOUSE_MASKS) ^ spots)
-            touched |= spots
-            digits |= 1 << digit
     store(position.vacant, vacant)
+    for digit in range(9):
+        gone[digit] = (gone[digit] | filled) & position.places[digit]
+        position.places[digit] ^= gone[digit]
+        digits |= bool(gone[digit]) << digit
+    touched, removed = spread(vacant, 0), -count(filled)
+    for digit in members(digits):
+        spots = spread(vacant, 0)
+        for cell in members(gone[digit]):
+            position.cells[cell] ^= 1 << digit
+            spots |= SPOT_BITS[cell]
+            removed += 1
+        store(position.spots[digit], view_as(position.spots[digit], HOUSE_MASKS) ^ spots)
+        touched |= spots
     return removed, which(touched) | digits << 32
 
 

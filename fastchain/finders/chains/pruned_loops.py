@@ -6,8 +6,16 @@ cell has one true candidate, so cells serve as lanes.
 """
 
 from fastchain.finders.chains.chain_search import note_length, refute, refuted
-from fastchain.finders.chains.constraints import eliminate_lanes, lane_of
-from fastchain.finders.chains.graph import IN_CELLS, WIDTH, Constraints, Graph
+from fastchain.finders.chains.constraints import eliminate_lanes, lane_of, links_of
+from fastchain.finders.chains.graph import (
+    IN_CELLS,
+    MAX_NODES,
+    NICE_GRAPH,
+    WIDTH,
+    Constraints,
+    Graph,
+)
+from fastchain.finders.chains.links import graph_of
 from fastchain.finders.findings import place
 from fastchain.finders.layouts import Findings
 from fastchain.jit.decorators import inline, kernel
@@ -37,6 +45,17 @@ def discontinuous(
                 constraints.digit[first + lane],
                 CELL[constraints.cell[first + lane]],
             )
+
+
+@kernel
+def has_any_chain(position: Position, found: Findings) -> bool:
+    """Return whether a nice loop of any length concludes anything."""
+    links = links_of(position, found, False)
+    constraints, graph = links.constraints, graph_of(position, found, links, NICE_GRAPH)
+    for first in range(0, constraints.count, WIDTH):
+        if refuted(found, constraints, graph, first, 2 * MAX_NODES):
+            return True
+    return False
 
 
 @inline

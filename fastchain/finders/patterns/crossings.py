@@ -2,6 +2,7 @@
 
 from fastchain.finders.findings import conclude, eliminate_digits, finder
 from fastchain.finders.layouts import Findings
+from fastchain.finders.patterns.house_sets import changed_cells
 from fastchain.finders.screens import subset_houses
 from fastchain.jit.decorators import inline, kernel
 from fastchain.jit.layout import U8, U16, Masks, View, array, record, table
@@ -81,7 +82,11 @@ def _list_holdings(position: Position, found: Findings, size: int, holdings: Vie
     # Cells with fewer than k digits go with any further one. But they are a subset, and so are
     # their digits on the other side. Something can go only if one of those two removes something.
     with_further = subset_houses(position, found) != 0
-    for first in members(small):
+    # A new pattern has a changed cell or a changed digit.
+    changed = small if with_further else changed_cells(found)
+    for digit in range(9):
+        changed |= position.places[digit] & spread(changed, -(found.changed_digits >> digit & 1))
+    for first in members(small & changed):
         small ^= CELL[first]
         for last in members(_mates(position, first, small) if size == 3 else CELL[first]):
             held, holding = position.cells[first] | position.cells[last], holdings[listed]

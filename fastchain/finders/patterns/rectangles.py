@@ -10,6 +10,7 @@ from fastchain.jit.vectors import count, highest, lowest, members
 from fastchain.sudoku.geometry import (
     CELL,
     CELLS,
+    COLUMNS,
     HOUSE,
     HOUSE_AT,
     NO_CELLS,
@@ -189,14 +190,17 @@ def avoidable_rectangle(position: Position, found: Findings, bound: int) -> None
     """
     if position.from_candidates:
         return
+    # A new pattern has a changed cell, and so a changed row and a changed column.
+    rows = IN_HOUSES[0][found.changed_houses & 0x1FF]
+    lines = rows | IN_HOUSES[1][found.changed_houses >> COLUMNS & 0x1FF]
     for a in range(9):
         solved = position.placed[a] & ~position.given
-        for corner in members(solved):
+        for corner in members(solved & rows):
             solved ^= CELL[corner]
             for opposite in members(solved & _OPPOSITES[corner]):
                 _solved_diagonal(position, found, a, corner, opposite)
     bivalue = cells_of_size(position, 2)
-    for first in members(bivalue):
+    for first in members(bivalue & lines):
         bivalue ^= CELL[first]
         pair = position.cells[first]
         sharing_one = position.places[lowest(pair)] ^ position.places[highest(pair)]

@@ -1,14 +1,27 @@
 """Unique loops: the deadly patterns of two digits that are longer than a rectangle."""
 
+from typing import Any
+
 from fastchain.finders.findings import finder
 from fastchain.finders.layouts import Findings
 from fastchain.finders.patterns.deadly import avoid_pair
-from fastchain.finders.patterns.house_sets import HOUSES_AT
-from fastchain.jit.decorators import kernel
-from fastchain.jit.layout import I64, array, record
-from fastchain.jit.vectors import count, highest, lowest, members
-from fastchain.jit.views import copy, local
-from fastchain.sudoku.geometry import CELL, CELLS, HOUSE, NO_CELLS, PEERS, Cells
+from fastchain.finders.patterns.house_sets import HOUSES_AT, IN_HOUSES
+from fastchain.jit.decorators import inline, kernel
+from fastchain.jit.layout import I64, View, array, record
+from fastchain.jit.vectors import count, has, highest, lowest, members, spread, where, which
+from fastchain.jit.views import copy, local, view_as
+from fastchain.sudoku.geometry import (
+    BOXES,
+    CELL,
+    CELLS,
+    COLUMNS,
+    HOUSE,
+    HOUSE_MASKS,
+    NO_CELLS,
+    PEERS,
+    SPOT_BITS,
+    Cells,
+)
 from fastchain.sudoku.layouts import Position
 from fastchain.sudoku.position import cells_of_size
 
@@ -24,10 +37,34 @@ _MOST_PARTS = 18 * 8  # a loop has up to 18 cells, and each was one of up to 8 c
 
 
 @kernel
-def _loops_through(
-    position: Position, found: Findings, start: int, usable: Cells, floor: Cells
+def loop_cells(position: Position, pair: int, fewest: int) -> Cells:
+    """Return the cells with both digits that have another such cell in each of their houses.
+
+    Return none if they are under `fewest`.
+    """
+    low, high = lowest(pair), highest(pair)
+    cells = position.places[low] & position.places[high]
+    spots = view_as(position.spots[low], HOUSE_MASKS) & view_as(position.spots[high], HOUSE_MASKS)
+    while count(cells) >= fewest:
+        houses = which(where(spots) & ~where(spots & spots - spread(spots, 1)))
+        if not houses:
+            return cells
+        lonely = IN_HOUSES[0][houses & 0x1FF] | IN_HOUSES[1][houses >> COLUMNS & 0x1FF]
+        lonely = cells & (lonely | IN_HOUSES[2][houses >> BOXES])
+        cells ^= lonely
+        for cell in members(lonely if count(cells) >= fewest else NO_CELLS):
+            spots ^= SPOT_BITS[cell]
+    return NO_CELLS
+
+
+@inline
+def loops_through(
+    position: Position, start: int, usable: Cells, floor: Cells, meet: Any, context: View
 ) -> None:
-    """Report the loops of usable cells through a bivalue one. `floor` has all the bivalue ones."""
+    """Find the rectangles and loops of usable cells through a bivalue one, if a type may fit them.
+
+    `floor` has all the bivalue cells. Each is passed to `meet(position, context, cells, roof)`.
+    """
     pair, stack, part = position.cells[start], local(_PART, _MOST_PARTS), local(_PART)
     first = stack[0]
     first.cells, first.extras, first.seeing = CELL[start], 0, position.open
@@ -39,8 +76,7 @@ def _loops_through(
         copy(part, stack[waiting])
         lacking = part.houses[0] ^ part.houses[1]
         if not lacking:
-            if count(part.cells) >= 6 and count(part.cells & floor) >= 2:
-                avoid_pair(position, found, pair, part.cells, part.cells & ~floor)
+            meet(position, context, part.cells, part.cells & ~floor)
             continue
         house = lowest(lacking)
         color = part.houses[0] >> house & 1
@@ -55,6 +91,12 @@ def _loops_through(
             waiting += count(longer.cells & ~floor) <= 2 or (
                 count(longer.extras) == 1 and bool(longer.seeing)
             )
+
+
+@kernel
+def _report(position: Position, found: Findings, cells: Cells, roof: Cells) -> None:
+    if count(cells) >= 6 and count(cells & ~roof) >= 2:
+        avoid_pair(position, found, position.cells[lowest(cells & ~roof)], cells, roof)
 
 
 @finder
@@ -78,5 +120,7 @@ def unique_loop(position: Position, found: Findings, bound: int) -> None:
         usable = both & ~done
         # Two digits cannot fill more than 18 cells, and more would hold too many loops to list.
         if count(usable) >= 6 and count(usable & bivalue) >= 2 and count(both & bivalue) <= 18:
-            _loops_through(position, found, start, usable, bivalue)
+            usable &= loop_cells(position, pair, 6)
+            if has(usable, start):
+                loops_through(position, start, usable, bivalue, _report, found)
         done |= CELL[start]

@@ -90,6 +90,7 @@ STEP = record(
     variant=I64,  # see TAG above, and `names.py`
     at_once=I64,  # set by the driver: whether to report every step, and not just the first
     has_graph=I64,  # whether the GRAPH after this record is up to date; the driver resets it
+    lacked_chains=I64,  # whether the last search for static chains failed; then a screen pays
     outline=OUTLINE,  # written only when there is a log
     turns=array(I64, MAX_PATTERNS),  # [pattern]: when Sudoku Explainer's scan would meet it
     patterns=array(PATTERN, MAX_PATTERNS),  # the patterns from which `basics.py` chooses

@@ -152,14 +152,20 @@ def aligned_triplet(position: Position, found: Findings, bound: int) -> None:
     small, first = cells_of_size(position, 2) | cells_of_size(position, 3), _NEVER
     # A new step needs a changed cell: one of the pair, or a small cell that sees one of them.
     changed = position.open & changed_cells(found)
-    ones = position.open & (changed | seeing_any(changed & small))
+    near = seeing_any(changed & small)
+    ones = position.open & (changed | near)
     later, turns = position.open, PEER_TURN[is_revised(bound)]
     for one in members(ones):
         later ^= CELL[one]
-        once = twice = NO_CELLS
+        once = twice = once_near = renewed = NO_CELLS
         for cell in members(small & PEERS[one]):
             twice |= once & PEERS[cell]
             once |= PEERS[cell]
+            if_near = PEERS[cell] & spread(near, -has(near, cell))
+            renewed |= once_near & if_near | PEERS[cell] & spread(near, -has(changed, cell))
+            once_near |= if_near
+        # That small cell is an excluder, or else the third cell, which sees two excluders.
+        twice &= renewed | changed | spread(near, -has(changed, one))
         # Two cells that share no band or stack have no third that sees two of their peers.
         for other in members(later & twice & CHUTES[one]):
             excluders = small & PEERS[one] & PEERS[other]

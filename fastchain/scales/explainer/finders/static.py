@@ -12,6 +12,7 @@ A step is identified by its rank, from which it can be traced again. The lowest 
     | rating | complexity | link set | start | which: a cycle's number, FROM_ON or FROM_OFF |
 """
 
+from fastchain.finders.chains.pruned_loops import has_any_chain
 from fastchain.finders.findings import conclude, finder
 from fastchain.finders.layouts import Findings
 from fastchain.finders.screens import promising_digits
@@ -383,8 +384,12 @@ def static_chain(position: Position, found: Findings, kinds: int) -> None:
     Pattern: `digits` and `cells` are those of the chain, and `complexity` counts its literals.
     """
     scratch = view_as(found.scratch, _SCRATCH)
-    step, graph, static = scratch.step, graph_of(position, found), scratch.static
+    step, static = scratch.step, scratch.static
+    if found.prunes and step.lacked_chains and not has_any_chain(position, found):
+        return
+    graph = graph_of(position, found)
     _search_best(static, graph, position, found, kinds)
+    step.lacked_chains = static.best == NO_STEP
     if static.best == NO_STEP:
         return
     (_, start, which), complexity = _parts(static.best), literal_count(static.best)

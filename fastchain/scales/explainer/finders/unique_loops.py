@@ -9,9 +9,10 @@ candidates) takes an extra digit.
 from fastchain.finders.findings import conclude, eliminate_digits, finder
 from fastchain.finders.layouts import Findings
 from fastchain.finders.patterns.locked_sets import union
+from fastchain.finders.patterns.unique_loops import loop_cells, loops_through
 from fastchain.jit.decorators import inline, kernel
 from fastchain.jit.layout import I64, U8, U16, U32, View, array, record, table
-from fastchain.jit.vectors import count, has, highest, lowest, members, spread, where, which
+from fastchain.jit.vectors import count, has, highest, lowest, members
 from fastchain.jit.views import copy, local, view_as
 from fastchain.scales.explainer.finders.orders import HOMES, is_revised, next_subset
 from fastchain.scales.explainer.layouts import LOOP, LOOP_RATINGS, RECTANGLE, STEP, UNIQUE_RATINGS
@@ -22,11 +23,9 @@ from fastchain.sudoku.geometry import (
     CELL_AT,
     CELLS,
     HOUSE,
-    HOUSE_MASKS,
     HOUSES_OF,
     NO_CELLS,
     PEERS,
-    SPOT_BITS,
     Cells,
     bit_set,
 )
@@ -167,27 +166,17 @@ def _try_types(position: Position, search: View) -> None:
                 return
 
 
-@kernel
-def _loop_cells(position: Position, pair: int, floor: Cells, trivalue: Cells) -> Cells:
-    """Return the cells with both digits that have another such cell in each of their houses.
+@inline
+def _usable_cells(position: Position, pair: int, floor: Cells, trivalue: Cells) -> Cells:
+    """Return the cells that may be in a loop of a pair, whose bivalue cells are the `floor`.
 
-    With one bivalue cell in the `floor`, the roof has three cells or more, each with one extra.
+    With one cell of the floor, the roof has three cells or more, each with one extra.
     """
-    low, high = lowest(pair), highest(pair)
-    cells = position.places[low] & position.places[high]
-    spots = view_as(position.spots[low], HOUSE_MASKS) & view_as(position.spots[high], HOUSE_MASKS)
-    while count(cells) >= 4 and cells & floor:
-        if count(cells & floor) == 1 and count(cells & trivalue) < 3:
-            break
-        lonely = NO_CELLS
-        for house in members(which(where(spots) & ~where(spots & spots - spread(spots, 1)))):
-            lonely |= HOUSE[house]
-        if not lonely:
-            return cells if count(cells & floor) > 1 else cells & (floor | trivalue)
-        for cell in members(cells & lonely):
-            spots ^= SPOT_BITS[cell]
-        cells &= ~lonely
-    return NO_CELLS
+    holders = position.places[lowest(pair)] & position.places[highest(pair)]
+    if count(floor) == 1 and count(holders & trivalue) < 3:
+        return NO_CELLS
+    cells = loop_cells(position, pair, 4)
+    return cells if count(cells & floor) > 1 else cells & (floor | trivalue)
 
 
 @inline
@@ -267,17 +256,23 @@ def _walk_loops(position: Position, search: View, usable: Cells, kinds: int, exa
                 following.home = 2  # as if its last house had been tried
 
 
-@inline
-def _may_improve(position: Position, search: View, usable: Cells, kinds: int) -> bool:
+@kernel
+def _try_loop(position: Position, search: View, cells: Cells, roof: Cells) -> None:
+    search.loop, search.roof = cells, roof
+    _try_types(position, search)
+
+
+@kernel
+def _may_improve(position: Position, search: View, usable: Cells) -> bool:
     """Return whether any loop of the pair has a step that could be the best so far.
 
-    This screen misses no loop, and walks each from one start, where the exact search uses all.
+    This screen misses no loop, and meets each once, where the exact search does from every start.
     """
     best = local(_SEARCH)
     copy(best, search)
     for start in members(search.floor & usable):
         best.start = start
-        _walk_loops(position, best, usable, kinds, False)
+        loops_through(position, start, usable, search.floor, _try_loop, best)
         if best.rank < search.rank:
             return True
         usable ^= CELL[start]
@@ -304,9 +299,9 @@ def unique_loop(position: Position, found: Findings, kinds: int) -> None:
         alike = starts & position.places[lowest(pair)] & position.places[highest(pair)]
         starts ^= alike
         search.floor, search.trivalue, search.tried_count = alike, trivalue, 0
-        usable = _loop_cells(position, pair, alike, trivalue)
-        if found.prunes and count(alike & usable) > 1:
-            usable = usable if _may_improve(position, search, usable, kinds) else NO_CELLS
+        usable = _usable_cells(position, pair, alike, trivalue)
+        if not alike & usable or (found.prunes and not _may_improve(position, search, usable)):
+            continue
         for start in members(alike & usable):
             search.start = start
             _walk_loops(position, search, usable, kinds, not search.revised)
