@@ -110,15 +110,24 @@ def assume(graph: Graph, work: View, proof: Proof, literal: int) -> None:
 
 
 @inline
+def _other_parent(graph: Graph, proof: Proof, source: int, index: int, candidate: int) -> int:
+    """Return the parent of a constraint's member, or _SPARE if that is no other member."""
+    member = graph.members[source][index]
+    is_other = (member != candidate) & (index < graph.sizes[source])
+    return _SPARE + (parent_of(proof, member) - _SPARE & -is_other)
+
+
+@inline
 def _weigh(graph: Graph, work: View, proof: Proof, source: int, candidate: int) -> int:
     """Make a constraint's other members the parents of an on literal, and return its weight."""
-    weight, size = 1, graph.sizes[source]
+    weight = 1
     for batch in range(graph.batches):
         ancestors, own = graph.lanes[batch][source] ^ lane(candidate, batch), work.ancestors[batch]
         own[_SPARE] = NO_LANES
-        for index in range(size):
-            member = graph.members[source][index]
-            ancestors |= own[_SPARE if member == candidate else parent_of(proof, member)]
+        for index in range(4):  # most constraints have no more, and a fixed loop does not branch
+            ancestors |= own[_other_parent(graph, proof, source, index, candidate)]
+        for index in range(4, graph.sizes[source]):
+            ancestors |= own[_other_parent(graph, proof, source, index, candidate)]
         weight += count(ancestors)
         own[candidate] = ancestors | lane(candidate, batch)
     return weight
