@@ -49,7 +49,8 @@ def _houses_with_a_one_way_lead(position: Position, found: Findings) -> int:
     A digit leads to the digits that are true in its places. Those of a hidden subset lead only to
     each other, and a digit that the subset removes leads to one of them, with no way back. A naked
     subset is a hidden one of the other digits. So where every lead has a way back, no subset
-    removes anything, and the sets of spots that two digits reach are either equal or disjoint.
+    removes anything. That is so just if the digits that reach no spot before their own divide the
+    open spots among them.
     """
     reach = local(HOUSE_MASKS, 9)
     for digit in range(9):
@@ -58,11 +59,13 @@ def _houses_with_a_one_way_lead(position: Position, found: Findings) -> int:
         true_spot, onward = view_as(found.true_spots[through], HOUSE_MASKS), reach[through]
         for digit in range(9):
             reach[digit] |= onward & where(reach[digit] & true_spot)
-    uneven = spread(reach[0], 0)
+    covered = overlap = spread(reach[0], 0)
     for digit in range(9):
-        for other in range(digit):
-            uneven |= where(reach[digit] & reach[other]) & (reach[digit] ^ reach[other])
-    return which(uneven)
+        before = view_as(found.true_spots[digit], HOUSE_MASKS) - spread(covered, 1)
+        if_first = reach[digit] & ~where(reach[digit] & before)
+        overlap |= covered & if_first
+        covered |= if_first
+    return which(overlap | covered ^ view_as(position.vacant, HOUSE_MASKS))
 
 
 @inline

@@ -31,6 +31,7 @@ from fastchain.scales.explainer.finders.graph import (
     begin_outline,
     cell_size,
     length_extra,
+    list_neighbours,
     longest_alike,
     outline_extent,
     partner,
@@ -137,6 +138,7 @@ def ceiling(forcing: Forcing) -> int:
 @kernel
 def begin(forcing: Forcing, graph: Graph, wanted: int, level: int) -> None:
     """Begin a search. Steps that are not `wanted` may be left out of `ranks`."""
+    list_neighbours(graph)
     forcing.wanted, forcing.most, forcing.level = wanted, complexity_of(NO_STEP), level
     forcing.best, forcing.support_count, forcing.trail_count = NO_STEP, 0, 0
     for candidate in range(8 * weight_vectors(graph)):

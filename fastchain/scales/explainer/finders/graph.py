@@ -52,6 +52,9 @@ GRAPH = record(
     tallies=TALLIES,
     members=array(U16, CONSTRAINT_COUNT, 9),
     lanes=array(LANES, BATCHES, CONSTRAINT_COUNT),  # the members again, as a set
+    spots=array(U16, 9, 32),  # the position's
+    # Static chains need few neighbours, so all of them are listed only by `list_neighbours`.
+    has_neighbours=I64,
     start=array(U16, ROOM),  # [candidate]: where its neighbours begin, cell mates first
     neighbours=array(U16, 28 * ROOM),
 )
@@ -109,21 +112,23 @@ def partner(graph: Graph, candidate: int, home: int) -> int:
 
 
 @inline
-def _add_others(graph: Graph, end: int, constraint: int, first: int, skipped: int) -> int:
+def _add_others(
+    graph: Graph, out: View, end: int, constraint: int, first: int, skipped: int
+) -> int:
     """Append a constraint's members as neighbours, skipping one run. Return the new end.
 
     Eight are always written. A loop over just the right ones made `build` take a third longer.
     """
     members_at = address_of(graph.members[constraint])
     before, after = view_as(members_at, _EIGHT), view_as(members_at + 2 * skipped, _EIGHT)
-    place = view_as(address_of(graph.neighbours) + 2 * end, _NEIGHBOURS)
+    place = view_as(address_of(out) + 2 * end, _NEIGHBOURS)
     store(place, before & ~_FROM[first] | after & _FROM[first])
     return end + graph.sizes[constraint] - skipped
 
 
 @kernel
 def build(graph: Graph, position: Position) -> None:
-    """Number a position's candidates, and list their constraints and neighbours."""
+    """Number a position's candidates, and list their constraints."""
     size = 0
     for digit in range(9):
         size += count(position.places[digit])
@@ -145,18 +150,35 @@ def build(graph: Graph, position: Position) -> None:
                 graph.tallies[constraint] += MEMBER + candidate
                 lanes[constraint] |= own
             candidate += 1
-    end = 0
-    for candidate in range(size):
+    graph.spots, graph.has_neighbours = position.spots, False
+
+
+@inline
+def add_neighbours(graph: Graph, candidate: int, out: View, end: int) -> int:
+    """Write a candidate's neighbours in order from `out[end]` on, and return their end.
+
+    Up to eight further items are overwritten.
+    """
+    homes = graph.homes[candidate]
+    cell, digit = homes[0], graph.ordinal[candidate] - 9 * homes[0]
+    end = _add_others(graph, out, end, cell, candidate - graph.members[cell][0], 1)
+    for home in range(3):
+        spots, run = graph.spots[digit][HOMES[cell][home]], _RUNS[cell][home]
+        first, skipped = count(spots & run[1]), count(spots & run[0])
+        end = _add_others(graph, out, end, homes[home + 1], first, skipped)
+    return end
+
+
+@kernel
+def list_neighbours(graph: Graph) -> None:
+    """Fill in `start` and `neighbours`, unless that is done."""
+    if graph.has_neighbours:
+        return
+    end, graph.has_neighbours = 0, True
+    for candidate in range(graph.size):
         graph.start[candidate] = end
-        homes = graph.homes[candidate]
-        cell, digit = homes[0], graph.ordinal[candidate] - 9 * homes[0]
-        end = _add_others(graph, end, cell, candidate - graph.members[cell][0], 1)
-        for home in range(3):
-            spots, run = position.spots[digit][HOMES[cell][home]], _RUNS[cell][home]
-            end = _add_others(
-                graph, end, homes[home + 1], count(spots & run[1]), count(spots & run[0])
-            )
-    graph.start[size] = end
+        end = add_neighbours(graph, candidate, graph.neighbours, end)
+    graph.start[graph.size] = end
 
 
 @kernel

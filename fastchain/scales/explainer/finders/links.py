@@ -11,16 +11,18 @@ follows one start, in Sudoku Explainer's order, and remembers its route.
 from typing import TypeAlias
 
 from fastchain.jit.decorators import inline, kernel
-from fastchain.jit.layout import I64, LANES, U8, U16, U32, View, array, record
+from fastchain.jit.layout import I64, LANES, U8, U16, U32, View, array, record, vector
 from fastchain.jit.vectors import highest, lowest, members, spread
-from fastchain.jit.views import clear
-from fastchain.scales.explainer.finders.graph import ROOM, Graph, first_neighbour, partner
-from fastchain.sudoku.geometry import CELL, NO_CELLS, NO_LANES, PEERS
+from fastchain.jit.views import address_of, clear, local, store, view_as
+from fastchain.scales.explainer.finders.graph import ROOM, Graph, add_neighbours, cell_size, partner
+from fastchain.sudoku.geometry import CELL, CONSTRAINT_COUNT, NO_CELLS, NO_LANES, PEERS
 from fastchain.sudoku.layouts import Position
 from fastchain.sudoku.position import cells_of_size
 
 X, Y, MIXED = range(3)
 _NOWHERE = 0xFFFF
+_PAIRS, _EIGHT_PAIRS = array(U32, 8), vector(U32, 8)  # links, each with its two ends in one word
+_EARLIER, _SIZES = array(U32, CONSTRAINT_COUNT, 9), array(U8, CONSTRAINT_COUNT)
 
 LINKS = record(
     link_set=I64,
@@ -31,7 +33,7 @@ LINKS = record(
     partner_count=array(U8, ROOM),
     first_strong=array(U16, ROOM),  # [candidate]: where its strong links begin
     strong=array(U16, 4 * ROOM, 2),  # (off, on)
-    weak=array(U16, 28 * ROOM, 2),  # (on, off), from nodes
+    weak=array(U16, 28 * ROOM, 2),  # pairs of nodes; `multiple.py` lists (on, off) here instead
     # A hop is a weak link and then a strong one. Each candidate's are listed when first needed.
     hop_count=I64,
     has_hops=array(U8, ROOM),
@@ -85,25 +87,38 @@ def _begin(links: Links, link_set: int) -> None:
     clear(links.has_hops)
 
 
-@inline
-def _add_weak(links: Links, graph: Graph, to_all: bool) -> None:
-    weak, first_home = 0, first_weak_home(links)
+@kernel
+def _link_nodes(links: Links, graph: Graph) -> None:
+    """List each weak link between two nodes. One store links a node to the earlier ones of a home.
+
+    Two nodes that share a box and a line are linked twice.
+    """
+    earlier, sizes, weak = local(_EARLIER), local(_SIZES), 0
+    clear(sizes)
     for index in range(links.node_count):
         node = links.nodes[index]
-        for at in range(first_neighbour(graph, node, first_home), graph.start[node + 1]):
-            other = graph.neighbours[at]
-            links.weak[weak][0], links.weak[weak][1] = node, other
-            weak += to_all or links.partner_count[other] != 0
+        for home in range(4):
+            if home or links.link_set != X:
+                constraint = graph.homes[node][home]
+                size, others = sizes[constraint], view_as(earlier[constraint], _EIGHT_PAIRS)
+                store(view_as(address_of(links.weak[weak]), _PAIRS), others | spread(others, node))
+                earlier[constraint][size], sizes[constraint] = node << 16, size + 1
+                weak += size
     links.weak_count = weak
 
 
 @inline
-def find_mixed_links(links: Links, graph: Graph, to_all: bool) -> None:
-    """List the MIXED links. Weak links lead only to nodes, unless `to_all` is set."""
+def find_mixed_nodes(links: Links, graph: Graph) -> None:
+    """List the nodes and the strong links of MIXED."""
     _begin(links, MIXED)
     for candidate in range(graph.size):
         _add_node(links, graph, candidate, 0, 3)
-    _add_weak(links, graph, to_all)
+
+
+@inline
+def find_mixed_links(links: Links, graph: Graph) -> None:
+    find_mixed_nodes(links, graph)
+    _link_nodes(links, graph)
 
 
 @kernel
@@ -112,7 +127,7 @@ def find_x_links(links: Links, graph: Graph, position: Position, digits: int) ->
     for digit in members(digits):
         for cell in members(position.places[digit]):
             _add_node(links, graph, graph.number[9 * cell + digit], 1, 3)
-    _add_weak(links, graph, False)
+    _link_nodes(links, graph)
 
 
 @kernel
@@ -130,7 +145,7 @@ def find_y_links(links: Links, graph: Graph, position: Position) -> None:
     for cell in members(cells):
         for index in range(2):
             _add_node(links, graph, graph.members[cell][index], 0, 0)
-    _add_weak(links, graph, False)
+    _link_nodes(links, graph)
 
 
 @kernel
@@ -144,7 +159,9 @@ def spread_on(links: Links, wave: View) -> None:
 def spread_off(links: Links, wave: View) -> None:
     """Carry `newly_on` over the weak links, adding to `newly_off`, and then empty `newly_on`."""
     for index in range(links.weak_count):
-        wave.newly_off[links.weak[index][1]] |= wave.newly_on[links.weak[index][0]]
+        a, b = links.weak[index][0], links.weak[index][1]
+        wave.newly_off[a] |= wave.newly_on[b]
+        wave.newly_off[b] |= wave.newly_on[a]
     for index in range(links.node_count):
         wave.newly_on[links.nodes[index]] = NO_LANES
 
@@ -152,9 +169,9 @@ def spread_off(links: Links, wave: View) -> None:
 @kernel
 def _list_hops(links: Links, graph: Graph, candidate: int) -> None:
     hops = links.first_hop[candidate] = links.hop_count
-    first = first_neighbour(graph, candidate, first_weak_home(links))
-    for at in range(first, graph.start[candidate + 1]):
-        off = graph.neighbours[at]
+    neighbours, skipped = local(U16, 40), first_weak_home(links) * (cell_size(graph, candidate) - 1)
+    for at in range(skipped, add_neighbours(graph, candidate, neighbours, 0)):
+        off = neighbours[at]
         first = links.first_strong[off] if links.partner_count[off] else 0
         for index in range(4):  # always four, since a loop of fixed length does not branch
             links.hops[hops + index] = links.strong[first + index]

@@ -28,8 +28,8 @@ from fastchain.scales.explainer.finders.graph import (
 from fastchain.scales.explainer.finders.links import (
     LINKS,
     WAVE,
-    find_mixed_links,
-    spread_off,
+    Links,
+    find_mixed_nodes,
     spread_on,
 )
 from fastchain.scales.explainer.finders.propagation import STATIC, UNDERIVED, advance, assume
@@ -68,6 +68,27 @@ def _list_sources(multiple: View, graph: Graph, least_size: int) -> None:
         )
         listed += (size >= least_size) & (cell_size(graph, first) >= 3)
     multiple.source_count = listed
+
+
+@inline
+def _list_links(links: Links, graph: Graph) -> None:
+    """List the strong links, and the weak ones from each node to all its neighbours."""
+    find_mixed_nodes(links, graph)
+    weak = 0
+    for index in range(links.node_count):
+        node = links.nodes[index]
+        for at in range(graph.start[node], graph.start[node + 1]):
+            links.weak[weak][0], links.weak[weak][1] = node, graph.neighbours[at]
+            weak += 1
+    links.weak_count = weak
+
+
+@inline
+def _spread_off(links: Links, wave: View) -> None:
+    for index in range(links.weak_count):
+        wave.newly_off[links.weak[index][1]] |= wave.newly_on[links.weak[index][0]]
+    for index in range(links.node_count):
+        wave.newly_on[links.nodes[index]] = NO_LANES
 
 
 @inline
@@ -120,7 +141,7 @@ def _measure(multiple: View, graph: Graph, batch: int, only_best: bool) -> bool:
         # A later step has a branch of 2 * sweep + 3 literals or more, and two other branches.
         if not moving or (only_best and 2 * sweep + 5 > multiple.best):
             break
-        spread_off(links, wave)
+        _spread_off(links, wave)
     return True
 
 
@@ -128,7 +149,7 @@ def _measure(multiple: View, graph: Graph, batch: int, only_best: bool) -> bool:
 def _choose_sources(multiple: View, graph: Graph, only_best: bool) -> None:
     """Mark the constraints to propagate. Clashes occur only if static chains were left out."""
     _list_sources(multiple, graph, 3)  # without a clash, two members conclude nothing
-    find_mixed_links(multiple.links, graph, True)
+    _list_links(multiple.links, graph)
     multiple.conclusion_count, multiple.best = 0, UNDERIVED
     for candidate in range(graph.size):
         multiple.lightest[candidate] = UNDERIVED

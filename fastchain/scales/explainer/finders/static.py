@@ -18,9 +18,10 @@ from fastchain.finders.layouts import Findings
 from fastchain.finders.screens import promising_digits
 from fastchain.jit.decorators import inline, kernel
 from fastchain.jit.layout import I64, LANES, U8, U16, Lanes, View, array, record, table
-from fastchain.jit.vectors import highest, lowest, members
+from fastchain.jit.vectors import has, highest, lowest, members
 from fastchain.jit.views import clear, local, view_as
 from fastchain.scales.explainer.finders.graph import (
+    BATCHES,
     GRAPH,
     NO_STEP,
     ROOM,
@@ -83,9 +84,10 @@ STATIC_SEARCH = record(
     wave=WAVE,
     neighbours=array(LANES, ROOM),  # [node]
     partners=array(LANES, ROOM),  # [node]
-    # [node]: the half lengths at which its lane returns to it, and at which a cycle could matter
-    returns=array(I64, ROOM),
-    matters=array(I64, ROOM),
+    own=array(LANES, ROOM),  # [node]: its lane, if that is in the batch
+    returns=array(LANES, BATCHES, _FAR + 1),  # [half length]: the lanes that return to their starts
+    matters=array(I64, ROOM),  # [node]: the half lengths at which a cycle through it could matter
+    halves=array(I64, BATCHES),  # how many half lengths were measured
     walk=WALK,
     path=array(U16, 2 * ROOM),
 )
@@ -157,26 +159,32 @@ def _measure(static: View, links: Links, graph: Graph, batch: int) -> bool:
         seen = neighbour_lanes(graph, node, batch, first_weak_home(links))
         static.neighbours[node] = wave.newly_off[node] = seen
         static.partners[node] = wave.newly_on[node] = wave.off[node] = NO_LANES
-        wave.on[node] = lane(node, batch)
+        wave.on[node] = static.own[node] = lane(node, batch)
     for index in range(links.strong_count):
         static.partners[links.strong[index][0]] |= lane(links.strong[index][1], batch)
     # `false` holds the starts that turn themselves off; `wanted`, those a cycle may remove first.
     false = wanted = NO_LANES
+    returns, static.halves[batch] = static.returns[batch], 0
     half = 1  # this sweep closes cycles of 2 * half literals, and chains of two more
     while not static.only_best or _rank(cycle_kind, 2 * half, link_set) < static.best:
         spread_on(links, wave)
-        moving = fallen = NO_LANES
+        moving = fallen = returning = closing = NO_LANES
         rank = _rank(chain_kind, 2 * half + 2, link_set)
         for index in range(links.node_count):
             node = links.nodes[index]
-            static.returns[node] |= bool(wave.newly_on[node] & lane(node, batch)) << min(half, _FAR)
+            returning |= wave.newly_on[node] & static.own[node]
             fresh = wave.newly_on[node] = wave.newly_on[node] & ~wave.on[node]
             wave.on[node] |= fresh
             wave.off[node] |= wave.newly_off[node]
             wave.newly_off[node] = NO_LANES
             moving |= fresh
             fallen |= fresh & static.neighbours[node]
-            if fresh & static.partners[node] and chains:
+            closing |= fresh & static.partners[node]
+        returns[min(half, _FAR)] = returning | (returns[_FAR] if half > _FAR else NO_LANES)
+        static.halves[batch] = half
+        for index in range(links.node_count if closing and chains else 0):
+            node = links.nodes[index]
+            if wave.newly_on[node] & static.partners[node]:
                 _offer_placement(static, graph, node, rank | node << 16 | _FROM_OFF)
         fallen &= ~false
         false |= fallen
@@ -288,12 +296,15 @@ def _search_links(static: View, graph: Graph, position: Position, link_set: int)
     """Offer the steps of one link set. Return whether any start turns itself off."""
     links, any_false = static.links[link_set], False
     for index in range(links.node_count):
-        static.returns[links.nodes[index]] = static.matters[links.nodes[index]] = 0
+        static.matters[links.nodes[index]] = 0
     for batch in range(graph.batches):
         any_false |= _measure(static, links, graph, batch)
     for index in range(links.node_count if any_false else 0):
         node = links.nodes[index]
-        lengths = static.returns[node] & static.matters[node]
+        lengths, batch = 0, node >> 8
+        for half in members(static.matters[node]):
+            is_measured = half <= static.halves[batch]
+            lengths |= (is_measured and has(static.returns[batch][half], node & 255)) << half
         while lengths and static.only_best:
             longest = _rank(_CYCLE_KIND[link_set], 2 * highest(lengths), link_set)
             if longest | node << 16 < static.best:
@@ -314,7 +325,7 @@ def _begin(static: View, graph: Graph, kinds: int, only_best: bool) -> None:
 @kernel
 def _search_mixed(static: View, graph: Graph, position: Position) -> bool:
     """Search the mixed links. They include the others, so False means that no set has a step."""
-    find_mixed_links(static.links[MIXED], graph, False)
+    find_mixed_links(static.links[MIXED], graph)
     return _search_links(static, graph, position, MIXED)
 
 
