@@ -33,7 +33,7 @@ LINKS = record(
     partner_count=array(U8, ROOM),
     first_strong=array(U16, ROOM),  # [candidate]: where its strong links begin
     strong=array(U16, 4 * ROOM, 2),  # (off, on)
-    weak=array(U16, 28 * ROOM, 2),  # pairs of nodes; `multiple.py` lists (on, off) here instead
+    weak=array(U16, 28 * ROOM, 2),  # pairs of nodes
     # A hop is a weak link and then a strong one. Each candidate's are listed when first needed.
     hop_count=I64,
     has_hops=array(U8, ROOM),

@@ -8,7 +8,7 @@ gives the weights. Only constraints that could hold a best step are then propaga
 from fastchain.jit.decorators import inline, kernel
 from fastchain.jit.layout import I64, LANES, U8, U16, View, array, record
 from fastchain.jit.vectors import has, members
-from fastchain.jit.views import clear
+from fastchain.jit.views import clear, copy
 from fastchain.scales.explainer.finders.forcing_steps import (
     EVERY_STEP,
     FIXED,
@@ -23,14 +23,10 @@ from fastchain.scales.explainer.finders.graph import (
     Graph,
     cell_size,
     lane,
-    neighbour_lanes,
 )
 from fastchain.scales.explainer.finders.links import (
     LINKS,
-    WAVE,
-    Links,
     find_mixed_nodes,
-    spread_on,
 )
 from fastchain.scales.explainer.finders.propagation import STATIC, UNDERIVED, advance, assume
 from fastchain.sudoku.geometry import CONSTRAINT_COUNT, NO_LANES
@@ -41,8 +37,10 @@ _CONCLUSION = record(source=U16, candidate=U16, weight=U16)
 
 MULTIPLE = record(
     links=LINKS,
-    wave=WAVE,
-    history=array(LANES, _MOST_SWEEPS, ROOM),  # `wave.off` after each sweep
+    on=array(LANES, ROOM),
+    reached=array(LANES, ROOM),  # `on`, with what the sweep in hand adds
+    taken=array(LANES, CONSTRAINT_COUNT),  # [constraint]: the lanes that have turned a member on
+    history=array(LANES, _MOST_SWEEPS, ROOM),  # [sweep][candidate]: the lanes that turn it off
     source_count=I64,
     sources=array(_SOURCE, CONSTRAINT_COUNT + 1),
     conclusion_count=I64,
@@ -68,27 +66,6 @@ def _list_sources(multiple: View, graph: Graph, least_size: int) -> None:
         )
         listed += (size >= least_size) & (cell_size(graph, first) >= 3)
     multiple.source_count = listed
-
-
-@inline
-def _list_links(links: Links, graph: Graph) -> None:
-    """List the strong links, and the weak ones from each node to all its neighbours."""
-    find_mixed_nodes(links, graph)
-    weak = 0
-    for index in range(links.node_count):
-        node = links.nodes[index]
-        for at in range(graph.start[node], graph.start[node + 1]):
-            links.weak[weak][0], links.weak[weak][1] = node, graph.neighbours[at]
-            weak += 1
-    links.weak_count = weak
-
-
-@inline
-def _spread_off(links: Links, wave: View) -> None:
-    for index in range(links.weak_count):
-        wave.newly_off[links.weak[index][1]] |= wave.newly_on[links.weak[index][0]]
-    for index in range(links.node_count):
-        wave.newly_on[links.nodes[index]] = NO_LANES
 
 
 @inline
@@ -118,30 +95,34 @@ def _note_conclusions(multiple: View, graph: Graph, batch: int, sweep: int) -> N
 @kernel
 def _measure(multiple: View, graph: Graph, batch: int, only_best: bool) -> bool:
     """Note the removals of one batch of candidates. Return False if a clash spoils the weights."""
-    links, wave = multiple.links, multiple.wave
+    links, on, reached, taken = multiple.links, multiple.on, multiple.reached, multiple.taken
+    copy(taken, graph.lanes[batch])
     for candidate in range(graph.size):
-        wave.newly_off[candidate] = neighbour_lanes(graph, candidate, batch, 0)
-        wave.newly_on[candidate] = wave.off[candidate] = NO_LANES
-        wave.on[candidate] = lane(candidate, batch)
+        on[candidate] = reached[candidate] = lane(candidate, batch)
     for index in range(multiple.source_count):
         multiple.sources[index].concluded = NO_LANES
     for sweep in range(_MOST_SWEEPS):
-        spread_on(links, wave)
-        moving = clashing = NO_LANES
+        off = multiple.history[sweep]
         for candidate in range(graph.size):
-            fresh = wave.newly_on[candidate] = wave.newly_on[candidate] & ~wave.on[candidate]
-            wave.on[candidate] |= fresh
-            wave.off[candidate] |= wave.newly_off[candidate]
-            multiple.history[sweep][candidate] = wave.off[candidate]
+            homes = graph.homes[candidate]
+            seen = taken[homes[0]] | taken[homes[1]] | taken[homes[2]] | taken[homes[3]]
+            off[candidate] = seen & ~on[candidate]
+        for index in range(links.strong_count):
+            reached[links.strong[index][1]] |= off[links.strong[index][0]]
+        moving = clashing = NO_LANES
+        for index in range(links.node_count):
+            node = links.nodes[index]
+            fresh, on[node] = reached[node] & ~on[node], reached[node]
             moving |= fresh
-            clashing |= wave.on[candidate] & wave.off[candidate]
+            for home in range(4):
+                clashing |= taken[graph.homes[node][home]] & fresh
+                taken[graph.homes[node][home]] |= fresh
         if clashing:
             return False
         _note_conclusions(multiple, graph, batch, sweep)
         # A later step has a branch of 2 * sweep + 3 literals or more, and two other branches.
         if not moving or (only_best and 2 * sweep + 5 > multiple.best):
             break
-        _spread_off(links, wave)
     return True
 
 
@@ -149,7 +130,7 @@ def _measure(multiple: View, graph: Graph, batch: int, only_best: bool) -> bool:
 def _choose_sources(multiple: View, graph: Graph, only_best: bool) -> None:
     """Mark the constraints to propagate. Clashes occur only if static chains were left out."""
     _list_sources(multiple, graph, 3)  # without a clash, two members conclude nothing
-    _list_links(multiple.links, graph)
+    find_mixed_nodes(multiple.links, graph)
     multiple.conclusion_count, multiple.best = 0, UNDERIVED
     for candidate in range(graph.size):
         multiple.lightest[candidate] = UNDERIVED
