@@ -2,7 +2,7 @@
 
     python -m benchmarks PUZZLES PEERS
 
-It takes a little over an hour. docs/performance.md says what the two folders hold.
+It takes about an hour and a half. docs/performance.md says what the two folders hold.
 """
 
 import argparse
@@ -24,6 +24,7 @@ def main() -> int:
     )
     benchmarks = {
         "scales": [a.puzzles, a.peers],
+        "headline": [a.puzzles, a.peers],
         "release": [random, hard, extreme, "--pairs", "3"],
         "targets": [random],
         "data_sets": [random],

@@ -48,16 +48,16 @@ for puzzle in list(fastchain.read(sys.argv[1]))[:100]:
 
 @dataclass(frozen=True)
 class Version:
-    """A tree of sources, and a folder of its own for the cache and the output."""
+    """A tree of sources, and a folder of its own for the output."""
 
     tree: Path
     folder: Path
 
     def run(self, words: tuple, cold: bool = False) -> Usage:
         self.folder.mkdir(exist_ok=True)
-        cache = tempfile.mkdtemp(dir=self.folder) if cold else str(self.folder / "cache")
-        names = {"PYTHONPATH": str(self.tree), "FASTCHAIN_CACHE_DIR": cache}
-        environment = os.environ | names
+        environment = os.environ | {"PYTHONPATH": str(self.tree)}
+        if cold:
+            environment["FASTCHAIN_CACHE_DIR"] = tempfile.mkdtemp(dir=self.folder)
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         return timed(*words, cwd=self.folder, env=environment)
 

@@ -135,7 +135,8 @@ def serve() -> None:
     if not memory_cap():
         gc.disable()  # numba makes millions of objects, and this process is short-lived
     # Loops here are short. Unrolling those of unknown length slows compiling, and gains nothing.
-    for option in ("-unroll-runtime=false", "-unroll-allow-partial=false"):
+    # Their choices are unpredictable, so conditional moves are kept, which gains 1% on `se`.
+    for option in ("-unroll-runtime=false", "-unroll-allow-partial=false", "-x86-cmov-converter=0"):
         llvm.set_option("", option)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a module prints stays out of the answers
