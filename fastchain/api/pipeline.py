@@ -15,6 +15,7 @@ from fastchain.engine.engine import Engine
 from fastchain.engine.ordered_map import Pool, ordered_map
 from fastchain.engine.tasks import Task
 from fastchain.io.blocks import BLOCK_ROWS, Block, Chunk
+from fastchain.system.memory import keep_freed_pages
 from fastchain.system.messages import progress_bar
 from fastchain.system.resources import thread_count
 
@@ -116,6 +117,7 @@ def map_blocks(
     `start` makes the task from `argument(block)`, which is all that another process gets.
     `rows_before` are those that a resumed run has done already.
     """
+    keep_freed_pages()
     done, items = 0, ((argument(block), block) for block in pace.cut(blocks))
     with progress_bar() as report:
 

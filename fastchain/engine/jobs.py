@@ -11,6 +11,7 @@ from fastchain.engine.workspaces import run_driver
 from fastchain.errors import UnsoundStepError
 from fastchain.finders.workspace import overflow_error
 from fastchain.jit import native
+from fastchain.jit.layout import reserve
 from fastchain.jit.native import address
 from fastchain.scales.layouts import (
     CONFLICT,
@@ -22,9 +23,11 @@ from fastchain.scales.layouts import (
 )
 from fastchain.scales.plan import make_plan
 from fastchain.scales.scale import Driven
+from fastchain.sudoku.layouts import MARKS
 from fastchain.sudoku.notation import marks_text
 from fastchain.sudoku.puzzles import Puzzles
 
+_FEW_ROWS = 1000
 Screen = Callable[[Results], np.ndarray]  # gives a mask of the rows that are still of interest
 
 
@@ -74,7 +77,9 @@ class Job(Task[Results]):
         `guided` is a GUIDE, and the row that each puzzle has there.
         """
         rows = len(puzzles)
-        records, ends = np.zeros(rows, driver.dtype), np.zeros((rows, 81), np.uint16)
+        records = np.zeros(rows, driver.dtype)
+        # Few rows get an end, so a large block has untouched pages for them, which need no clearing.
+        ends = reserve(MARKS, rows) if rows > _FEW_ROWS else np.zeros((rows, 81), np.uint16)
         tally = np.zeros(LENGTHS.dtype.shape, np.int64) if lengths else None
         if solutions is not None:
             records["solution"] = solutions

@@ -9,8 +9,8 @@ from fastchain.jit.decorators import entry, kernel
 from fastchain.jit.layout import I64, View, array
 from fastchain.jit.vectors import count, members
 from fastchain.jit.views import copy, fetch_add, local, view_as
-from fastchain.sudoku.clues import clue_cells
 from fastchain.sudoku.layouts import GRIDS
+from fastchain.sudoku.position import clue_cells
 from fastchain.sudoku.solver import BAND_PEERS, STATE, UNSOLVED, load_givens, propagate
 
 _ANSWERS = array(I64, 0)

@@ -10,10 +10,10 @@ from fastchain.jit.decorators import entry, inline, kernel
 from fastchain.jit.layout import I64, View, record
 from fastchain.jit.vectors import lowest, members, which
 from fastchain.jit.views import clear, copy, fetch_add, local, store, view_as
-from fastchain.sudoku.clues import clue_cells
 from fastchain.sudoku.lane_solver import SOLVER, Solver, begin, pose, run
 from fastchain.sudoku.lane_sweep import LANE_COUNT
 from fastchain.sudoku.layouts import GRIDS, MARK_GRIDS
+from fastchain.sudoku.position import clue_cells
 from fastchain.sudoku.solver import BAND_PEERS, STATE, STATE_WORDS, load_givens, load_state
 
 _LISTED = 64  # solutions

@@ -21,11 +21,12 @@ from fastchain.jit.decorators import entry, inline, kernel
 from fastchain.jit.layout import I64, View, array, record
 from fastchain.jit.vectors import count, lowest, members
 from fastchain.jit.views import clear, copy, fetch_add, local, view_as
-from fastchain.sudoku.clues import ask_if_differs, clue_cells, may_differ
+from fastchain.sudoku.clues import ask_if_differs, may_differ
 from fastchain.sudoku.geometry import ALL_CELLS, BOXES, CELL, CELL_AT, CELLS, HOUSE, NO_CELLS
 from fastchain.sudoku.lane_solver import SOLVER, Solver, begin, pose, run
 from fastchain.sudoku.lane_sweep import LANE_COUNT
 from fastchain.sudoku.layouts import GRIDS
+from fastchain.sudoku.position import clue_cells
 from fastchain.sudoku.solver import STATE, load_givens
 
 _SEEDS = array(I64, 0)

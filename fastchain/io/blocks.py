@@ -18,7 +18,7 @@ FORMAT = 1
 # A table of format 1 starts with these columns, after `file` if it has one.
 LEADING = ("line", "puzzle", "clues", "status", "rating", "band", "hardest")
 METADATA_KEY = b"fastchain"  # of the record that fastchain leaves in a Parquet file
-BLOCK_ROWS = 8192
+BLOCK_ROWS = 16384
 UNREAD = "not in a form that is read"  # part of every message about cells that no reader knows
 
 

@@ -2,20 +2,11 @@
 
 from fastchain.jit.decorators import inline, kernel
 from fastchain.jit.layout import View
-from fastchain.jit.vectors import bits_at, count, members, which
-from fastchain.jit.views import local, view_as
-from fastchain.sudoku.geometry import CELL, NO_CELLS, PEERS, Cells
+from fastchain.jit.vectors import count, members
+from fastchain.jit.views import local
+from fastchain.sudoku.geometry import CELL, PEERS, Cells
 from fastchain.sudoku.lane_solver import Solver, pose
-from fastchain.sudoku.layouts import GRID_BAND, GRID_BANDS
 from fastchain.sudoku.solver import STATE, forbid, load_givens
-
-
-@kernel
-def clue_cells(digits: View) -> Cells:
-    given = NO_CELLS
-    for band in range(3):
-        given |= bits_at(which(view_as(view_as(digits, GRID_BANDS)[band], GRID_BAND)), 27 * band)
-    return given
 
 
 @kernel

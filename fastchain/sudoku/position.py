@@ -23,7 +23,7 @@ from fastchain.sudoku.geometry import (
     house_constraint,
     split_house_constraint,
 )
-from fastchain.sudoku.layouts import GIVEN, PLANES, STILL_OPEN, Position
+from fastchain.sudoku.layouts import GIVEN, GRID_BAND, GRID_BANDS, PLANES, STILL_OPEN, Position
 
 # The numbering of `geometry.py`, for kernels.
 constraint_at, split_constraint = inline(house_constraint), inline(split_house_constraint)
@@ -37,6 +37,15 @@ def band_with(marks: View, band: int, digit: int) -> int:
     """Return those of a band's 27 cells that have a digit among their pencil marks."""
     masks = view_as(view_as(marks, _BANDS)[band], _BAND)
     return which(masks & spread(masks, 1 << digit))
+
+
+@kernel
+def clue_cells(digits: View) -> Cells:
+    """Return the cells of a GRID that are not blank."""
+    given = NO_CELLS
+    for band in range(3):
+        given |= bits_at(which(view_as(view_as(digits, GRID_BANDS)[band], GRID_BAND)), 27 * band)
+    return given
 
 
 @kernel

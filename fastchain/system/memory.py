@@ -57,3 +57,13 @@ def shortage_message() -> str:
         limit = f"this process is limited to {cap >> 20} MiB (ulimit -v or -d)"
         return f"out of memory: {limit}; raise the limit, or use fewer threads"
     return "out of memory; fewer threads would need less"
+
+
+def keep_freed_pages() -> None:
+    """Have the heap keep the memory of one block for the next, unless memory is limited.
+
+    glibc gives back whatever is freed beyond twice the largest allocation that it has seen freed.
+    Touching fresh pages for each block then took a tenth of a run of easy rows.
+    """
+    if not is_limited():
+        bytes(30 << 20)

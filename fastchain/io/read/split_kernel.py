@@ -13,13 +13,14 @@ from fastchain.io.layouts import (
 from fastchain.io.read.options import LINE_BYTES, REACH
 from fastchain.jit.decorators import entry, inline, kernel
 from fastchain.jit.layout import I64, U8, View, array, table, vector
-from fastchain.jit.vectors import lowest, spread, where, which
-from fastchain.jit.views import clear, local, view_as
+from fastchain.jit.vectors import count, lowest, spread, where, which
+from fastchain.jit.views import address_of, clear, local, store, view_as
 from fastchain.sudoku.layouts import GRIDS, MARK_GRIDS
 from fastchain.sudoku.notation import BLANKS
+from fastchain.sudoku.position import clue_cells
 
 _TAB, _LF, _CR, _SPACE, _QUOTE, _DOT, _ZERO, _NINE = b'\t\n\r ".09'
-_CHUNK = vector(U8, 32)
+_CHUNK, _CHUNK_BYTES = vector(U8, 32), array(U8, 32)
 _UNQUOTED, _UNFINISHED = -1, -2
 _LONGEST_QUOTE = LINE_BYTES - REACH
 _GAP, _OTHER = 16, 32
@@ -217,8 +218,23 @@ def _gather_fields(text: View, spans: View, first: int, fields: int, cells: View
 
 
 @inline
+def _read_digits_and_dots(text: View, start: int, grid: View) -> bool:
+    """Read the usual spelling with three vectors, which overlap. Return False for any other."""
+    others = 0
+    for third in range(3):
+        at = min(32 * third, 81 - 32)
+        chunk = view_as(address_of(text) + start + at, _CHUNK)
+        digits = (chunk ^ spread(chunk, _ZERO)) & where(chunk ^ spread(chunk, _DOT))
+        others |= which((digits | digits + spread(chunk, 6)) & spread(chunk, 0xF0))
+        store(view_as(address_of(grid) + at, _CHUNK_BYTES), digits)
+    return not others
+
+
+@inline
 def _read_plain(text: View, start: int, grid: View) -> bool:
     """Read 81 bytes into `grid`. Return False if any byte is not a cell."""
+    if _read_digits_and_dots(text, start, grid):
+        return True
     seen = 0
     for cell in range(81):
         digit = _DIGIT[text[start + cell]]
@@ -229,10 +245,7 @@ def _read_plain(text: View, start: int, grid: View) -> bool:
 
 @inline
 def _kind_of(grid: View) -> int:
-    for cell in range(81):
-        if not grid[cell]:
-            return OPEN_GRID
-    return FULL_GRID
+    return FULL_GRID if count(clue_cells(grid)) == 81 else OPEN_GRID
 
 
 @kernel

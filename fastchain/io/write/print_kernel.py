@@ -12,9 +12,10 @@ from fastchain.io.layouts import (
 )
 from fastchain.jit.decorators import entry, inline, kernel
 from fastchain.jit.layout import I64, U8, View, array, table, vector
-from fastchain.jit.vectors import spread, where
+from fastchain.jit.vectors import count, spread, where
 from fastchain.jit.views import view_as
 from fastchain.sudoku.layouts import GRIDS
+from fastchain.sudoku.position import clue_cells
 
 _LF, _CR, _SPACE, _QUOTE, _APOSTROPHE, _BACKSLASH, _DOT, _COMMA, _ZERO = b"\n\r \"'\\.,0"
 _GROWTH = 6  # the most that escaping makes of one byte
@@ -188,18 +189,15 @@ def spell(digits: View, cells: int, text: View) -> None:
 @entry(GRIDS, I64, _NUMBERS)
 def count_clues(grids: View, rows: int, clues: View) -> None:
     for row in range(rows):
-        count = 0
-        for cell in range(81):
-            count += grids[row][cell] != 0
-        clues[row] = count
+        clues[row] = count(clue_cells(grids[row]))
 
 
 @entry(array(PIECE, 0), I64, I64, BYTES, I64, result=I64)
-def print_rows(pieces: View, count: int, rows: int, out: View, room: int) -> int:
-    """Print every piece of every row, and return the number of bytes, or -1 for want of room."""
+def print_rows(pieces: View, each: int, rows: int, out: View, room: int) -> int:
+    """Print so many pieces for `each` row, and return the number of bytes, or -1 for want of room."""
     at = 0
     for row in range(rows):
-        for index in range(count):
+        for index in range(each):
             at = _print_piece(pieces[index], row, out, at, room)
             if at < 0:
                 return -1

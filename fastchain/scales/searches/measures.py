@@ -8,12 +8,19 @@ from fastchain.jit.views import clear, copy, local, view_as
 from fastchain.scales.driver_kernels import claim, has_marks, marks_of
 from fastchain.scales.layouts import JOB, STUCK, Job
 from fastchain.scales.searches.table import RESULT
-from fastchain.sudoku.clues import ask_if_differs, clue_cells
+from fastchain.sudoku.clues import ask_if_differs
 from fastchain.sudoku.geometry import CELL, CELL_AT, CELLS, NO_CELLS, Cells
 from fastchain.sudoku.lane_solver import SOLVER, Solver, begin, run
 from fastchain.sudoku.lane_sweep import LANE_COUNT
 from fastchain.sudoku.layouts import GRIDS, MARKS, PLANES, POSITION, Position
-from fastchain.sudoku.position import apply, cells_of_size, houses_of_size, read_row, set_up
+from fastchain.sudoku.position import (
+    apply,
+    cells_of_size,
+    clue_cells,
+    houses_of_size,
+    read_row,
+    set_up,
+)
 
 _RESULTS = array(RESULT, 0)
 _CLUE_TEST = record(row=I64, untried=CELLS)

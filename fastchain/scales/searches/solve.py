@@ -8,11 +8,10 @@ from fastchain.jit.views import local, view_as
 from fastchain.scales.driver_kernels import claim, has_marks, marks_of, validity
 from fastchain.scales.layouts import JOB, Job
 from fastchain.scales.searches.table import RESULT
-from fastchain.sudoku.clues import clue_cells
 from fastchain.sudoku.lane_solver import SOLVER, begin, pose, run, write_solution
 from fastchain.sudoku.lane_sweep import LANE_COUNT
 from fastchain.sudoku.layouts import GRIDS, MARKS
-from fastchain.sudoku.position import read_row
+from fastchain.sudoku.position import clue_cells, read_row
 from fastchain.sudoku.solver import STATE, load_givens, load_state
 
 _RESULTS, _SHARE = array(RESULT, 0), 64
