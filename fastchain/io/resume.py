@@ -10,7 +10,8 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from copy import copy
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -213,7 +214,7 @@ class Journal:
             "format": FORMAT,
             "run": self._run,
             "read": [given.read_so_far for given in self._inputs],
-            "tally": asdict(progress),
+            "tally": {name: copy(value) for name, value in vars(progress).items()},
             "marks": [dict(sink.mark) for sink in self._sinks],
         }
         if time.monotonic() >= self._due and not self._saving.locked():
