@@ -61,6 +61,27 @@ def _confining_houses(position: Position, digits: int, size: int, beyond: Masks)
 
 
 @inline
+def _may_hold(position: Position, cells: Cells) -> Cells:
+    """Return the cells whose own digits have at most two places beyond some crossing.
+
+    Only those can be in a triple. This test of each cell spares most tests of pairs.
+    """
+    kept = NO_CELLS
+    for cell in members(cells):
+        digits = position.cells[cell]
+        spots, beyond = spread(_BEYOND[0], 0), _BEYOND[cell]
+        for _ in range(3):  # of fewer digits, the last comes again
+            digit, digits = lowest(digits), digits & digits - 1 | 1 << highest(digits)
+            spots |= view_as(position.spots[digit], HOUSE_MASKS)
+            beyond &= where(view_as(position.spots[digit], HOUSE_MASKS))
+        spots &= beyond
+        for _ in range(2):
+            spots &= spots - spread(spots, 1)
+        kept |= CELL[cell] & spread(kept, -bool(beyond & ~where(spots)))
+    return kept
+
+
+@inline
 def _mates(position: Position, cell: int, cells: Cells) -> Cells:
     """Those of some cells that see this one, and have at most three digits together with it."""
     own, once, twice = position.cells[cell], NO_CELLS, NO_CELLS
@@ -78,7 +99,7 @@ def _list_holdings(position: Position, found: Findings, size: int, holdings: Vie
     """List each k - 1 cells that see each other, with k digits that cover their candidates."""
     small, listed = cells_of_size(position, 1) | cells_of_size(position, 2), 0
     if size == 3:
-        small |= cells_of_size(position, 3)
+        small = _may_hold(position, small | cells_of_size(position, 3))
     # Cells with fewer than k digits go with any further one. But they are a subset, and so are
     # their digits on the other side. Something can go only if one of those two removes something.
     with_further = subset_houses(position, found) != 0

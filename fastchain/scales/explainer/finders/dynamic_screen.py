@@ -35,11 +35,12 @@ _ALL_IF = table(LANES, [0, (1 << 256) - 1])
 
 
 @kernel
-def _bound_by_proof(bounds: Bounds, graph: Graph, work: View, candidate: int) -> None:
+def _bound_by_proof(bounds: Bounds, graph: Graph, forcing: Forcing, candidate: int) -> None:
     """Replace a hypothesis's reach bound with what the latest propagation derived."""
+    work = forcing.work
     for batch in range(graph.batches):
         struck = NO_LANES
-        for index in range(work.tail):
+        for index in range(work.tail if forcing.level else 0):  # only inner rules add to the rest
             struck |= lane(work.offs[index], batch)
         for index in range(work.on_count):
             struck |= bounds.seen[batch][work.ons[index]]
@@ -89,7 +90,7 @@ def search_screened(
             if candidate < graph.size:
                 propagate(found, graph, 2 * candidate + 1)
                 offer_contradiction(forcing, graph, 2 * candidate + 1)
-                _bound_by_proof(bounds, graph, forcing.work, candidate)
+                _bound_by_proof(bounds, graph, forcing, candidate)
     for constraint in range(CONSTRAINT_COUNT):
         if graph.sizes[constraint] < 2 or not _share_a_removal(bounds, graph, constraint):
             continue
