@@ -8,6 +8,7 @@ miss.
 """
 
 import argparse
+import filecmp
 import os
 import re
 import subprocess
@@ -16,8 +17,11 @@ import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
+
+import numpy as np
 
 import fastchain
 from benchmarks.peers import EASY
@@ -25,20 +29,20 @@ from benchmarks.release import RELEASE, ROOT, Version, exported
 from benchmarks.timing import FASTCHAIN, Usage, timed, timed_apart
 
 MILLION = 1_000_000
-SOLVED = (
-    ("random", MILLION),
-    ("seventeen-clue", MILLION),
-    ("top1465", 146_500),
-    ("extreme", 20_000),
+SOLVED = {"random": MILLION, "seventeen-clue": MILLION, "top1465": 146_500, "extreme": 20_000}
+LEVEL = 0.98  # no slower, but for noise
+ON_RANDOM = "core full exotic se-batch sukaku sudoku-exchange braids whips g-braids g-whips"
+GRADED = (  # the ladder, the table, how many rows, and the least gain on the release
+    ("standard", "easy", MILLION, 1.25),
+    ("standard", "random", 213_750, 1.12),
+    ("se", "random", 106_875, 1.15),
+    ("se", "top1465", 7325, 1.12),
+    ("se", "extreme", 0, 1.15),
+    *((ladder, "random", 64_125, LEVEL) for ladder in ON_RANDOM.split()),
+    ("te-depth", "random", 213_750, LEVEL),
+    ("bxb", "berthier-bxb", 0, LEVEL),
+    ("bxbb", "berthier-bxbb", 0, LEVEL),
 )
-GRADED = (  # the file, its rows, the ladder, and the least gain on the release
-    ("easy", MILLION, "standard", 1.25),
-    ("random", 213_750, "standard", 1.12),
-    ("random", 106_875, "se", 1.15),
-    ("top1465", 7325, "se", 1.12),
-    ("extreme", 200, "se", 1.15),
-)
-OTHER_LADDERS = "core full exotic se-batch sukaku sudoku-exchange braids whips g-braids g-whips"
 MAIN_THREAD = """
 import sys, time
 from fastchain.cli.main import main
@@ -46,137 +50,112 @@ main(sys.argv[1:])
 print(time.thread_time(), time.process_time())
 """
 
-Line = tuple[str, Callable[[], tuple[float, str]], float]  # a title, its figure and note, the least
+Figure = tuple[float, str]  # with a note
+Line = tuple[str, Callable[[], Figure], float]  # a title, how to measure it, and the least allowed
 
 
 class Bench:
+    """Makes the files and runs the commands, in a temporary folder."""
+
     def __init__(self, puzzles: Path, peers: Path, folder: Path, pairs: int) -> None:
-        self.puzzles, self.schoku, self.folder, self.pairs = (
-            puzzles,
-            peers / "schoku",
-            folder,
-            pairs,
-        )
+        self.puzzles, self.folder, self.pairs = puzzles, folder, pairs
+        self.schoku, self.core = peers / "schoku", {max(os.sched_getaffinity(0))}
         self.old = Version(exported(RELEASE, folder / "release"), folder / "old")
         self.new = Version(ROOT, folder / "new")
 
     def file(self, name: str, rows: int) -> Path:
-        """Return a list of so many rows, which repeats the puzzles of a table."""
+        """Return a list that repeats a table's puzzles to so many rows, or with 0 has each once."""
         table = fastchain.read(self.puzzles / f"{name.replace('easy', 'random')}.tsv")
         some = list(table)
         if name == "easy":
             some = [p for p, er in zip(some, table.columns["er"], strict=True) if float(er) <= EASY]
         path = self.folder / f"{name}-{rows}.txt"
-        path.write_text("".join(f"{some[row % len(some)]}\n" for row in range(rows)))
+        with open(path, "w") as file:
+            file.writelines(f"{puzzle}\n" for puzzle in islice(cycle(some), rows or len(some)))
+            os.fsync(file)
         return path
 
-    def ratio(self, theirs: Callable[[], Usage], ours: Callable[[], Usage]) -> tuple[float, str]:
+    def ratio(self, theirs: Callable[[], Usage], ours: Callable[[], Usage]) -> Figure:
         theirs(), ours()  # compiles
-        core = {max(os.sched_getaffinity(0))}
-        with ThreadPoolExecutor(2, initializer=os.sched_setaffinity, initargs=(0, core)) as pinned:
+        pin = {"initializer": os.sched_setaffinity, "initargs": (0, self.core)}
+        with ThreadPoolExecutor(2, **pin) as pinned:
             runs = ([pinned.submit(run) for run in (theirs, ours)] for _ in range(self.pairs))
             times = [[run.result().cpu for run in pair] for pair in runs]
         ratios = [before / after for before, after in times]
         before, after = map(median, zip(*times, strict=True))
-        return median(
-            ratios
-        ), f"{min(ratios):.2f} to {max(ratios):.2f}; {before:.2f} s, {after:.2f} s"
+        spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+        return median(ratios), f"{spread}; {before:.2f} s and {after:.2f} s"
 
-    def beside_release(
-        self, words: Callable[[], tuple], name: str = "out.csv"
-    ) -> tuple[float, str]:
-        command = (*FASTCHAIN, *words(), "--threads", 1, "-o", name)
-        figure = self.ratio(partial(self.old.run, command), partial(self.new.run, command))
-        old, new = ((each.folder / name).read_bytes() for each in (self.old, self.new))
-        return figure[0], figure[1] + ("" if old == new else "; the outputs differ")
+    def beside_release(self, *words: object, output: str = "out.csv") -> Figure:
+        """A word that is a tuple stands for the `file` of those arguments."""
+        given = (self.file(*word) if isinstance(word, tuple) else word for word in words)
+        command = (*FASTCHAIN, *given, "--threads", 1, "-o", output)
+        figure, note = self.ratio(partial(self.old.run, command), partial(self.new.run, command))
+        same = filecmp.cmp(self.old.folder / output, self.new.folder / output, shallow=False)
+        return figure, note if same else f"{note}; the outputs differ"
 
-    def beside_schoku(self, name: str, rows: int) -> tuple[float, str]:
+    def beside_schoku(self, name: str, rows: int) -> Figure:
         source, theirs = self.file(name, rows), self.folder / "schoku.csv"
         ours = (*FASTCHAIN, "solve", source, "--threads", 1, "-o", "out.csv")
         figure = self.ratio(
             partial(timed, self.schoku, "-t1", "-rM", source, theirs), partial(self.new.run, ours)
         )
-        solutions = fastchain.read(self.new.folder / "out.csv", column="puzzle").columns["solution"]
+        solutions = fastchain.read(self.new.folder / "out.csv").columns["solution"]
         assert [line[82:] for line in theirs.read_text().split()] == list(solutions)
         return figure
 
-    def _work(self, command: str, name: str, rows: int) -> tuple:
-        return command, self.file(name, rows), "-o", self.folder / "out.csv"
-
-    def _fresh(self, words: tuple) -> tuple:
+    def _words(self, command: str, source: Path, threads: int) -> list[str]:
         """Remove the output first, as freeing the pages of an old one is no part of a run."""
-        (self.folder / "out.csv").unlink(missing_ok=True)
-        return words
+        (output := self.folder / "out.csv").unlink(missing_ok=True)
+        return [*map(str, (command, source, "-o", output, "--threads", threads))]
 
-    def off_main_thread(self, command: str, name: str) -> tuple[float, str]:
+    def off_main_thread(self, command: str, name: str) -> Figure:
         """Return the share of the CPU time that other threads take, start-up aside."""
 
-        def times(words: tuple) -> list[float]:
-            script = (sys.executable, "-c", MAIN_THREAD, *words, "--threads", 1)
-            runs = (
-                subprocess.check_output([*map(str, self._fresh(script))], stderr=subprocess.DEVNULL)
-                for _ in range(5)
-            )
-            return [*map(median, zip(*([*map(float, run.split())] for run in runs), strict=True))]
+        def times(source: Path) -> list[float]:
+            script = (sys.executable, "-c", MAIN_THREAD, *self._words(command, source, 1))
+            return [*map(float, subprocess.check_output(script, stderr=subprocess.DEVNULL).split())]
 
-        (main, whole), start = (times(self._work(command, name, rows)) for rows in (MILLION, 1))
-        share = (main - start[0]) / (whole - start[1])
-        return 1 - share, f"{1 - main / whole:.2f} with start-up"
-
-    def two_threads(self, command: str, name: str, rows: int) -> tuple[float, str]:
-        words = (*FASTCHAIN, *self._work(command, name, rows), "--threads")
-        pairs = [
-            [timed(*self._fresh(words), n).wall for n in (1, 2)] for _ in range(self.pairs + 2)
-        ]
-        one, two = map(median, zip(*pairs, strict=True))
-        return median(one / two for one, two in pairs), f"{one:.2f} s, {two:.2f} s by the clock"
-
-    def flat_memory(self, command: str, name: str) -> tuple[float, str]:
-        sizes = (MILLION, 10 * MILLION)
-        small, large = (
-            timed_apart(*FASTCHAIN, *self._work(command, name, n)).megabytes for n in sizes
+        (main, whole), start = (
+            np.median([times(source) for _ in range(5)], axis=0)
+            for source in (self.file(name, MILLION), self.file(name, 1))
         )
-        return small / large, f"{small:.0f} MB, {large:.0f} MB"
+        return 1 - (main - start[0]) / (whole - start[1]), f"{1 - main / whole:.2f} with start-up"
+
+    def two_threads(self, command: str, name: str, rows: int) -> Figure:
+        """One thread gets one core, as its reading and writing would otherwise use the second."""
+        source, pin = self.file(name, rows), partial(os.sched_setaffinity, 0, self.core)
+
+        def wall(threads: int, **options: object) -> float:
+            return timed(*FASTCHAIN, *self._words(command, source, threads), **options).wall
+
+        runs = np.array([(wall(1, preexec_fn=pin), wall(1), wall(2)) for _ in range(self.pairs)])
+        pinned, free, _ = np.median(runs / runs[:, 2:], axis=0)
+        return pinned, f"{np.median(runs[:, 2]):.2f} s; {free:.2f} if one thread has both cores"
+
+    def flat_memory(self, command: str, name: str) -> Figure:
+        small, large = (
+            timed_apart(*FASTCHAIN, *self._words(command, self.file(name, rows), 2)).megabytes
+            for rows in (MILLION, 10 * MILLION)
+        )
+        return small / large, f"{small:.0f} MB and {large:.0f} MB"
 
     def lines(self) -> Iterator[Line]:
-        def release(command: str, name: str, rows: int, *more: object) -> Callable:
-            return partial(self.beside_release, lambda: (command, self.file(name, rows), *more))
-
-        for name, rows in SOLVED if self.schoku.exists() else ():
-            yield f"solve, {rows:,} {name}, Schoku", partial(self.beside_schoku, name, rows), 1.3
-        yield "solve, a million random, release", release("solve", "random", MILLION), 2
-        for name, rows, ladder, least in GRADED:
-            figure = release("grade", name, rows, "--ladder", ladder)
-            yield f"{ladder}, {rows:,} {name}, release", figure, least
-        for ladder in OTHER_LADDERS.split():
-            figure = release("grade", "random", 42_750, "--ladder", ladder)
-            yield f"other ladder: {ladder}, release", figure, 0.98
-        for ladder, name, rows in (
-            ("te-depth", "random", 213_750),
-            ("bxb", "berthier-bxb", 619),
-            ("bxbb", "berthier-bxbb", 294),
-        ):
-            figure = release("grade", name, rows, "--ladder", ladder)
-            yield f"other ladder: {ladder}, release", figure, 0.98
-        minimal = ("generate", "-n", 30_000, "--seed", 1)
-        yield (
-            "generate, 30,000 minimal, release",
-            partial(self.beside_release, lambda: minimal, "out.txt"),
-            1.5,
-        )
-        near = partial(
-            self.beside_release, lambda: ("generate", "--near", self.file("random", 500)), "out.txt"
-        )
-        yield "generate, {-1+1} of 500 random, release", near, 1.5
+        for name, rows in SOLVED.items() if self.schoku.exists() else ():
+            yield f"solve, {name}, beside Schoku", partial(self.beside_schoku, name, rows), 1.3
+        yield "solve, random", partial(self.beside_release, "solve", ("random", MILLION)), 2
+        for ladder, name, rows, least in GRADED:
+            words = ("grade", (name, rows), "--ladder", ladder)
+            yield f"{ladder}, {name}", partial(self.beside_release, *words), least
+        generate = partial(self.beside_release, "generate", output="out.txt")
+        yield "generate, minimal", partial(generate, "-n", 30_000, "--seed", 1), 1.5
+        yield "generate, {-1+1}", partial(generate, "--near", ("random", 500)), 1.5
         for work in (("grade", "easy"), ("solve", "random")):
             title = ", ".join(work)
             yield f"{title}: share off the main thread", partial(self.off_main_thread, *work), 0.9
             for rows in (MILLION, 10 * MILLION):
-                yield (
-                    f"{title}: two threads on {rows:,}",
-                    partial(self.two_threads, *work, rows),
-                    1.7,
-                )
+                measure = partial(self.two_threads, *work, rows)
+                yield f"{title}: two threads on {rows:,}", measure, 1.7
             yield f"{title}: memory, 1 over 10 million", partial(self.flat_memory, *work), 0.85
 
 

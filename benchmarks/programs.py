@@ -39,6 +39,18 @@ class Skmpp2(NamedTuple):
         return seconds, [float(row.split(";")[1]) for row in rows]
 
 
+class Forge(NamedTuple):
+    """The rater of Sukaku Forge, which follows Sudoku Explainer 1.2.1."""
+
+    file: str = "sukaku-forge-rate"
+
+    def __call__(self, peers: Path, puzzles: list[str], folder: Path) -> Rated:
+        source, target = _listed(puzzles, folder)
+        with open(source) as stdin, open(target, "w") as stdout:
+            seconds = timed(peers / self.file, "--allow-uniqueness", stdin=stdin, stdout=stdout).cpu
+        return seconds, [float(row.split("/")[0]) for row in target.read_text().split()]
+
+
 class Serate(NamedTuple):
     """Sudoku Explainer or SukakuExplainer, as a jar or a folder of classes."""
 
@@ -83,4 +95,4 @@ class SudoRules(NamedTuple):
         return seconds, [max(map(int, each), default=0) for each in lengths]
 
 
-Program = Skfr | Skmpp2 | Serate | Shc | SudoRules
+Program = Skfr | Skmpp2 | Forge | Serate | Shc | SudoRules

@@ -18,7 +18,7 @@ from typing import NamedTuple
 import fastchain
 from benchmarks import published
 from benchmarks.peers import own_rate, times_to_last
-from benchmarks.programs import Program, Serate, Shc, Skfr, Skmpp2, SudoRules
+from benchmarks.programs import Forge, Program, Serate, Shc, Skfr, Skmpp2, SudoRules
 
 # A scale, another that rates the same sample, and how many times as long as that it may take
 PAIRED = (("whips", "braids", 4), ("sukaku", "se", 2))
@@ -45,8 +45,10 @@ def cases(folder: Path) -> Iterator[Case]:
     first, spread = list(random), list(random)[::30]
     for ladder in ("standard", "se"):
         yield Case(ladder, "random", first[::5], Skmpp2())
-        yield Case(ladder, "random", first[::5], Skfr(), 20)
-        yield Case(ladder, "top1465", list(hard)[::5], Skfr(), 20)
+        yield Case(ladder, "top1465", list(hard)[::5], Skmpp2())
+    yield Case("se", "random", first[::5], Forge())
+    yield Case("se", "top1465", list(hard)[::5], Forge())
+    yield Case("se", "extreme", list(extreme)[::25], Forge())
     yield Case("se-batch", "extreme", list(extreme)[::8], Skfr())
     yield Case("se", "random", spread, Serate("SudokuExplainer-1.2.1"))
     yield Case("sukaku", "random", spread, Serate("SukakuExplainer-1.18.1"), 1000)

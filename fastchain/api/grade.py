@@ -87,7 +87,8 @@ class Grades(Solutions):
 class Grader:
     """A ladder made ready, for grading again and again. Threads may share one.
 
-    `threads` is how many a single call may use; the default is every core. `also` is as in `grade`.
+    `threads` is how many a single call may use; the default is every core that may be used.
+    `also` is as in `grade`.
     """
 
     def __init__(

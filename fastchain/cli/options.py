@@ -72,7 +72,7 @@ def add_encoding(parser: Options) -> None:
 
 def add_threads(parser: argparse.ArgumentParser, cluster: bool = False) -> None:
     add = parser.add_argument_group("where it runs").add_argument
-    add("--threads", type=int, metavar="N", help="default: one for each core")
+    add("--threads", type=int, metavar="N", help="default: one for each core that may be used")
     if cluster:
         text = "work on the Dask scheduler at ADDRESS; 'local' starts one on this machine"
         add("--cluster", metavar="ADDRESS", help=text)

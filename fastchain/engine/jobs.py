@@ -78,7 +78,7 @@ class Job(Task[Results]):
         """
         rows = len(puzzles)
         records = np.zeros(rows, driver.dtype)
-        # Few rows get an end, so a large block has untouched pages for them, which need no clearing.
+        # Few rows get an end, so a large block takes untouched pages, which need no clearing.
         ends = reserve(MARKS, rows) if rows > _FEW_ROWS else np.zeros((rows, 81), np.uint16)
         tally = np.zeros(LENGTHS.dtype.shape, np.int64) if lengths else None
         if solutions is not None:

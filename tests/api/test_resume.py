@@ -1,13 +1,20 @@
 """However a run ends, --resume finishes it with no row lost or doubled, and nothing is damaged."""
 
+import hashlib
 import json
 import os
 import random
 import re
 import shutil
 import signal
+import sqlite3
 import time
+import zipfile
+from contextlib import closing
+from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from fastchain import read
@@ -179,6 +186,43 @@ def test_a_changed_input_or_option_is_refused(folder, capsys):
     assert content(folder / "out.csv") == expected
 
 
+def test_only_the_bytes_that_were_read_must_be_the_same(folder, capsys):
+    """The rows that are done hold whatever follows them, and the rest come from the new text."""
+    text, words = f"{EASY}\n" * 300_000, ["in.csv", "-o", "out.csv", "--resume", "--threads", "1"]
+    (folder / "in.csv").write_text(text)
+    run_out_of_room(200_000, *words)
+    for changed in (text.replace(EASY, EXPERT, 1), text + EASY):
+        (folder / "in.csv").write_text(changed)
+        assert main(["grade", *words]) == 2 and "the input has changed" in capsys.readouterr().err
+    (folder / "in.csv").write_text(text[:-82] + f"{EXPERT}\n")
+    assert main(["grade", *words]) == 0 and resumed_rows(capsys.readouterr().err) > 0
+    assert main(["grade", "in.csv", "-o", "whole.csv"]) == 0
+    assert content(folder / "out.csv") == content(folder / "whole.csv")
+
+
+@pytest.mark.parametrize("name", ["in.zip", "in.db", "in.parquet"])
+def test_a_file_that_is_read_out_of_order_must_be_the_same_throughout(folder, capsys, name):
+    def save(label):
+        rows = [(EASY, label if row == 3000 else "a") for row in range(9000)]
+        (folder / name).unlink(missing_ok=True)
+        if name == "in.zip":
+            with zipfile.ZipFile(name, "w") as archive:
+                archive.writestr("in.csv", "\n".join(map(",".join, [("puzzle", "id"), *rows])))
+        elif name == "in.db":
+            with closing(sqlite3.connect(name)) as connection, connection:
+                connection.execute("create table t (puzzle, id)")
+                connection.executemany("insert into t values (?, ?)", rows)
+        else:
+            table = pa.table(list(zip(*rows, strict=True)), ["puzzle", "id"])
+            pq.write_table(table, name, compression=None, use_dictionary=False)
+
+    words = [name, "-o", "out.csv", "--resume"]
+    save("b")
+    run_out_of_room(600_000, *words)
+    save("c")
+    assert main(["grade", *words]) == 2 and "the input has changed" in capsys.readouterr().err
+
+
 def test_an_input_that_breaks_off_leaves_the_old_output(folder, capsys):
     (folder / "out.csv").write_bytes(OLD)
     (folder / "in.csv").write_text(f"{EASY}\n" * 2000 + "x" * (2 << 20))
@@ -225,7 +269,9 @@ def edit_record(folder, edit, name="out.csv"):
 
 
 def as_in_0_2_0(record):
-    del record["run"]["a database's write-ahead log"]
+    del record["run"]["a database's write-ahead log"], record["read"]
+    file = Path("in.txt" if os.path.exists("in.txt") else "in.csv")
+    record["run"]["the input"][0][1] = hashlib.sha256(file.read_bytes()).hexdigest()
     for mark in record["marks"]:
         del mark["checksum"]
 

@@ -17,6 +17,7 @@ from fastchain.jit.vectors import (
     spread,
     where,
     which,
+    with_bits,
 )
 from fastchain.jit.views import address_of, call, clear, copy, fetch_add, local, store, view_as
 from tests.jit.shapes import KEPT, MIXED, SQUARES, VECTORS, WORDS
@@ -43,7 +44,7 @@ set_64, set_128, set_256 = map(_set_probe, (I64, BITS_128, LANES))
 
 
 def _vector_probe(layout):
-    pair, several = array(layout, 2), array(layout, 16)
+    pair, several = array(layout, 2), array(layout, 17)
 
     @entry(BYTES, I64, I64, BYTES, WORDS)
     def probe(raw, index, number, raw_out, out):
@@ -59,6 +60,7 @@ def _vector_probe(layout):
         made[12] += b
         made[13] -= b
         made[14], made[15] = a << spread(a, index & 7), a >> spread(a, index & 7)
+        made[16] = with_bits(a, which(b))
         out[0], out[1], out[2], out[3] = bool(a), not a, a == b, a != b
         out[4], out[5] = which(a), element(a, index)
 

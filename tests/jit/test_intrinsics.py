@@ -62,7 +62,7 @@ def test_vectors(name):
         a = [0] * length if turn % 10 == 0 else a
         b = [*a[:-1], b[-1]] if turn % 3 == 0 else b
         index, number = turn % length, signed(chance.getrandbits(64))
-        pair, made = np.array([a, b], f"u{width // 8}"), np.zeros((16, length), f"u{width // 8}")
+        pair, made = np.array([a, b], f"u{width // 8}"), np.zeros((17, length), f"u{width // 8}")
         out = np.zeros(6, np.int64)
         probe(name)(pair.ravel().view(np.uint8), index, number, made.ravel().view(np.uint8), out)
         both = (operator.and_, operator.or_, operator.xor, operator.add, operator.sub)
@@ -77,6 +77,7 @@ def test_vectors(name):
             *binary,
             [x << (index & 7) & full for x in a],
             [x >> (index & 7) for x in a],
+            [full if x else 0 for x in b],
         ]
         nonzero = sum(1 << place for place, x in enumerate(a) if x)
         assert out.tolist() == [any(a), not any(a), a == b, a != b, nonzero, signed(a[index])]

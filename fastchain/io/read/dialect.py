@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from statistics import mode
 
 import numpy as np
 
@@ -30,6 +30,11 @@ _TAGGED = re.compile(r"\s*[#%]\S")  # under a header
 _LABELLED = re.compile(r"\s*([#%]\S|# \d)")  # if every row looks like a comment
 _MANY_CELLS = re.compile(rb"(?:[0-9.][^0-9.A-Za-z\r\n]{0,3}){40}")
 _NUMBER = re.compile(r"[-+#]?[\d.,]+")
+
+
+def _commonest(numbers: Iterable[int]) -> int:
+    """Return what `statistics.mode` would. Importing that adds 7 ms to every start."""
+    return Counter(numbers).most_common(1)[0][0]
 
 
 @dataclass(frozen=True)
@@ -190,7 +195,9 @@ def header_line(sample: Sample) -> str:
     """Return the line that names the columns, or "" if none does."""
     records, rows = sample.records, sample.rows.tolist()
     before = [records.fields(row) for row in range(rows[0])]
-    row = _header_row(sample, before, mode(_filled_width(records.fields(row)) for row in rows))
+    row = _header_row(
+        sample, before, _commonest(_filled_width(records.fields(row)) for row in rows)
+    )
     return "" if row is None else records.whole[row]
 
 
@@ -206,7 +213,7 @@ def judge(sample: Sample, column: str | None) -> Dialect:
         raise FastchainError(options.TOO_WIDE)
     widths = [_filled_width(records.fields(row)) for row in rows]
     spread = [contender.place.stop for contender in sample.found if contender.fields > 1]
-    usual = max([mode(widths), *spread])
+    usual = max([_commonest(widths), *spread])
     before = [records.fields(row) for row in range(sample.rows[0])]
     header_row = _header_row(sample, before, usual)
     header = None if header_row is None else before[header_row]
@@ -216,7 +223,7 @@ def judge(sample: Sample, column: str | None) -> Dialect:
         width = min(width, least if header else least + 1)
     labels = (header or [])[: _filled_width(header or [])]
     names = distinct_names(labels + [""] * (max(width, least) - len(labels)))
-    count = mode(records.counts[rows].tolist())
+    count = _commonest(records.counts[rows].tolist())
     damaged = (row for row, fields in enumerate(before) if _is_damaged_row(fields, count))
     start = next(damaged, len(before)) if header_row is None else header_row + 1
     columns = [records.column(index).take(sample.rows) for index in range(records.width)]

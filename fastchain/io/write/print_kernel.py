@@ -193,11 +193,11 @@ def count_clues(grids: View, rows: int, clues: View) -> None:
 
 
 @entry(array(PIECE, 0), I64, I64, BYTES, I64, result=I64)
-def print_rows(pieces: View, each: int, rows: int, out: View, room: int) -> int:
-    """Print so many pieces for `each` row, and return the number of bytes, or -1 for want of room."""
+def print_rows(pieces: View, per_row: int, rows: int, out: View, room: int) -> int:
+    """Print the pieces of every row, and return the number of bytes, or -1 for want of room."""
     at = 0
     for row in range(rows):
-        for index in range(each):
+        for index in range(per_row):
             at = _print_piece(pieces[index], row, out, at, room)
             if at < 0:
                 return -1
