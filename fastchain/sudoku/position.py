@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from fastchain.jit.decorators import inline, kernel
 from fastchain.jit.layout import U16, View, array, table, vector
-from fastchain.jit.vectors import bits_at, count, lowest, members, sizes, spread, which
+from fastchain.jit.vectors import bits_at, count, lowest, members, spread, where, which
 from fastchain.jit.views import clear, local, store, view_as
 from fastchain.sudoku.geometry import (
     ALL_CELLS,
@@ -29,6 +29,7 @@ from fastchain.sudoku.layouts import GIVEN, GRID_BAND, GRID_BANDS, PLANES, STILL
 constraint_at, split_constraint = inline(house_constraint), inline(split_house_constraint)
 
 _BAND, _BANDS = vector(U16, 27), array(U16, 3, 27)
+_EVERY_SPOT = table(HOUSE_MASKS, [0x1FF] * 27 + [0] * 5)
 MARKS_OF = table(U16, [ALL_DIGITS, *(1 << digit for digit in range(9))])  # [a digit from 1, or 0]
 
 
@@ -54,19 +55,18 @@ def set_up(position: Position, marks: View, placed: Cells, given: Cells) -> None
     clear(position)
     position.given = given
     position.open = ALL_CELLS & ~placed
+    seen, vacant = local(PLANES), _EVERY_SPOT
+    clear(seen)
     for cell in members(placed):
         position.placed[lowest(marks[cell])] |= CELL[cell]
-    vacant = view_as(position.vacant, HOUSE_MASKS)
-    for cell in members(position.open):
-        vacant |= SPOT_BITS[cell]
+        seen[lowest(marks[cell])] |= PEERS[cell]
+        vacant ^= SPOT_BITS[cell]
     store(position.vacant, vacant)
     for digit in range(9):
         places = NO_CELLS
         for band in range(3):
             places |= bits_at(band_with(marks, band, digit), 27 * band)
-        places &= position.open
-        for cell in members(position.placed[digit]):
-            places &= ~PEERS[cell]
+        places &= position.open & ~seen[digit]
         spots = view_as(position.spots[digit], HOUSE_MASKS)
         for cell in members(places):
             position.cells[cell] |= 1 << digit
@@ -153,8 +153,11 @@ def apply(position: Position, remove: View, place: View) -> tuple[int, int]:
 @inline
 def houses_of_size(masks: View, size: int) -> int:
     """Return the houses with exactly `size` spots in `position.spots[digit]` or `.vacant`."""
-    vector = view_as(masks, HOUSE_MASKS)
-    return ~which(sizes(vector) ^ spread(vector, size)) & 0x7FFFFFF
+    spots = view_as(masks, HOUSE_MASKS)
+    for _ in range(size - 1):  # for sizes so small, clearing bits is faster than counting them
+        spots &= spots - spread(spots, 1)
+    less = spots - spread(spots, 1)
+    return which(~where(spots & less) & spots)
 
 
 @inline

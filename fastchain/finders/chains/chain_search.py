@@ -24,10 +24,14 @@ from fastchain.finders.chains.graph import (
 )
 from fastchain.finders.layouts import Findings
 from fastchain.jit.decorators import inline, kernel
-from fastchain.jit.layout import U8, Lanes, View
-from fastchain.jit.views import local
+from fastchain.jit.layout import U8, Lanes, View, array, table, vector
+from fastchain.jit.vectors import members, which
+from fastchain.jit.views import local, view_as
 from fastchain.sudoku.geometry import NO_LANES
 from fastchain.sudoku.layouts import Position
+
+_IS_LINKED = array(U8, MAX_NODES + 64)  # cleared and read 64 flags at a time
+_FLAGS, _NO_FLAGS = array(vector(U8, 64), 0), table(vector(U8, 64), [0] * 64)
 
 
 @kernel
@@ -85,14 +89,16 @@ def _in_cells(graph: Graph) -> Lanes:
 @inline
 def _list_nodes(constraints: Constraints, graph: Graph, halves: View, is_linked: View) -> None:
     """List the nodes of strong links, candidates first, and set a flag for each."""
-    for node in range(graph.node_count):
-        is_linked[node] = 0
+    for block in range((graph.node_count >> 6) + 1):
+        view_as(is_linked, _FLAGS)[block] = _NO_FLAGS
     for index in range(graph.strong.count):
         is_linked[graph.strong.ends[index][0]] = is_linked[graph.strong.ends[index][1]] = 1
     listed = 0
-    for node in range(constraints.count):
-        halves.nodes[listed] = node
-        listed += is_linked[node]
+    for first in range(0, constraints.count, 64):
+        flags = which(view_as(is_linked, _FLAGS)[first >> 6])
+        for offset in members(flags & (2 << min(constraints.count - first - 1, 63)) - 1):
+            halves.nodes[listed] = first + offset
+            listed += 1
     halves.candidate_count = listed
     for node in range(constraints.count, graph.node_count):
         halves.nodes[listed] = node
@@ -106,7 +112,7 @@ def _begin(found: Findings, constraints: Constraints, graph: Graph, halves: View
     """Assume the candidates of the batch in use, and follow their weak links."""
     halves.clock, halves.first, halves.known = found.clock, constraints.first, 0
     halves.refuted[0] = NO_LANES
-    is_linked, in_cells = local(U8, MAX_NODES), _in_cells(graph)
+    is_linked, in_cells = local(_IS_LINKED), _in_cells(graph)
     _list_nodes(constraints, graph, halves, is_linked)
     as_false = constraints.true_lanes if graph.places else NO_LANES
     as_true = constraints.other_lanes

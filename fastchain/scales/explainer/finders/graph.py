@@ -77,6 +77,7 @@ _EIGHT, _NEIGHBOURS = vector(U16, 8), array(U16, 8)
 _FROM = table(_EIGHT, [[0xFFFF * (index >= first) for index in range(8)] for first in range(9)])
 HOME_OF = table(U8, [0] * 81 + [(2, 3, 1)[house // 9] for house in range(27)] * 9)  # [constraint]
 _LENGTH_LIMITS = table(U32, LENGTH_LIMITS)
+_SHORT_EXTRAS = table(U8, [sum(n > limit for limit in LENGTH_LIMITS) for n in range(256)])
 
 
 @inline
@@ -194,7 +195,7 @@ def graph_of(position: Position, found: Findings) -> Graph:
 @kernel
 def length_extra(complexity: int) -> int:
     """Return the tenths that a chain of this complexity adds to its rung's rating."""
-    extra = 0
+    extra = _SHORT_EXTRAS[min(complexity, 255)]
     while complexity > _LENGTH_LIMITS[extra]:
         extra += 1
     return extra

@@ -30,6 +30,7 @@ UNDERIVED = 3000  # the weight of an underived literal: nine of them still fit 1
 CLASHING, _SPARE = ROOM - 2, ROOM - 1  # stand-ins for the literal that clashed, and for no literal
 NO_CLASH, CUT_SHORT = -1, -2
 _SETTLED = 4 * MEMBER  # added to the tally of a constraint with an on member, to silence it
+_EACH = 0x0001_0001_0001_0001
 
 WEIGHTS = vector(U16, 16)
 WEIGHT_VECTORS = array(WEIGHTS, 2 * ROOM // 16)
@@ -118,10 +119,12 @@ def _other_parent(graph: Graph, proof: Proof, source: int, index: int, candidate
 
 
 @inline
-def _weigh(graph: Graph, work: View, proof: Proof, source: int, candidate: int) -> int:
+def _weigh(
+    graph: Graph, work: View, proof: Proof, source: int, candidate: int, batches: int
+) -> int:
     """Make a constraint's other members the parents of an on literal, and return its weight."""
     weight = 1
-    for batch in range(graph.batches):
+    for batch in range(batches):
         ancestors, own = graph.lanes[batch][source] ^ lane(candidate, batch), work.ancestors[batch]
         own[_SPARE] = NO_LANES
         for index in range(4):  # most constraints have no more, and a fixed loop does not branch
@@ -136,6 +139,13 @@ def _weigh(graph: Graph, work: View, proof: Proof, source: int, candidate: int) 
 @inline
 def _clash(proof: Proof, literal: int, weight: int, reason: int) -> None:
     proof.clash, proof.clash_weight, proof.causes[CLASHING] = literal, weight, reason
+
+
+@inline
+def _with_one_member(tallies: int) -> int:
+    """Test four tallies of 16 bits at once. Return bit 6 of each that has just one member."""
+    others = (tallies >> 10 ^ _EACH) & 63 * _EACH
+    return ~(others + 63 * _EACH) & 64 * _EACH
 
 
 @inline
@@ -165,22 +175,25 @@ def advance(graph: Graph, work: View, proof: Proof, mode: int, ceiling: int) -> 
             light = tail if weight < ceiling else light
         if head >= light:
             break
-        taken, homes = work.offs[head], 0
+        taken, tallies = work.offs[head], 0
         head += 1
         for home in range(first_home, 4):
-            left = work.tallies[graph.homes[taken][home]] - MEMBER - taken
-            homes |= (left >> 10 == 1) << home
+            left = work.tallies[graph.homes[taken][home]] - (MEMBER + taken)
+            tallies |= left << 16 * home
             if mode != STATIC:
                 work.tallies[graph.homes[taken][home]] = left
-        for home in members(homes):
+        for bit in members(_with_one_member(tallies)):
+            home = bit >> 4
             constraint = graph.homes[taken][home]
             other = work.tallies[constraint] - (2 * MEMBER + taken if mode == STATIC else MEMBER)
             if other >= MEMBER:  # an earlier home has just turned this member on
                 continue
             if mode == STATIC:
                 weight = weights[2 * taken] + 1
+            elif graph.batches == 1:  # the usual case, in which the constant removes a loop
+                weight = _weigh(graph, work, proof, constraint, other, 1)
             else:
-                weight = _weigh(graph, work, proof, constraint, other)
+                weight = _weigh(graph, work, proof, constraint, other, graph.batches)
             reason = cause(taken, tail + on_count, home)
             if weights[2 * other] != UNDERIVED:
                 _clash(proof, 2 * other + 1, weight, reason)
