@@ -99,6 +99,20 @@ def _report(position: Position, found: Findings, cells: Cells, roof: Cells) -> N
         avoid_pair(position, found, position.cells[lowest(cells & ~roof)], cells, roof)
 
 
+@inline
+def _usable(position: Position, start: int, bivalue: Cells, small: Cells) -> Cells:
+    """Return the cells that a loop through a bivalue one may use, or none if they are too few.
+
+    With under four bivalue cells, a loop has three or more with extras, and so just one extra each.
+    Two digits cannot fill more than 18 cells, and more would hold too many loops to list.
+    """
+    pair = position.cells[start]
+    both = position.places[lowest(pair)] & position.places[highest(pair)]
+    floor = count(both & bivalue)
+    both &= small | spread(both, -(floor >= 4))
+    return both & spread(both, -((count(both) >= 6) & (floor >= 2) & (floor <= 18)))
+
+
 @finder
 def unique_loop(position: Position, found: Findings, bound: int) -> None:
     """Six or more connected cells all have the candidates ab, and at least two have no others. Each
@@ -113,14 +127,13 @@ def unique_loop(position: Position, found: Findings, bound: int) -> None:
     Pattern: `digits` are a and b, and `cells` the loop. Types 3 and 4 have a `house`, and type 3
     the rest of its `subset`.
     """
-    bivalue, done = cells_of_size(position, 2), NO_CELLS
-    for start in members(bivalue):
-        pair = position.cells[start]
-        both = position.places[lowest(pair)] & position.places[highest(pair)]
-        usable = both & ~done
-        # Two digits cannot fill more than 18 cells, and more would hold too many loops to list.
-        if count(usable) >= 6 and count(usable & bivalue) >= 2 and count(both & bivalue) <= 18:
-            usable &= loop_cells(position, pair, 6)
-            if has(usable, start):
-                loops_through(position, start, usable, bivalue, _report, found)
+    bivalue, starts, done = cells_of_size(position, 2), NO_CELLS, NO_CELLS
+    small = bivalue | cells_of_size(position, 3)
+    for start in members(bivalue):  # listing the starts with no branch saves mispredictions
+        starts |= CELL[start] & spread(starts, -bool(_usable(position, start, bivalue, small)))
+    for start in members(starts):
+        usable = _usable(position, start, bivalue, small) & ~done
+        usable &= loop_cells(position, position.cells[start], 6)
+        if has(usable, start) and count(usable) >= 6 and count(usable & bivalue) >= 2:
+            loops_through(position, start, usable, bivalue, _report, found)
         done |= CELL[start]

@@ -3,11 +3,16 @@
 from fastchain.finders.findings import conclude, eliminate, finder
 from fastchain.finders.layouts import Findings
 from fastchain.finders.patterns.house_sets import changed_cells
-from fastchain.finders.patterns.locked_sets import MATRICES, cells_by_house, trios_of_four
+from fastchain.finders.patterns.locked_sets import (
+    MATRICES,
+    MATRIX_CELLS,
+    cells_by_house,
+    trios_of_four,
+)
 from fastchain.jit.decorators import inline, kernel
 from fastchain.jit.layout import I64, U8, U16, View, record
-from fastchain.jit.vectors import count, element, has, highest, lowest, members, spread
-from fastchain.jit.views import copy, local
+from fastchain.jit.vectors import count, has, highest, lowest, members, spread
+from fastchain.jit.views import copy, local, view_as
 from fastchain.sudoku.geometry import (
     ALL_HOUSES,
     BOX_HOUSES,
@@ -64,10 +69,11 @@ def _list_trios(position: Position, found: Findings, bivalue: Cells, trios: View
     for index in range(trios_of_four(masks, hits)):
         spots, houses = hits[index] & 0x1FF, hits[index] >> 9
         a, c = lowest(spots), highest(spots)
-        digits = masks[a] | masks[lowest(spots ^ 1 << a)] | masks[c]
+        b, cells = lowest(spots ^ 1 << a), view_as(masks, MATRIX_CELLS)
         for house in members(houses & BOX_HOUSES if a // 3 == c // 3 else houses):
             trio = trios[listed]
-            trio.house, trio.spots, trio.digits = house, spots, element(digits, house)
+            trio.house, trio.spots = house, spots
+            trio.digits = cells[a][house] | cells[b][house] | cells[c][house]
             is_new = found.changed_houses >> house & 1 | (count(trio.digits & new_digits) > 1)
             listed += is_new & (count(trio.digits) == 4)
     return listed
