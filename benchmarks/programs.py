@@ -40,7 +40,7 @@ class Skmpp2(NamedTuple):
 
 
 class Forge(NamedTuple):
-    """The rater of Sukaku Forge, which follows Sudoku Explainer 1.2.1."""
+    """The rater of Sukaku Forge, which follows Sudoku Explainer 1.2.1 with corrections."""
 
     file: str = "sukaku-forge-rate"
 

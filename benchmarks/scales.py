@@ -78,7 +78,7 @@ def their_seconds(case: Case, peers: Path, folder: Path) -> float:
     ours = (
         zip(grades.rating, grades.pearl, grades.diamond, strict=True) if is_three else grades.rating
     )
-    assert isinstance(case.program, Skfr | Skmpp2) or ratings == list(ours), case[:2]
+    assert isinstance(case.program, Skfr | Skmpp2 | Forge) or ratings == list(ours), case[:2]
     return (seconds - case.program(peers, ["." + grades.solution[0][1:]], folder)[0]) / len(grades)
 
 

@@ -132,7 +132,7 @@ class Results:
         """
         if name not in self.scale.scores:
             return np.full(len(self), np.nan)
-        score, status = self.scale.scores[name], self._status
+        score, status = self.scale.scores[name], self.records["status"]
         values = score.read(self.records)
         shown = values + _NAN_UNLESS_SOLVED.take(status)
         if score.early and OVER_LIMIT in status.tobytes():
