@@ -114,7 +114,7 @@ class Results:
 
     @cached_property
     def _status(self) -> np.ndarray:
-        """The statuses side by side, where numpy compares them twenty times as fast."""
+        """The statuses side by side, which numpy compares with vectors."""
         return self.records["status"].copy()
 
     @property

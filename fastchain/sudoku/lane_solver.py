@@ -27,7 +27,7 @@ from fastchain.sudoku.lane_sweep import LANE_COUNT, POSITIONS, sweep
 from fastchain.sudoku.layouts import GRID, GRID_BANDS
 from fastchain.sudoku.solver import STATE, STATE_WORDS, digit_cells, search
 
-# No hard puzzle that we have needs more than 20 levels or 2,000 guesses.
+# A search that reaches either limit is handed over. An extreme puzzle takes about 80 guesses.
 _DEEPEST, _MOST_GUESSES = 32, 4000
 _SEARCH = record(
     start=STATE,

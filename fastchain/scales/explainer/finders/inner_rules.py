@@ -24,13 +24,8 @@ from fastchain.scales.explainer.finders.multiple import MULTIPLE
 from fastchain.scales.explainer.finders.propagation import UNDERIVED, Proof, cause, parent_of
 from fastchain.scales.explainer.finders.reach_bounds import REACH_BOUNDS
 from fastchain.scales.explainer.finders.reach_chains import INNER_LINKS
-from fastchain.scales.explainer.finders.static import (
-    STATIC_SEARCH,
-    is_cycle,
-    kind_of,
-    literal_count,
-    outline_static,
-)
+from fastchain.scales.explainer.finders.static import STATIC_SEARCH, outline_static
+from fastchain.scales.explainer.finders.static_ranks import is_cycle, kind_of, literal_count
 from fastchain.scales.explainer.layouts import (
     ANSWER,
     BY_PATTERN,

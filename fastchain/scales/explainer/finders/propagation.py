@@ -30,7 +30,7 @@ UNDERIVED = 3000  # the weight of an underived literal: nine of them still fit 1
 CLASHING, _SPARE = ROOM - 2, ROOM - 1  # stand-ins for the literal that clashed, and for no literal
 NO_CLASH, CUT_SHORT = -1, -2
 _SETTLED = 4 * MEMBER  # added to the tally of a constraint with an on member, to silence it
-_EACH = 0x0001_0001_0001_0001
+_EACH = 0x0001_0001_0001_0001  # a 1 in each of four tallies that share a word
 
 WEIGHTS = vector(U16, 16)
 WEIGHT_VECTORS = array(WEIGHTS, 2 * ROOM // 16)

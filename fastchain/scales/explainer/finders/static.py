@@ -6,10 +6,6 @@ true one way round or the other, so a digit leaves every other cell that sees it
 Lanes give the length of every chain without tracing any. Cycles must be walked, because those that
 Sudoku Explainer's search misses do not count. Few starts need a walk: if a cycle of C literals
 removes Z, then "Z on" runs round it both ways, and so reaches "Z off" within C + 2 literals.
-
-A step is identified by its rank, from which it can be traced again. The lowest rank wins:
-
-    | rating | complexity | link set | start | which: a cycle's number, FROM_ON or FROM_OFF |
 """
 
 from fastchain.finders.chains.pruned_loops import has_any_chain
@@ -17,7 +13,7 @@ from fastchain.finders.findings import conclude, finder
 from fastchain.finders.layouts import Findings
 from fastchain.finders.screens import promising_digits
 from fastchain.jit.decorators import inline, kernel
-from fastchain.jit.layout import I64, LANES, U8, U16, Lanes, View, array, record, table
+from fastchain.jit.layout import I64, LANES, U16, Lanes, View, array, record
 from fastchain.jit.vectors import has, highest, lowest, members
 from fastchain.jit.views import clear, local, view_as
 from fastchain.scales.explainer.finders.graph import (
@@ -55,10 +51,19 @@ from fastchain.scales.explainer.finders.links import (
     spread_on,
     trace_back,
 )
+from fastchain.scales.explainer.finders.static_ranks import (
+    CHAIN_KIND,
+    CYCLE_KIND,
+    FROM_OFF,
+    FROM_ON,
+    kind_of,
+    least_rank,
+    literal_count,
+    rank_parts,
+)
 from fastchain.scales.explainer.layouts import (
     CHAIN,
     CYCLE,
-    STATIC_RATINGS,
     STEP,
     X_CHAIN,
     X_CYCLE,
@@ -68,12 +73,7 @@ from fastchain.sudoku.geometry import ALL_DIGITS, CELL, CELLS, NO_CELLS, NO_LANE
 from fastchain.sudoku.layouts import Position
 
 _ALL_KINDS = 0b11111
-_FROM_ON, _FROM_OFF = 0xFFFE, 0xFFFF
-_NO_KIND = 5
 _FAR = 62  # in a set of half lengths, this bit stands for all lengths from here up
-_RATING = table(U8, [*STATIC_RATINGS, 0])
-_CYCLE_KIND = table(U8, [X_CYCLE, Y_CYCLE, CYCLE])  # [link set]
-_CHAIN_KIND = table(U8, [X_CHAIN, _NO_KIND, CHAIN])
 
 STATIC_SEARCH = record(
     kinds=I64,  # the set of kinds to look for
@@ -92,33 +92,6 @@ STATIC_SEARCH = record(
     path=array(U16, 2 * ROOM),
 )
 _SCRATCH = record(step=STEP, graph=GRAPH, static=STATIC_SEARCH)
-
-
-@inline
-def _rank(kind: int, complexity: int, link_set: int) -> int:
-    """Return the lowest rank that a step of this kind, complexity and link set can have."""
-    return (_RATING[kind] + length_extra(complexity) << 12 | complexity) << 28 | link_set << 26
-
-
-@inline
-def literal_count(rank: int) -> int:
-    return rank >> 28 & 0xFFF
-
-
-@inline
-def _parts(rank: int) -> tuple[int, int, int]:
-    """Return a rank's link set, start and `which`."""
-    return rank >> 26 & 3, rank >> 16 & 0x3FF, rank & 0xFFFF
-
-
-@inline
-def is_cycle(rank: int) -> bool:
-    return _parts(rank)[2] < _FROM_ON
-
-
-@inline
-def kind_of(rank: int) -> int:
-    return (_CYCLE_KIND if is_cycle(rank) else _CHAIN_KIND)[_parts(rank)[0]]
 
 
 @inline
@@ -152,7 +125,7 @@ def _measure(static: View, links: Links, graph: Graph, batch: int) -> bool:
     Return whether any start turns itself off.
     """
     wave, link_set = static.wave, links.link_set
-    chain_kind, cycle_kind = _CHAIN_KIND[link_set], _CYCLE_KIND[link_set]
+    chain_kind, cycle_kind = CHAIN_KIND[link_set], CYCLE_KIND[link_set]
     chains, cycles = static.kinds >> chain_kind & 1, static.kinds >> cycle_kind & 1
     for index in range(links.node_count):
         node = links.nodes[index]
@@ -166,10 +139,10 @@ def _measure(static: View, links: Links, graph: Graph, batch: int) -> bool:
     false = wanted = NO_LANES
     returns, static.halves[batch] = static.returns[batch], 0
     half = 1  # this sweep closes cycles of 2 * half literals, and chains of two more
-    while not static.only_best or _rank(cycle_kind, 2 * half, link_set) < static.best:
+    while not static.only_best or least_rank(cycle_kind, 2 * half, link_set) < static.best:
         spread_on(links, wave)
         moving = fallen = returning = closing = NO_LANES
-        rank = _rank(chain_kind, 2 * half + 2, link_set)
+        rank = least_rank(chain_kind, 2 * half + 2, link_set)
         for index in range(links.node_count):
             node = links.nodes[index]
             returning |= wave.newly_on[node] & static.own[node]
@@ -185,13 +158,13 @@ def _measure(static: View, links: Links, graph: Graph, batch: int) -> bool:
         for index in range(links.node_count if closing and chains else 0):
             node = links.nodes[index]
             if wave.newly_on[node] & static.partners[node]:
-                _offer_placement(static, graph, node, rank | node << 16 | _FROM_OFF)
+                _offer_placement(static, graph, node, rank | node << 16 | FROM_OFF)
         fallen &= ~false
         false |= fallen
         for index in members(fallen if chains else NO_LANES):
             start = 256 * batch + index
-            _offer(static, start, rank | start << 16 | _FROM_ON)
-        cycle_rank = _rank(cycle_kind, 2 * half, link_set)
+            _offer(static, start, rank | start << 16 | FROM_ON)
+        cycle_rank = least_rank(cycle_kind, 2 * half, link_set)
         wanted = _still_wanted(static, wanted | fallen, batch, cycle_rank)
         for index in range(links.node_count if wanted and cycles and half > 1 else 0):
             node = links.nodes[index]
@@ -233,7 +206,7 @@ def _walk_cycles(
 
     If `sought` is not -1, write that cycle backwards in `path` instead, and return its length.
     """
-    walk, kind = static.walk, _CYCLE_KIND[links.link_set]
+    walk, kind = static.walk, CYCLE_KIND[links.link_set]
     tail = layer_end = begin_walk(walk, links, 2 * start + 1)
     head, half, closed = 0, 1, 0
     while head < tail and min(half, _FAR) <= highest(lengths):
@@ -252,7 +225,7 @@ def _walk_cycles(
             if closed == sought:
                 return length
             if sought < 0:
-                rank = _rank(kind, length, links.link_set) | start << 16 | closed
+                rank = least_rank(kind, length, links.link_set) | start << 16 | closed
                 _offer_cycle(static, graph, position, length, rank)
             closed += 1
         head += 1
@@ -306,7 +279,7 @@ def _search_links(static: View, graph: Graph, position: Position, link_set: int)
             is_measured = half <= static.halves[batch]
             lengths |= (is_measured and has(static.returns[batch][half], node & 255)) << half
         while lengths and static.only_best:
-            longest = _rank(_CYCLE_KIND[link_set], 2 * highest(lengths), link_set)
+            longest = least_rank(CYCLE_KIND[link_set], 2 * highest(lengths), link_set)
             if longest | node << 16 < static.best:
                 break
             lengths ^= 1 << highest(lengths)
@@ -352,7 +325,7 @@ def _search_best(
             find_x_links(static.links[X], graph, position, digits)
         if not digits or not _search_links(static, graph, position, X):
             found.changed_digits = 0
-    could_win = kinds & (1 << CYCLE | 1 << CHAIN) != 0 and _rank(CYCLE, 0, MIXED) < static.best
+    could_win = kinds & (1 << CYCLE | 1 << CHAIN) != 0 and least_rank(CYCLE, 0, MIXED) < static.best
     if could_win and not _search_mixed(static, graph, position) and static.best == NO_STEP:
         return
     if kinds & 1 << Y_CYCLE:
@@ -365,16 +338,16 @@ def outline_static(
     static: View, graph: Graph, position: Position, rank: int, outline: View
 ) -> None:
     """Trace a step as one branch from its start. A cycle ends with its start again."""
-    link_set, start, which = _parts(rank)
+    link_set, start, which = rank_parts(rank)
     links, path = static.links[link_set], static.path
-    if which >= _FROM_ON:
-        length = _walk_chain(static, links, graph, 2 * start + (which == _FROM_ON))
+    if which >= FROM_ON:
+        length = _walk_chain(static, links, graph, 2 * start + (which == FROM_ON))
     else:
         lengths = 1 << min(literal_count(rank) >> 1, _FAR)
         length = _walk_cycles(static, links, graph, position, start, lengths, which)
     for index in range(length >> 1):
         path[index], path[length - 1 - index] = path[length - 1 - index], path[index]
-    if which < _FROM_ON:
+    if which < FROM_ON:
         path[length] = path[0]
         length += 1
     begin_outline(outline)
@@ -384,7 +357,7 @@ def outline_static(
         home = _shared_home(graph, before, candidate, 0)
         while path[index] & 1 and partner(graph, before, home) != candidate:
             home += 1
-        if path[index] & 1 or which < _FROM_ON:
+        if path[index] & 1 or which < FROM_ON:
             rely_on(outline, graph.homes[candidate][home])
 
 
@@ -403,8 +376,8 @@ def static_chain(position: Position, found: Findings, kinds: int) -> None:
     step.lacked_chains = static.best == NO_STEP
     if static.best == NO_STEP:
         return
-    (_, start, which), complexity = _parts(static.best), literal_count(static.best)
-    if which == _FROM_OFF:
+    (_, start, which), complexity = rank_parts(static.best), literal_count(static.best)
+    if which == FROM_OFF:
         found.place[graph.ordinal[start] % 9] = CELL[graph.ordinal[start] // 9]
     else:
         for candidate in range(graph.size):
@@ -412,7 +385,7 @@ def static_chain(position: Position, found: Findings, kinds: int) -> None:
                 found.remove[graph.ordinal[candidate] % 9] |= CELL[graph.ordinal[candidate] // 9]
     step.kind = kind_of(static.best)
     step.extra, step.variant = length_extra(complexity), complexity
-    found.length = complexity - (which >= _FROM_ON)
+    found.length = complexity - (which >= FROM_ON)
     if found.log:
         outline_static(static, graph, position, static.best, step.outline)
         digits, cells = outline_extent(step.outline)
