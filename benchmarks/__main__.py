@@ -5,19 +5,15 @@
 It takes about an hour and a half. docs/performance.md says what the two folders hold.
 """
 
-import argparse
 import os
 import subprocess
 import sys
-from pathlib import Path
+
+from benchmarks.arguments import folders_parser
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    for name in ("puzzles", "peers"):
-        parser.add_argument(name, type=lambda given: Path(given).resolve())
+    parser = folders_parser(__doc__)
     a, missed = parser.parse_args(), []
     random, hard, extreme, positions = (
         a.puzzles / f"{name}.tsv" for name in ("random", "top1465", "extreme", "pattern-cases")

@@ -7,7 +7,6 @@ times. docs/performance.md says what the two folders hold. It needs Linux, and e
 miss.
 """
 
-import argparse
 import filecmp
 import os
 import re
@@ -15,7 +14,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -24,9 +22,10 @@ from statistics import median
 import numpy as np
 
 import fastchain
+from benchmarks.arguments import folders_parser
 from benchmarks.peers import EASY
 from benchmarks.release import RELEASE, ROOT, Version, exported
-from benchmarks.timing import FASTCHAIN, Usage, timed, timed_apart
+from benchmarks.timing import FASTCHAIN, Usage, last_core, on_one_core, timed, timed_apart
 
 MILLION = 1_000_000
 SOLVED = {"random": MILLION, "seventeen-clue": MILLION, "top1465": 146_500, "extreme": 20_000}
@@ -59,7 +58,7 @@ class Bench:
 
     def __init__(self, puzzles: Path, peers: Path, folder: Path, pairs: int) -> None:
         self.puzzles, self.folder, self.pairs = puzzles, folder, pairs
-        self.schoku, self.core = peers / "schoku", {max(os.sched_getaffinity(0))}
+        self.schoku = peers / "schoku"
         self.old = Version(exported(RELEASE, folder / "release"), folder / "old")
         self.new = Version(ROOT, folder / "new")
 
@@ -77,8 +76,7 @@ class Bench:
 
     def ratio(self, theirs: Callable[[], Usage], ours: Callable[[], Usage]) -> Figure:
         theirs(), ours()  # compiles
-        pin = {"initializer": os.sched_setaffinity, "initargs": (0, self.core)}
-        with ThreadPoolExecutor(2, **pin) as pinned:
+        with on_one_core() as pinned:
             runs = ([pinned.submit(run) for run in (theirs, ours)] for _ in range(self.pairs))
             times = [[run.result().cpu for run in pair] for pair in runs]
         ratios = [before / after for before, after in times]
@@ -124,7 +122,7 @@ class Bench:
 
     def two_threads(self, command: str, name: str, rows: int) -> Figure:
         """One thread gets one core, as its reading and writing would otherwise use the second."""
-        source, pin = self.file(name, rows), partial(os.sched_setaffinity, 0, self.core)
+        source, pin = self.file(name, rows), partial(os.sched_setaffinity, 0, last_core())
 
         def wall(threads: int, **options: object) -> float:
             return timed(*FASTCHAIN, *self._words(command, source, threads), **options).wall
@@ -160,11 +158,7 @@ class Bench:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    for name in ("puzzles", "peers"):
-        parser.add_argument(name, type=lambda given: Path(given).resolve())
+    parser = folders_parser(__doc__)
     parser.add_argument("--only", default="", metavar="PATTERN", help="lines whose titles match")
     parser.add_argument("--pairs", type=int, default=3)
     arguments, missed = parser.parse_args(), False

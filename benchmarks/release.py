@@ -18,7 +18,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -27,7 +26,7 @@ from typing import NamedTuple
 
 import fastchain
 from benchmarks.peers import collections, skfr_rate, times_to_last
-from benchmarks.timing import FASTCHAIN, Usage, timed
+from benchmarks.timing import FASTCHAIN, Usage, on_one_core, timed
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "87897b3"
@@ -118,8 +117,7 @@ def seconds(case: Case, old: Version, new: Version, pairs: int) -> Iterator[tupl
     """For each pair of runs, the release's time and this checkout's."""
     if not case.cold:
         old.run(case.words), new.run(case.words)  # compiles
-    core = {max(os.sched_getaffinity(0))}
-    with ThreadPoolExecutor(2, initializer=os.sched_setaffinity, initargs=(0, core)) as pinned:
+    with on_one_core() as pinned:
         for pair in range(pairs * (4 if case.by_clock and not case.cold else 1)):
             order = ((old, new), (new, old))[pair % 2]
             if case.by_clock:

@@ -6,7 +6,6 @@ docs/performance.md says what the two folders hold, and has the method. A progra
 PEERS is left out. Exits with 1 if a target is missed.
 """
 
-import argparse
 import os
 import re
 import sys
@@ -17,6 +16,7 @@ from typing import NamedTuple
 
 import fastchain
 from benchmarks import published
+from benchmarks.arguments import folders_parser
 from benchmarks.peers import own_rate, times_to_last
 from benchmarks.programs import Forge, Program, Serate, Shc, Skfr, Skmpp2, SudoRules
 
@@ -102,11 +102,7 @@ def speeds(puzzles: Path, peers: Path, only: str, folder: Path) -> Iterator[tupl
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    for name in ("puzzles", "peers"):
-        parser.add_argument(name, type=lambda given: Path(given).resolve())
+    parser = folders_parser(__doc__)
     parser.add_argument("--only", default="", metavar="PATTERN", help="scales whose names match")
     a, missed = parser.parse_args(), False
     whole = a.peers / "controlled-bias"

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass
 
 FASTCHAIN = (sys.executable, "-m", "fastchain")
@@ -33,6 +34,15 @@ def timed(*words: object, **options) -> Usage:
     return Usage(
         time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6
     )
+
+
+def last_core() -> set[int]:
+    return {max(os.sched_getaffinity(0))}
+
+
+def on_one_core() -> ThreadPoolExecutor:
+    """Return two threads whose commands share one core, so that what slows one slows both."""
+    return ThreadPoolExecutor(2, initializer=os.sched_setaffinity, initargs=(0, last_core()))
 
 
 def timed_apart(*words: object) -> Usage:

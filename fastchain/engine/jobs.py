@@ -27,7 +27,7 @@ from fastchain.sudoku.layouts import MARKS
 from fastchain.sudoku.notation import marks_text
 from fastchain.sudoku.puzzles import Puzzles
 
-_FEW_ROWS = 1000
+_MAPPED_FROM = 1000  # above so many rows, `ends` gets pages of its own
 Screen = Callable[[Results], np.ndarray]  # gives a mask of the rows that are still of interest
 
 
@@ -79,7 +79,7 @@ class Job(Task[Results]):
         rows = len(puzzles)
         records = np.zeros(rows, driver.dtype)
         # Few rows get an end, so a large block takes untouched pages, which need no clearing.
-        ends = reserve(MARKS, rows) if rows > _FEW_ROWS else np.zeros((rows, 81), np.uint16)
+        ends = reserve(MARKS, rows) if rows > _MAPPED_FROM else np.zeros((rows, 81), np.uint16)
         tally = np.zeros(LENGTHS.dtype.shape, np.int64) if lengths else None
         if solutions is not None:
             records["solution"] = solutions

@@ -68,6 +68,14 @@ class UnreadError(NoPuzzlesError):
     """An input has cells but no readable puzzle. In a larger input, it becomes a faulty row."""
 
 
+def _end_to_end(lengths: np.ndarray, missing: np.ndarray) -> np.ndarray:
+    """Return the spans of fields that follow each other in a buffer. `missing` is a mask."""
+    ends = lengths.cumsum(dtype=np.int32)
+    spans = np.stack([ends - lengths, ends], axis=1)
+    spans[missing] = MISSING
+    return spans
+
+
 @dataclass(slots=True)
 class Column:
     """Text fields as (n, 2) int32 spans of a UTF-8 buffer, which columns may share.
@@ -84,9 +92,7 @@ class Column:
     def of(cls, fields: Iterable[str | None], typed: Any = None) -> "Column":
         coded = [None if text is None else text.encode(errors="replace") for text in fields]
         lengths = np.array([MISSING if text is None else len(text) for text in coded], np.int32)
-        ends = lengths.clip(0).cumsum(dtype=np.int32)
-        spans = np.stack([ends - lengths, ends], axis=1)
-        spans[lengths == MISSING] = MISSING
+        spans = _end_to_end(lengths.clip(0), lengths == MISSING)
         return cls(np.frombuffer(b"".join(filter(None, coded)), np.uint8), spans, typed)
 
     @classmethod
@@ -101,10 +107,8 @@ class Column:
     def __reduce__(self) -> tuple:
         """Pickle only this column's own bytes, since its buffer may hold much of a file."""
         lengths = self.lengths
-        ends = lengths.cumsum(dtype=np.int32)
-        places = np.arange(lengths.sum()) + np.repeat(self.spans[:, 1] - ends, lengths)
-        spans = np.stack([ends - lengths, ends], axis=1)
-        spans[self.spans[:, 0] == MISSING] = MISSING
+        spans = _end_to_end(lengths, self.spans[:, 0] == MISSING)
+        places = np.arange(lengths.sum()) + np.repeat(self.spans[:, 0] - spans[:, 0], lengths)
         return Column, (self.text[places], spans, self.typed)
 
     def __getitem__(self, row: int) -> str:
@@ -217,7 +221,7 @@ class ParsedChunks(Iterator[Block]):
 
 
 def as_chunks(blocks: Iterator[Block]) -> Iterator[Chunk]:
-    """Return some blocks, of which none has been taken, with as few of them parsed as can be."""
+    """Return the chunks behind an unstarted iterator of blocks, or else the blocks themselves."""
     return blocks.chunks if isinstance(blocks, ParsedChunks) else blocks
 
 

@@ -63,7 +63,8 @@ def loops_through(
 ) -> None:
     """Find the rectangles and loops of usable cells through a bivalue one, if a type may fit them.
 
-    `floor` has all the bivalue cells. Each is passed to `meet(position, context, cells, roof)`.
+    `floor` has all the bivalue cells. Each rectangle or loop that is found is passed to
+    `meet(position, context, cells, roof)`.
     """
     pair, stack, part = position.cells[start], local(_PART, _MOST_PARTS), local(_PART)
     first = stack[0]

@@ -28,7 +28,10 @@ def _without(block: Block, rows: np.ndarray | list[int]) -> Block:
 
 
 def without_solutions(blocks: Iterable[Block], last: np.ndarray = NO_GRID) -> Iterator[Block]:
-    """Drop each full grid that solves the puzzle just before it. `last` is before the first."""
+    """Drop each full grid that solves the puzzle just before it.
+
+    `last` holds the givens of the row before the first block, as an array of one row.
+    """
     for block in blocks:
         givens = block.puzzles.givens
         if len(full := _full_rows(block)):
