@@ -35,11 +35,20 @@ def _names(stats: Stats) -> list[str]:
 def _title(stats: Stats) -> str:
     if stats.ladder:
         return ladder_title(stats.ladder)
-    return " or ".join(_names(stats)) or f"a ladder of {len(stats.techniques)} techniques"
+    title = " or ".join(_names(stats)) or f"a ladder of {len(stats.techniques)} techniques"
+    return f"{title} with the bands {', '.join(stats.band_names)}"
+
+
+def _share_bands(first: Stats, second: Stats) -> bool:
+    """Return False if two counts have different bands. A text file shows only their names."""
+    if first.ladder and second.ladder:
+        return first.ladder.get("bands") == second.ladder.get("bands")
+    recorded = (stats.band_names for stats in (first, second) if stats.ladder)
+    return all({*first.bands, *second.bands} <= {*names} for names in recorded)
 
 
 def _agree(first: Stats, second: Stats) -> bool:
-    if first.techniques.keys() != second.techniques.keys():
+    if first.techniques.keys() != second.techniques.keys() or not _share_bands(first, second):
         return False
     if not (first.ladder and second.ladder):
         names = [{*_names(each)} for each in (first, second)]
@@ -58,7 +67,7 @@ def check_one_scale(parts: Sequence[tuple[str, Stats]]) -> None:
     kinds: dict[tuple, tuple[str, Stats]] = {}  # a folder may have thousands of files of one kind
     for name, stats in counted if len(counted) > 1 else ():
         kind = (str(stats.ladder), max(stats.ratings, default=0), *stats.techniques, *_names(stats))
-        kinds.setdefault(kind, (name, stats))
+        kinds.setdefault((*kind, *stats.band_names), (name, stats))
     for (name, first), (other, second) in combinations(kinds.values(), 2):
         if not _agree(first, second):
             raise FastchainError(

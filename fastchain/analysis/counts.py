@@ -13,7 +13,6 @@ from fastchain.analysis.stats import Stats, TechniqueStats
 from fastchain.engine.engine import Engine
 from fastchain.engine.results import Results, count_named
 from fastchain.engine.tasks import Task, then
-from fastchain.scales.ladder import BANDS
 from fastchain.scales.layouts import STATUSES
 from fastchain.sudoku.puzzles import Puzzles, from_texts
 
@@ -21,6 +20,17 @@ from fastchain.sudoku.puzzles import Puzzles, from_texts
 def count_values(values: np.ndarray) -> Counter:
     distinct, counts = np.unique(values, return_counts=True)
     return Counter(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
+
+
+def count_grades(
+    stats: Stats, ratings: np.ndarray, bands: np.ndarray, names: Sequence[str]
+) -> None:
+    """Fill in the ratings and bands of some solved puzzles. `bands` are indices into `names`."""
+    stats.ratings = count_values(ratings)
+    for number, puzzles in count_values(bands).items():
+        stats.bands[names[number]] = puzzles
+        for rating, alike in count_values(ratings[bands == number]).items():
+            stats.rated[names[number], rating] = alike
 
 
 def count_techniques(
@@ -73,8 +83,8 @@ def of_results(results: Results, labels: Labels = None) -> Stats:
         Stats(scale.describe(), count_named(records["status"], STATUSES)),
         results.score("rating"),
     )
-    stats.ratings, stats.whole = count_values(ratings[solved]), scale.scores["rating"].whole
-    stats.bands = count_named(results.band_numbers[solved], BANDS)
+    stats.whole = scale.scores["rating"].whole
+    count_grades(stats, ratings[solved], results.band_numbers[solved], scale.bands.names)
     count_techniques(
         stats,
         {technique.name: technique.family for technique in scale.techniques},

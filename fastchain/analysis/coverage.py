@@ -109,7 +109,7 @@ class Coverage(Tabled):
             for label, group in later.groups.items():
                 groups.setdefault(label, Coverage(self.ladder, self.base, stats=Stats(self.ladder)))
                 groups[label] += group
-            self.groups = in_order(groups)
+            self.groups = in_order(groups, self.stats.band_names)
         return self
 
     def facts(self) -> Facts:

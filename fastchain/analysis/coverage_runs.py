@@ -61,7 +61,7 @@ class Surveyor:
         options: Any = scale.options | {"only": base}
         self.scale, self.base, self._whole = scale, whole.narrowed(**options), whole
         self.engine = Engine(scale, threads, logged=True)
-        self._base_engine = Engine(self.base, logged=True)
+        self._base_engine = Engine(replace(self.base, own_bands=None), logged=True)
         self._asked: dict[Finding, Members] = {}
         for kind in ("technique", "family"):
             so_far: Members = frozenset()

@@ -10,7 +10,7 @@ import numpy as np
 
 from fastchain.engine.results import Results
 from fastchain.errors import FastchainError
-from fastchain.scales.ladder import BANDS
+from fastchain.scales.bands import BANDS, label_key
 
 MOST_GROUPS = 1000
 COMPUTED = ("clues", "band")
@@ -38,24 +38,30 @@ def group_rows(labels: Labels, results: Results) -> dict[str, np.ndarray]:
     if not isinstance(labels, str):
         return rows_by_label(labels or ())
     if labels == "band":
-        numbers, names = results.band_numbers, [*BANDS, ""]
+        numbers, names = results.band_numbers, [*results.scale.bands.names, ""]
     else:
         numbers, names = np.count_nonzero(results.puzzles.givens, 1), [*map(str, range(82)), ""]
         numbers[list(results.puzzles.faults)] = -1
     return {names[n]: np.flatnonzero(numbers == n) for n in np.unique(numbers).tolist()}
 
 
-def _rank(label: str) -> float:
+def _number(label: str) -> float:
     try:
-        return BANDS.index(label.lower()) if label.lower() in BANDS else float(label)
+        return float(label)
     except ValueError:
         return math.nan
 
 
-def in_order(groups: dict[str, Group]) -> dict[str, Group]:
-    """Sort groups if all their labels are numbers or bands, and put the group "" last."""
+def in_order(groups: dict[str, Group], bands: Sequence[str]) -> dict[str, Group]:
+    """Sort groups if all their labels are bands or all are numbers, and put the group "" last."""
     check_groups(len(groups))
     labels = list(filter(None, groups))
-    if not any(math.isnan(_rank(label)) for label in labels):
-        labels.sort(key=_rank)
+    for names in (bands, BANDS):
+        ranks = {label_key(name): rank for rank, name in enumerate(names)}
+        if all(label_key(label) in ranks for label in labels):
+            labels.sort(key=lambda label: ranks[label_key(label)])
+            break
+    else:
+        if not any(math.isnan(_number(label)) for label in labels):
+            labels.sort(key=_number)
     return {label: groups[label] for label in [*labels, ""] if label in groups}

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from fastchain.analysis.facts import KINDS, Fact, Facts, Pairs, Tabled, as_json, rising, spearman
 from fastchain.analysis.groups import in_order
-from fastchain.scales.ladder import BANDS
+from fastchain.scales.bands import BANDS
 from fastchain.scales.layouts import MALFORMED, STATUSES
 
 FORMAT = 1
@@ -58,6 +58,7 @@ class Stats(Tabled):
     families: dict[str, TechniqueStats] = field(default_factory=dict, repr=False)
     also: dict[str, Pairs] = field(default_factory=dict, repr=False)
     groups: "dict[str, Stats] | None" = field(default=None, repr=False)
+    rated: Counter[tuple[str, float]] = field(default_factory=Counter, repr=False)  # [band, rating]
     # A graded file keeps a puzzle for some ratings and bands, by which its scale is recognised.
     samples: dict[tuple[float, str], str] = field(default_factory=dict, compare=False, repr=False)
 
@@ -71,6 +72,21 @@ class Stats(Tabled):
         return sum(self.statuses[status] for status in STATUSES[:MALFORMED])
 
     @property
+    def band_names(self) -> tuple[str, ...]:
+        """Return the bands, easiest first.
+
+        A graded file of text does not record a user's own, so those are ordered by mean rating.
+        """
+        if self.ladder:
+            return tuple(self.ladder.get("bands", BANDS))
+        if self.bands.keys() <= {*BANDS}:
+            return BANDS
+        means = dict.fromkeys(sorted(self.bands), 0.0)
+        for (band, rating), puzzles in sorted(self.rated.items()):
+            means[band] += rating * (puzzles / self.bands[band])
+        return tuple(sorted(means, key=means.__getitem__))
+
+    @property
     def correlations(self) -> dict[str, float | None]:
         """Return Spearman's correlation with each ladder of `also`, over the puzzles both solve."""
         return {name: spearman(pairs) for name, pairs in self.also.items()}
@@ -82,6 +98,7 @@ class Stats(Tabled):
         self.statuses += later.statuses
         self.ratings += later.ratings
         self.bands += later.bands
+        self.rated += later.rated
         for own, added in ((self.techniques, later.techniques), (self.families, later.families)):
             for name, counts in added.items():
                 own.setdefault(name, TechniqueStats()).add(counts)
@@ -93,7 +110,7 @@ class Stats(Tabled):
                 total = groups.setdefault(label, Stats(group.ladder))
                 total.ladder = total.ladder if total.ladder == group.ladder else None
                 total += group
-            self.groups = in_order(groups)
+            self.groups = in_order(groups, self.band_names)
         if self.loop_lengths is None or later.loop_lengths is None:
             self.loop_lengths = None
             return self
@@ -118,9 +135,11 @@ class Stats(Tabled):
         for rating, puzzles in sorted(self.ratings.items()):
             add(Fact("rating", "", "puzzles", puzzles, solved, rating))
             add(Fact("rating", "", "charted", puzzles, valid, rating, listed=False))
-        for band in BANDS:
+        for band in self.band_names:
             add(Fact("band", band, "puzzles", self.bands[band], solved))
             add(Fact("band", band, "charted", self.bands[band], valid, listed=False))
+        for (band, rating), puzzles in sorted(self.rated.items()):
+            add(Fact("band", band, "by-rating", puzzles, valid, rating, listed=False))
         facts += self._loop_facts(self.loop_lengths or {})
         for name, pairs in self.also.items():
             rated = sum(puzzles for pair, puzzles in pairs.items() if None not in pair)

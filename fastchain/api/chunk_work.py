@@ -1,11 +1,12 @@
 """What a worker does with a chunk of `grade` or `solve`: it parses, grades, filters and prints."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from fastchain.api.labels import mislabelled
 from fastchain.api.pipeline import place_of
 from fastchain.engine.engine import Engine
 from fastchain.engine.filters import Filter
@@ -17,7 +18,6 @@ from fastchain.io.resume import Progress, as_checked
 from fastchain.io.write.sinks import Packed, packed
 from fastchain.io.write.writers import Writer
 from fastchain.render.result_tables import Rows
-from fastchain.scales.ladder import BANDS
 from fastchain.scales.layouts import STATUSES
 
 
@@ -58,7 +58,7 @@ class Printer:
             line=int(read.block.lines[-1]),
             contradicted=len(read.wrong_solutions),
             statuses=count_named(results.records["status"], STATUSES),
-            bands=count_named(bands[bands >= 0], BANDS),
+            bands=count_named(bands[bands >= 0], results.scale.bands.names),
         )
         faults = results.faults(self.most_faults).items()
         return Printed(
@@ -81,6 +81,7 @@ class Work:
     with_forms: bool
     with_paths: bool
     printer: Printer | None
+    old_bands: Mapping[str, str]  # the column of `--mislabelled` in each source, by its name
 
     def __call__(self, chunk: Chunk) -> Task[list[Graded | Printed]]:
         return Stages(self._stages(chunk))
@@ -101,6 +102,9 @@ class Work:
         passing = np.ones(len(results), bool)
         if self.wanted:
             passing = yield from self.wanted.keeping(results)
+        if self.old_bands:  # the later members of a piped archive have the columns of the first
+            column = self.old_bands.get(block.file) or next(iter(self.old_bands.values()))
+            passing &= mislabelled(block, results, column)
         forms, paths = canonical_forms(results.puzzles) if self.with_forms else None, []
         if self.with_paths:
             from fastchain.api.explain import paths_as_json

@@ -2,6 +2,7 @@
 
 import os
 
+from fastchain.api.pipeline import uses_files
 from fastchain.errors import FastchainError
 from fastchain.jit import cache, sources
 from fastchain.jit.compile_workers import compile_modules
@@ -11,6 +12,7 @@ from fastchain.system.messages import say
 from fastchain.system.resources import thread_count
 
 
+@uses_files
 def compile_kernels(ladder: LadderSources | None = None, *, threads: int | None = None) -> None:
     """Compile every kernel for this processor into the cache, unless it is there already.
 

@@ -1,12 +1,15 @@
 """`explain`: the very path that gave a puzzle its rating."""
 
+import json
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
 
 from fastchain.api.grade import Grades
+from fastchain.api.listed import Listed
 from fastchain.api.step import Step, public_steps
 from fastchain.engine.engine import Engine
 from fastchain.engine.results import Results
@@ -48,6 +51,10 @@ def _solve_path(puzzle: Any, ladder: Scale) -> Path:
     return interruptible(next)(_logged_paths(results, [0]))
 
 
+def _record(path: Path, notation: str = "nice-loop") -> dict[str, Any]:
+    return json.loads(path_json(path, notation))
+
+
 def explain(
     puzzle: Any, ladder: LadderSource = "standard", **options: Unpack[LadderOptions]
 ) -> list[Step]:
@@ -56,7 +63,8 @@ def explain(
     The list ends early if the ladder runs out or reaches `max_rating`. A faulty puzzle raises
     FastchainError.
     """
-    return public_steps(_solve_path(puzzle, load(ladder, **options)).steps)
+    path = _solve_path(puzzle, load(ladder, **options))
+    return Listed(public_steps(path.steps), partial(_record, path))
 
 
 def write_path(

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Callable, Mapping
+from functools import partial
 
+from fastchain.api.listed import Listed
 from fastchain.api.step import Step, public_steps
 from fastchain.errors import FastchainError
 from fastchain.finders.catalogue import ALL_CLUSTERS, Names, Technique, select
@@ -80,7 +82,8 @@ def find(
     techniques; one of Sudoku Explainer's gives only the step that the program would take.
     """
     start = parse_position(from_text(position), as_drawn=True)
-    return public_steps(_steps_at(start, technique, max_links, ladder))
+    steps = _steps_at(start, technique, max_links, ladder)
+    return Listed(public_steps(steps), partial(steps_record, start, steps))
 
 
 def write_steps(

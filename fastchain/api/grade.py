@@ -1,5 +1,6 @@
 """`grade` for one call, `Grader` for many, and the `Grades` that both return."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Unpack
 
@@ -10,11 +11,11 @@ from fastchain.engine.engine import Engine
 from fastchain.engine.results import Results
 from fastchain.errors import escaped
 from fastchain.io.read.in_memory import as_puzzles
-from fastchain.scales.ladder import BANDS, LadderOptions
+from fastchain.render.result_rows import Row, result_rows
+from fastchain.scales.ladder import LadderOptions
 from fastchain.scales.lookup import LadderSource, LadderSources, load, load_extras
+from fastchain.scales.searches.table import ExtraColumn
 from fastchain.system.resources import require
-
-_BANDS = np.array([*BANDS, ""])
 
 
 class Grades(Solutions):
@@ -24,8 +25,14 @@ class Grades(Solutions):
     or measure that was asked for, by its name.
     """
 
-    def __init__(self, results: Results, threads: int | None = None, index: Any = None) -> None:
-        self._results, self._index = results, index
+    def __init__(
+        self,
+        results: Results,
+        threads: int | None = None,
+        index: Any = None,
+        extras: Sequence[ExtraColumn] = (),
+    ) -> None:
+        self._results, self._index, self._extras = results, index, extras
         self._threads, self.ladder, self.also = threads, results.scale, results.also
 
     def __repr__(self) -> str:
@@ -55,7 +62,7 @@ class Grades(Solutions):
 
     @cached_property
     def band(self) -> np.ndarray:
-        return _BANDS[self._results.band_numbers]
+        return np.array([*self.ladder.bands.names, ""])[self._results.band_numbers]
 
     @cached_property
     def hardest(self) -> np.ndarray:
@@ -83,6 +90,10 @@ class Grades(Solutions):
         columns |= {"solution": self.solution} if solution else {}
         return pandas.DataFrame(columns, self._index)
 
+    def to_rows(self, counts: bool = False, solution: bool = False) -> list[Row]:
+        """Return a dictionary for each puzzle, as `fastchain grade --to jsonl` writes it."""
+        return result_rows(self._results, self._extras, self.counts if counts else None, solution)
+
 
 class Grader:
     """A ladder made ready, for grading again and again. Threads may share one.
@@ -109,7 +120,7 @@ class Grader:
     def grade(self, puzzles: Any = None, *, candidates: Any = None) -> Grades:
         """Grade a string, strings, or an array of digits; or else an array of candidate masks."""
         block = as_puzzles(puzzles, candidates)
-        return Grades(self._engine.grade(block), self.threads, block.labels)
+        return Grades(self._engine.grade(block), self.threads, block.labels, self._engine.also)
 
     __call__ = grade
 
@@ -128,7 +139,7 @@ def grade(
     `puzzles` is a string, an iterable of strings (81 or 729 characters), or an (n, 81) or
     (n, 9, 9) array of digits. `candidates` is instead an (n, 81) array of 9-bit masks.
     `also` names further ladders, whose ratings come in `Grades.also`; no option narrows those.
-    The options are `only`, `without`, `max_links` and `max_rating`.
+    The options are `only`, `without`, `max_links`, `max_rating` and `bands`.
     """
     block = as_puzzles(puzzles, candidates)
     return Grader(ladder, threads=threads, also=also, **options).grade(block)

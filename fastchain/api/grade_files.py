@@ -10,11 +10,12 @@ from typing import Any
 from fastchain.api.chunk_work import Graded, Printed, Printer, Work
 from fastchain.api.corrections import Corrections
 from fastchain.api.grade_request import GradeRequest
+from fastchain.api.labels import label_column
 from fastchain.api.pipeline import LEAST_ROWS, Pace, choose_pool, map_blocks, takes_paths
 from fastchain.api.selection import Selector, read_excluded
 from fastchain.engine.engine import Engine
 from fastchain.engine.filters import Filter, searches_for, split_options
-from fastchain.engine.morphs import MINIMISE, inexact_notice
+from fastchain.engine.morphs import inexact_notice
 from fastchain.engine.ordered_map import Pool
 from fastchain.io.blocks import BLOCK_ROWS, Block, Chunk
 from fastchain.io.read.inputs import Inputs
@@ -28,12 +29,13 @@ from fastchain.io.write.writers import Writer, make_writer, template_writer
 from fastchain.jit import native
 from fastchain.proofs.layouts import PATH_ENTRIES
 from fastchain.render.result_tables import PathWriter, ResultTable, StepTable
-from fastchain.scales.ladder import BANDS, LadderOptions, ladder_title
+from fastchain.scales.ladder import LadderOptions, ladder_title
 from fastchain.scales.layouts import OVER_LIMIT, STATUSES
 from fastchain.scales.lookup import LadderSource, LadderSources, load, load_extras
 from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Driven, Scale
 from fastchain.scales.searches.table import SOLVER, driven_for, scales_among
+from fastchain.sudoku.layouts import MINIMISE
 from fastchain.system.decoding import guess_notice
 from fastchain.system.messages import say
 
@@ -82,10 +84,15 @@ class Batch:
         threads = 1 if request.cluster or request.paths else request.threads
         wanted = Filter(request.ladder, threads, request.filters)
         asked = (request.counts, request.solution, request.canonical, request.also)
-        table = ResultTable(request.ladder, self._inputs.survey(), *asked)
+        table = ResultTable(request.ladder, sources := self._inputs.survey(), *asked)
+        self._old_bands = {
+            source.name: label_column(request.mislabelled, source.columns, source.name, ())
+            for source in sources
+            if request.mislabelled is not None
+        }
         self._writers = _writers(request, table)
         self._excluded = read_excluded(request.exclude, options, say) if request.exclude else None
-        lists_faults = "note" in self._writers[0].names and not wanted
+        lists_faults = "note" in self._writers[0].names and not (wanted or request.mislabelled)
         is_recorded = request.output is not None and not is_stream(request.output)
         self._printer = Printer(
             [(each, gzip) for each, (_, gzip) in zip(self._writers, request.targets, strict=True)],
@@ -106,7 +113,8 @@ class Batch:
         is_logged = bool(request.paths or request.steps)
         engine = Engine(wanted.ladder, threads, table.extras(names), counted, is_logged)
         printer = None if compares or request.limit is not None else self._printer
-        return Work(engine, wanted, compares or writes_forms, bool(request.paths), printer)
+        with_forms = compares or writes_forms
+        return Work(engine, wanted, with_forms, bool(request.paths), printer, self._old_bands)
 
     def _new_selector(self) -> Selector:
         return Selector(self.request.limit, self.request.unique, self._excluded)
@@ -266,7 +274,7 @@ def _summary(request: GradeRequest, progress: Progress, seconds: float) -> list[
             for scale in (request.ladder, *scales_among(request.also))
         )
         lines[:1] = [f"graded {done} on {title}", *(f"also on {other}" for other in others)]
-        lines.append(listed(progress.bands, BANDS))
+        lines.append(listed(progress.bands, request.ladder.bands.names))
     if progress.contradicted:
         lines.append(f"{progress.contradicted:,} came with a wrong solution; the note says where")
     if progress.written != progress.read or request.exclude:
@@ -317,6 +325,7 @@ def grade_files(
 @takes_paths
 def solve_files(inputs: Sequence[str], **options: Any) -> Progress:
     """Solve files of any size as `fastchain solve` does, and return the counts of its summary."""
-    for name in sorted(options.keys() & {"also", "counts", "solution", "paths", "steps"}):
+    of_grades = {"also", "counts", "solution", "paths", "steps", "mislabelled"}
+    for name in sorted(options.keys() & of_grades):
         raise TypeError(f"unexpected keyword argument '{name}'")
     return _run(inputs, SOLVER, options)

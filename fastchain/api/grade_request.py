@@ -15,7 +15,16 @@ from fastchain.io.write.sinks import BESIDE, check_outside, is_stream, same_file
 from fastchain.scales.scale import Driven
 from fastchain.scales.searches.table import ExtraColumn
 
-_SHAPING = ("column", "encoding", "counts", "solution", "canonical", "unique", "limit")
+_SHAPING = (
+    "column",
+    "encoding",
+    "counts",
+    "solution",
+    "canonical",
+    "unique",
+    "limit",
+    "mislabelled",
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,7 @@ class GradeRequest:
     canonical: bool = False
     unique: bool = False
     filters: FilterOptions = field(default_factory=FilterOptions)
+    mislabelled: str | None = None
     limit: int | None = None
     resume: bool = False
     cluster: str | None = None

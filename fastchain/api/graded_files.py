@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from fastchain.analysis.comparable import check_one_scale
-from fastchain.analysis.counts import count_techniques, count_values
+from fastchain.analysis.counts import count_grades, count_techniques, count_values
 from fastchain.analysis.groups import Labels, rows_by_label
 from fastchain.analysis.stats import Stats
 from fastchain.errors import FastchainError, escaped
-from fastchain.io.blocks import FORMAT, Block
+from fastchain.io.blocks import FORMAT, Block, unguarded
 from fastchain.scales.layouts import STATUSES
 from fastchain.scales.lookup import built_in_scales, technique_named
 
@@ -40,8 +40,9 @@ class GradedBlock:
         status, names = self.status[rows], list(self.counts)
         ladder = self.ladders[0] if len(self.ladders) == 1 else None
         stats = Stats(ladder, count_values(status), loop_lengths=None)
-        stats.ratings = count_values(self.rating[rows][status == "solved"])
-        stats.bands = count_values(self.band[rows][status == "solved"])
+        solved = rows[status == "solved"]
+        bands, numbers = np.unique(self.band[solved], return_inverse=True)
+        count_grades(stats, self.rating[solved], numbers, bands.tolist())
         scale = next((s for s in built_in_scales() if list(s.names) == names), None)
         tops = self.hardest[rows]
         stats.whole = bool(scale and scale.scores["rating"].whole)
@@ -156,9 +157,8 @@ def as_graded(block: Block) -> GradedBlock | None:
     if not counted:
         return None
     _check_whole(block, [*_GRADES, *counted])
-    status, band, hardest = (
-        np.array(block.columns[name].texts(), str) for name in ("status", "band", "hardest")
-    )
+    status, hardest = (np.array(block.columns[name].texts(), str) for name in ("status", "hardest"))
+    band = np.array([*map(unguarded, block.columns["band"].texts())], str)
     for row in np.flatnonzero(~np.isin(status, STATUSES))[:1]:
         raise FastchainError(f"{block.file}:{block.lines[row]}: '{status[row]}' is not a status")
     counts, is_solved = {}, status == "solved"

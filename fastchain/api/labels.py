@@ -1,15 +1,17 @@
 """Cuts puzzles into blocks, and gives each row the label by which `by` groups it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from fastchain.analysis.groups import COMPUTED, Labels
+from fastchain.engine.results import Results
 from fastchain.errors import FastchainError, escaped
-from fastchain.io.blocks import Block
+from fastchain.io.blocks import Block, unguarded
 from fastchain.io.read.in_memory import as_puzzles
+from fastchain.scales.bands import label_key
 from fastchain.sudoku.puzzles import Puzzles
 
 _BLOCK = 1 << 14
@@ -18,13 +20,14 @@ By = str | Iterable[Any] | None
 OWN = (*COMPUTED, "file")
 
 
-def label_column(by: str, columns: Iterable[str], source: str) -> str:
+def label_column(by: str, columns: Iterable[str], source: str, own: Sequence[str] = OWN) -> str:
     """Return the column that a user means, case and parents aside, or raise FastchainError.
 
-    An input's own column with a name of OWN is `input_band` and so on, as `grade` writes it.
+    An input's own column with a name of OWN is `input_band` and so on, as `grade` writes it. `own`
+    are the further names that the error offers.
     """
     names, word = list(dict.fromkeys(columns)), by.strip().lower()
-    words = {word, *(own for own in OWN if word == f"input_{own}")}
+    words = {word, *(name for name in OWN if word == f"input_{name}")}
     for meant in (
         [name for name in names if name == by],
         [name for name in names if name.lower() in words],
@@ -34,8 +37,9 @@ def label_column(by: str, columns: Iterable[str], source: str) -> str:
             return meant[0]
         if meant:
             raise FastchainError(escaped(f"{source}: '{by}' could be {' or '.join(meant)}"))
-    choices = ", ".join(dict.fromkeys([*OWN, *names[:30]]))
-    raise FastchainError(escaped(f"{source} has no column '{by}'; group by one of {choices}"))
+    choices = ", ".join(dict.fromkeys([*own, *names[:30]]))
+    advice = f"; {'group by' if own else 'give'} one of {choices}" if choices else ""
+    raise FastchainError(escaped(f"{source} has no column '{by}'{advice}"))
 
 
 def block_labels(block: Block, column: str | None) -> list[str]:
@@ -43,6 +47,14 @@ def block_labels(block: Block, column: str | None) -> list[str]:
     if column in block.columns:
         return block.columns[column].texts()
     return [block.file if column is None else ""] * len(block)
+
+
+def mislabelled(block: Block, results: Results, column: str) -> np.ndarray:
+    """Return a mask of the rows whose band differs from a column. Having none counts as ""."""
+    bands = {label_key(name): number for number, name in enumerate(results.scale.bands.names)}
+    bands[""], labels = -1, block_labels(block, column)
+    numbers = {label: bands.get(label_key(unguarded(label)), -2) for label in set(labels)}
+    return results.band_numbers != np.fromiter(map(numbers.__getitem__, labels), np.intp)
 
 
 def in_blocks(puzzles: Any, candidates: Any = None) -> Iterable[Puzzles]:

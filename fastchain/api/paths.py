@@ -40,6 +40,11 @@ class Paths:
     def technique(self) -> np.ndarray:
         return np.array(self.grades.ladder.names, str).take(self._numbers)
 
+    def to_dict(self) -> dict[str, list[Any]]:
+        """Return each array as a list, and under `grades` the rows of those."""
+        columns = {name: getattr(self, name).tolist() for name in ("index", *STEP_COLUMNS)}
+        return columns | {"grades": self.grades.to_rows()}
+
     def to_pandas(self) -> Any:
         """Return a DataFrame of the arrays, with `technique` as a category."""
         pandas = require("pandas", "to_pandas", "pandas")
@@ -64,13 +69,15 @@ def paths(
     scale.path_finders()  # refuses a scale that has no paths
     records, sizes = np.zeros(len(whole), scale.driver.result.dtype), np.zeros(len(whole), np.int64)
     parts, done = [step_columns(np.empty(0, ENTRY.dtype), scale, np.int16)], 0
+    seconds = np.empty(len(whole))  # for bands that limit them
     blocks = ((block, None) for block in in_blocks(whole))
     engine = Engine(scale, threads, logged=True)
     for results, _ in ordered_map(engine.job, blocks, engine.pool()):
         assert results.log
         place = slice(done, done := done + len(results))
         records[place], sizes[place] = results.records, np.diff(results.log.starts)
+        seconds[place] = results.score("seconds")
         parts.append(step_columns(results.log.entries, scale, np.int16))
     columns = {name: np.concatenate([part.pop(name) for part in parts]) for name in STEP_COLUMNS}
-    grades = Grades(Results(scale, whole, records), threads, whole.labels)
+    grades = Grades(Results(scale, whole, records, seconds=seconds), threads, whole.labels)
     return Paths(grades, np.repeat(np.arange(len(whole)), sizes), columns)

@@ -28,6 +28,12 @@ LEAST_ROWS = 16
 _NAMES = ("output", "paths", "steps", "stuck", "needed", "near", "pattern")  # options for files
 
 
+def uses_files(call: Function) -> Function:
+    """Mark a public call as one that reads or writes files, which `serve` then does not offer."""
+    vars(call)["uses_files"] = True
+    return call
+
+
 def takes_paths(call: Function) -> Function:
     """Let a call over files take path objects for names, and one file in place of a list."""
     signature = inspect.signature(call)
@@ -46,7 +52,7 @@ def takes_paths(call: Function) -> Function:
         bound.arguments = {name: as_text(name, value) for name, value in bound.arguments.items()}
         return call(*bound.args, **bound.kwargs)
 
-    return cast(Function, converting)
+    return uses_files(cast(Function, converting))
 
 
 class Pace:

@@ -11,6 +11,7 @@ from fastchain.analysis.groups import COMPUTED, Labels
 from fastchain.analysis.stats import Stats
 from fastchain.api.graded_files import as_graded
 from fastchain.api.labels import By, label_column, labelled_blocks
+from fastchain.api.pipeline import uses_files
 from fastchain.engine.results import Results
 from fastchain.io.blocks import BLOCK_ROWS, Block, Column
 from fastchain.io.read.fields import as_text
@@ -115,6 +116,7 @@ class PuzzleFile(Puzzles):
         return notes
 
 
+@uses_files
 def read(
     path: str | os.PathLike[str], column: str | None = None, encoding: str | None = None
 ) -> PuzzleFile:
@@ -143,6 +145,7 @@ def read(
         if file.marks is not None and block.puzzles.marks is not None:
             file.marks[place] = block.puzzles.marks
         file.faults |= {start + row: reason for row, reason in block.puzzles.faults.items()}
+        file.originals |= {start + row: text for row, text in block.originals.items()}
         texts += (block.originals.get(row, text) for row, text in enumerate(block.puzzles.texts()))
         for name, values in block.columns.items():
             if name not in file.columns:

@@ -8,6 +8,7 @@ import numpy as np
 from fastchain.engine.engine import Engine
 from fastchain.engine.results import Results
 from fastchain.io.read.in_memory import as_puzzles
+from fastchain.render.result_rows import Row, result_rows
 from fastchain.scales.layouts import STATUSES
 from fastchain.scales.searches.table import SOLVER
 from fastchain.sudoku.puzzles import grid_texts
@@ -55,6 +56,10 @@ class Solutions:
         """Return a DataFrame with the columns of `fastchain solve`, and a pandas input's index."""
         columns = {name: getattr(self, name) for name in ("puzzle", "status", "solution", "note")}
         return require("pandas", "to_pandas", "pandas").DataFrame(columns, self._index)
+
+    def to_rows(self) -> list[Row]:
+        """Return a dictionary for each puzzle, as `fastchain solve --to jsonl` writes it."""
+        return result_rows(self._results, solution=True)
 
 
 def solve(puzzles: Any = None, threads: int | None = None, *, candidates: Any = None) -> Solutions:

@@ -2,14 +2,15 @@
 
 import ast
 import json
-from functools import cache
-from typing import Unpack
+from functools import cache, partial
+from typing import Any, Unpack
 
+from fastchain.api.listed import Listed
 from fastchain.finders.catalogue import CATALOGUE, Technique
 from fastchain.io.write.outputs import write_output
 from fastchain.jit.sources import source_file
 from fastchain.render.summaries import techniques_markdown, techniques_text
-from fastchain.scales.ladder import LadderOptions, TechniqueInfo
+from fastchain.scales.ladder import Ladder, LadderOptions, TechniqueInfo
 from fastchain.scales.lookup import LadderSource, load
 
 
@@ -26,6 +27,10 @@ def _description(technique: Technique) -> str:
     return _docstrings(module).get(function, "").partition("\n\nPattern:")[0]
 
 
+def _record(ladder: Ladder, listed: list[TechniqueInfo]) -> dict[str, Any]:
+    return {"format": 1, "ladder": ladder.describe(), "techniques": list(map(vars, listed))}
+
+
 def techniques(
     ladder: LadderSource = "standard",
     **options: Unpack[LadderOptions],
@@ -33,7 +38,7 @@ def techniques(
     """List a ladder's techniques in the order of their first rungs, and then all the others."""
     chosen = load(ladder, **options)
     rest = [technique for name, technique in CATALOGUE.items() if name not in chosen.names]
-    return [
+    listed = [
         TechniqueInfo(
             technique.name,
             technique.family,
@@ -47,6 +52,7 @@ def techniques(
         )
         for technique in (*chosen.techniques, *rest)
     ]
+    return Listed(listed, partial(_record, chosen, listed))
 
 
 def write_techniques(
@@ -56,8 +62,7 @@ def write_techniques(
     scale = load(ladder, **options)
     listed = techniques(scale)
     if form == "json":
-        record = {"format": 1, "ladder": scale.describe(), "techniques": list(map(vars, listed))}
-        write_output(output, json.dumps(record, indent=2))
+        write_output(output, json.dumps(_record(scale, listed), indent=2))
     elif form == "markdown":
         write_output(output, techniques_markdown(scale.name, listed))
     else:

@@ -11,7 +11,11 @@ _COVERAGE_CHARTS = ("cumulative", "worth", "family-cumulative", "family-worth", 
 
 def grade(parser: ArgumentParser) -> None:
     options.add_ladder(parser)
-    options.add_filters(parser)
+    options.add_filters(parser).add_argument(
+        "--mislabelled",
+        metavar="COLUMN",
+        help="its band is not the label in this column",
+    )
     group = options.add_row_output(parser, "{puzzle} ED={rating}/{pearl}/{diamond}")
     options.add_columns(parser)
     for flag, text in (
@@ -168,6 +172,12 @@ def book(parser: ArgumentParser) -> None:
     options.add_output(parser, (".html", ".htm"))
     add = parser.add_argument
     add("--title", default="Sudoku", metavar="TEXT", help="at the top of each page")
+    add(
+        "--caption",
+        metavar="TEMPLATE",
+        help="above each puzzle, in place of its band, with columns of grade and of the input:"
+        " '{date}, {band}'",
+    )
     add("--per-page", type=int, default=4, metavar="N", help="puzzles, from 1 to 12 (default 4)")
     add("--sort", action="store_true", help="the easiest first: by band, then effort or rating")
     options.add_ladder(parser)
@@ -179,6 +189,20 @@ def techniques(parser: ArgumentParser) -> None:
     options.add_ladder(parser)
     options.add_output(
         parser, json="JSON, with descriptions", markdown="a manual page, with descriptions"
+    )
+
+
+def serve(parser: ArgumentParser) -> None:
+    for flag, metavar, text in (
+        ("--ladder", "NAME|FILE", "a ladder that requests may choose by its name"),
+        ("--bands", "FILE", "bands that requests may choose by the file's name without .toml"),
+    ):
+        text += "; may be repeated, and the last is the default"
+        parser.add_argument(flag, action="append", metavar=metavar, help=text)
+    options.add_threads(parser)
+    parser.epilog = (
+        'A request is one line, such as {"jsonrpc": "2.0", "id": 1, "method": "generate",'
+        ' "params": {"band": "hard"}}. Its method is a function of the Python package.'
     )
 
 

@@ -55,6 +55,8 @@ COMMANDS = {
                           commands.techniques, "techniques:write_techniques"),
     "serate": Command("rate with the flags and output of Sudoku Explainer or SukakuExplainer",
                       serate.add_arguments, "serate:serate"),
+    "serve": Command("answer JSON-RPC on standard input and output, for an app in any language",
+                     commands.serve, "serve:serve"),
     "compile": Command("compile every kernel for this processor into the cache, now",
                        commands.compile_kernels, "compile:compile_kernels"),
 }  # fmt: skip

@@ -60,6 +60,11 @@ def add_ladder(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--max-rating", type=float, metavar="R", help="give up on a puzzle once it is over R"
     )
+    parser.add_argument(
+        "--bands",
+        metavar="FILE",
+        help="your own levels, by rating, effort and seconds: the table [bands] of a TOML file",
+    )
 
 
 def add_encoding(parser: Options) -> None:
@@ -78,14 +83,14 @@ def add_threads(parser: argparse.ArgumentParser, cluster: bool = False) -> None:
         add("--cluster", metavar="ADDRESS", help=text)
 
 
-def add_filters(parser: argparse.ArgumentParser) -> None:
+def add_filters(parser: argparse.ArgumentParser) -> Options:
     group = parser.add_argument_group("filters (only puzzles that pass them all are written)")
     group.add_argument("--min-rating", type=float, metavar="R", help="rated R or more")
     group.add_argument(
         "--band",
         action="append",
         metavar="BANDS",
-        help="in one of these: easy, medium, hard, expert, extreme",
+        help="in one of these: easy, medium, hard, expert, extreme, or those of --bands",
     )
     group.add_argument(
         "--uses", action="append", metavar="NAMES", help="each technique or family is on the path"
@@ -99,11 +104,19 @@ def add_filters(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--hardest", action="append", metavar="NAMES", help="the hardest technique is one of these"
     )
+    group.add_argument(
+        "--teaches",
+        action="append",
+        metavar="NAME",
+        help="singles and this technique or family solve it, and the rungs below it do not",
+    )
+    group.add_argument("--seconds", metavar="MIN..MAX", help="a person needs so long, as 300..600")
     group.add_argument("--effort", metavar="MIN..MAX", help="such as 200..900, 5000.. or ..100")
     group.add_argument("--minimal", action="store_const", const=True, help="no clue can go")
     for score, letters in (("pearl", "EP"), ("diamond", "ED")):
         text = f"{letters} is R or more, on a ladder such as se; stops work on those that fail"
         group.add_argument(f"--min-{score}", type=float, metavar="R", help=text)
+    return group
 
 
 def add_output(parser: argparse.ArgumentParser, usual: Sequence[str] = (), **forms: str) -> None:
@@ -199,7 +212,7 @@ def add_columns(group: Options) -> None:
         metavar="NAMES",
         help="add a column with the rating on each of these whole ladders, separated by commas;"
         " or with a measure: open (the cells left), minimal (1 or 0), backdoor (the fewest true"
-        " placements after which singles finish)",
+        " placements after which singles finish), seconds (how long a person will need)",
     )
     for flag, text in (
         ("--counts", "add a column for each technique, with its rounds"),

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fastchain.engine.jobs import Job, LoadedDriver, Relay, Screen
+from fastchain.engine.jobs import Job, LoadedDriver
 from fastchain.engine.ordered_map import Threads, run_tasks
+from fastchain.engine.relay import Relay, Screen, later_job
 from fastchain.engine.results import Results
 from fastchain.engine.tasks import Task, run_alone
 from fastchain.scales.layouts import STUCK
 from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Driven
-from fastchain.scales.searches.table import ExtraColumn, Measure, driven_for
+from fastchain.scales.searches.table import ExtraColumn, Measure, driven_for, players_for
 from fastchain.sudoku.puzzles import Puzzles
 from fastchain.system.memory import share_heap_if_capped
 from fastchain.system.resources import thread_count
@@ -36,16 +37,17 @@ class Engine:
     ) -> None:
         self.scale, self.threads, self.also = scale, thread_count(threads), also
         share_heap_if_capped()
-        later = driven_for(also)
-        measures = [each.name for each in also if isinstance(each, Measure) and not each.entry]
+        later, players = driven_for(also), players_for(scale)
+        measures = [each.name for each in also if isinstance(each, Measure) and not each.make]
         load_kernels(scale, *later)
-        self._driver = LoadedDriver(scale, counted, logged=logged, measures=measures)
+        self.driver = LoadedDriver(scale, counted, logged=logged, measures=measures)
         self._later = [LoadedDriver(each, False) for each in later]
-        self.counted, self.logged = self._driver.counted, logged
+        self._player = LoadedDriver(players[0]) if players else None
+        self.counted, self.logged = self.driver.counted, logged
         self._few_rows = min(each.driver.few_rows for each in (scale, *later))
         self.task_rows = min(each.driver.task_rows for each in (scale, *later))
-        quick = 0 if later else scale.driver.quick_rungs
-        self._quick = self._driver.cut(quick) if quick > scale.driver.opening else None
+        quick = 0 if later or players else scale.driver.quick_rungs
+        self._quick = self.driver.cut(quick) if quick > scale.driver.opening else None
         self._is_all_quick = quick == len(scale.rungs)
 
     def __reduce__(self) -> tuple:
@@ -63,14 +65,16 @@ class Engine:
 
         `lengths` asks for the lengths of loops. Further scales skip the rows that `screen` drops.
         """
-        job = Job(self._driver, puzzles, lengths)
-        return Relay(job, self._later, screen) if self._later else job
+        job = Job(self.driver, puzzles, lengths)
+        if self._later or self._player:
+            return Relay(job, self._player, self._later, screen)
+        return job
 
     def guided_job(
         self, puzzles: Puzzles, solutions: np.ndarray, guide: np.ndarray, rows: np.ndarray
     ) -> Job:
         """Return a job for valid puzzles that follows a GUIDE, in which they have those rows."""
-        return Job(self._driver, puzzles, solutions=solutions, guided=(guide, rows))
+        return Job(self.driver, puzzles, known={"solution": solutions, "row": rows}, guide=guide)
 
     def grade(self, puzzles: Puzzles, lengths: bool = False) -> Results:
         # Handing one puzzle to another thread would double the time of the call.
@@ -84,7 +88,7 @@ class Engine:
 
     def job_again(self, valid: Results) -> Job:
         """Return a job for puzzles that another scale has solved, none of them faulty."""
-        return Job(self._driver, valid.puzzles, solutions=valid.records["solution"])
+        return later_job(self.driver, valid)
 
     def grade_again(self, valid: Results) -> Results:
         return self._finish(self.job_again(valid), len(valid))

@@ -1,7 +1,7 @@
-"""A block of puzzles on its way through one driver, or through several in turn."""
+"""A block of puzzles on its way through one driver."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -28,7 +28,6 @@ from fastchain.sudoku.notation import marks_text
 from fastchain.sudoku.puzzles import Puzzles
 
 _MAPPED_FROM = 1000  # above so many rows, `ends` gets pages of its own
-Screen = Callable[[Results], np.ndarray]  # gives a mask of the rows that are still of interest
 
 
 class LoadedDriver:
@@ -69,33 +68,34 @@ class Job(Task[Results]):
         driver: LoadedDriver,
         puzzles: Puzzles,
         lengths: bool = False,
-        solutions: np.ndarray | None = None,
-        guided: tuple[np.ndarray, np.ndarray] | None = None,
+        known: Mapping[str, np.ndarray] | None = None,
+        guide: np.ndarray | None = None,
     ) -> None:
-        """With `solutions`, every puzzle is known to be valid, and none is solved again.
+        """`known` has fields of the records that are given beforehand.
 
-        `guided` is a GUIDE, and the row that each puzzle has there.
+        With a `solution` among them, every puzzle is valid, and none is solved again. With a
+        `guide`, which is a GUIDE, they include the `row` that each puzzle has there.
         """
         rows = len(puzzles)
         records = np.zeros(rows, driver.dtype)
         # Few rows get an end, so a large block takes untouched pages, which need no clearing.
         ends = reserve(MARKS, rows) if rows > _MAPPED_FROM else np.zeros((rows, 81), np.uint16)
         tally = np.zeros(LENGTHS.dtype.shape, np.int64) if lengths else None
-        if solutions is not None:
-            records["solution"] = solutions
-        self._guide, self._log, log, guide = None, None, 0, 0
-        if guided:
-            self._guide, records["row"] = guided
-            guide = address(self._guide)
-        elif driver.logged:
+        for name, values in (known := known or {}).items():
+            records[name] = values
+        self._guide, self._log, log = guide, None, 0
+        if driver.logged and guide is None:
             self._log, records["row"] = room_for_log(rows), np.arange(rows)
             log = address(self._log)
         self._driver, self._ends = driver, ends
         self._results = Results(driver.scale, puzzles, records, ends, tally, {}, driver.counted)
-        marks = 0 if puzzles.marks is None else address(puzzles.marks)
-        places = (address(puzzles.givens), marks, address(records), address(ends))
-        optional = (0 if tally is None else address(tally), log, guide)
-        modes = (solutions is not None, driver.counted, driver.thorough)
+        places = (address(puzzles.givens), address(puzzles.marks), address(records), address(ends))
+        optional = (
+            address(tally),
+            log,
+            address(guide),
+        )
+        modes = ("solution" in known, driver.counted, driver.thorough)
         fields = (0, 0, rows, 0, *modes, driver.plan_address, *places, *optional)
         self._record = np.array(fields, JOB.dtype)
 
@@ -137,49 +137,3 @@ class Job(Task[Results]):
             f"{technique} made a step that contradicts the solution of {puzzle}"
             f" at the position {marks_text(self._ends[row].tolist())}"
         )
-
-
-class Relay(Task[Results]):
-    """A job, and after it one for each of some further scales, which takes over its solutions.
-
-    The later jobs leave out the rows that are faulty or that `screen` drops.
-    """
-
-    def __init__(self, first: Job, later: Sequence[LoadedDriver], screen: Screen | None) -> None:
-        self._job, self._later, self._screen = first, list(later), screen
-        self._main: Results | None = None
-        self._cancelled = False
-
-    def run(self) -> None:
-        self._job.run()
-
-    def advance(self) -> bool:
-        results = self._job.result()
-        if self._main is None:
-            wanted = ~results.faulty & (self._screen(results) if self._screen else True)
-            self._main, self._rows = results, np.flatnonzero(wanted)
-            self._puzzles = results.puzzles.take(self._rows)
-            self._solutions = results.records["solution"][self._rows]
-        else:
-            ratings = self._main.also[results.scale.name] = np.full(len(self._main), np.nan)
-            ratings[self._rows] = results.score("rating")
-        if not self._later:
-            return False
-        self._job = Job(self._later.pop(0), self._puzzles, solutions=self._solutions)
-        return not self._cancelled  # asked last, since `cancel` may just have missed the new job
-
-    def cancel(self) -> None:
-        self._cancelled = True
-        self._job.cancel()
-
-    @property
-    def claimed(self) -> int:
-        """The number of rows that have reached the last scale, or need no further one."""
-        job = self._job
-        if self._later or self._main is None:
-            return 0
-        return len(self._main) - len(self._rows) + job.claimed
-
-    def result(self) -> Results:
-        assert self._main is not None
-        return self._main

@@ -6,10 +6,9 @@ import numpy as np
 
 from fastchain.engine.workspaces import Lender
 from fastchain.jit import native
-from fastchain.sudoku.layouts import MORPH
+from fastchain.sudoku.layouts import MINIMISE, MORPH
 from fastchain.sudoku.puzzles import Puzzles, breaks_no_rule, puzzles_behind
 
-MINIMISE = "fastchain.sudoku.minlex:minimise"
 _ARRANGEMENTS = 2 * 6**8  # of rows and columns, with transposition
 _CALL_ROWS = 512  # few enough for Ctrl-C
 # Each has 154 MiB, of which a real puzzle touches the first page or so.
@@ -39,6 +38,15 @@ def canonical_forms(puzzles: Puzzles) -> np.ndarray:
             _rooms.give_back(room)
         forms[start + rows] = grids
     return forms
+
+
+def in_canonical_form(puzzles: Puzzles) -> Puzzles:
+    """Return some valid puzzles in their canonical forms. Pencil marks that have none stay."""
+    forms = canonical_forms(puzzles)
+    if puzzles.marks is None:
+        return Puzzles(forms)
+    has_form = forms.any(axis=1, keepdims=True)
+    return Puzzles(np.where(has_form, forms, puzzles.givens), puzzles.marks * ~has_form)
 
 
 class SeenForms:

@@ -76,9 +76,6 @@ class Log:
         return [(rungs[start:end], ratings[start:end]) for start, end in pairwise(starts)]
 
 
-_NAN_UNLESS_SOLVED = np.where(np.arange(len(STATUSES)) == SOLVED, 0, np.nan)
-
-
 def count_named(numbers: np.ndarray, names: tuple[str, ...]) -> Counter[str]:
     return +Counter(dict(zip(names, np.bincount(numbers).tolist(), strict=False)))
 
@@ -90,7 +87,7 @@ class Results:
     `ends` has the pencil marks at which each unsolved puzzle was left, and `lengths` is the job's
     LENGTHS, if it kept any. `also` has the columns of further scales and measures, by their names.
     Unless `counted`, the records' `rounds` and `removed` are left at 0. `removed` is complete
-    only if there are `lengths`.
+    only if there are `lengths`. `seconds` is that measure, with NaN where nothing has needed it.
     """
 
     scale: Driven
@@ -101,6 +98,7 @@ class Results:
     also: dict[str, np.ndarray] = field(default_factory=dict)
     counted: bool = True
     log: Log | None = None
+    seconds: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.records)
@@ -110,12 +108,18 @@ class Results:
         also = {name: ratings[rows] for name, ratings in self.also.items()}
         puzzles, records = self.puzzles.take(rows), self.records[rows]
         log = self.log and self.log.take(rows)
-        return Results(self.scale, puzzles, records, also=also, counted=self.counted, log=log)
+        seconds = None if self.seconds is None else self.seconds[rows]
+        return Results(self.scale, puzzles, records, None, None, also, self.counted, log, seconds)
 
     @cached_property
     def _status(self) -> np.ndarray:
         """The statuses side by side, which numpy compares with vectors."""
         return self.records["status"].copy()
+
+    def _if_solved(self, values: np.ndarray, other: float) -> np.ndarray:
+        """Return `values`, with `other` in the unsolved rows. The test saves 4 µs for one row."""
+        is_all_solved = self.records["status"].tobytes().count(SOLVED) == len(values)
+        return values if is_all_solved else np.where(self.solved, values, other)
 
     @property
     def solved(self) -> np.ndarray:
@@ -130,25 +134,31 @@ class Results:
 
         A puzzle that is over the limit keeps the early scores that are settled.
         """
+        if name == "seconds" and self.seconds is not None:
+            return self.seconds
         if name not in self.scale.scores:
             return np.full(len(self), np.nan)
         score, status = self.scale.scores[name], self.records["status"]
         values = score.read(self.records)
-        shown = values + _NAN_UNLESS_SOLVED.take(status)
+        shown = self._if_solved(values, np.nan)
         if score.early and OVER_LIMIT in status.tobytes():
             return np.where((status == OVER_LIMIT) & (values > 0), values, shown)
         return shown
 
     @cached_property
     def band_numbers(self) -> np.ndarray:
-        """Indices into BANDS, and -1 where there is none."""
-        return np.where(self.solved, self.scale.bands(self.records), -1)
+        """Indices into the names of the ladder's bands, and -1 where there is none."""
+        if bands := self.scale.own_bands:
+            assert self.seconds is not None or "seconds" not in bands.scores
+            return self._if_solved(bands.numbers(self.score, len(self)), -1)
+        return self._if_solved(self.scale.usual_bands(self.records), -1)
 
     @property
     def hardest_numbers(self) -> np.ndarray:
         """Indices into the ladder's techniques, and -1 where there is none."""
-        rated = self.solved & self.scale.took_steps(self.records)
-        return np.where(rated, self.records["hardest"].astype(np.intp), -1)
+        numbers = self.records["hardest"].astype(np.intp)
+        numbers[~self.scale.took_steps(self.records)] = -1
+        return self._if_solved(numbers, -1)
 
     @property
     def counts(self) -> np.ndarray:

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from fastchain.engine.filters import Filter, FilterOptions, searches_for
-from fastchain.engine.morphs import MINIMISE
 from fastchain.errors import FastchainError
 from fastchain.generator.layouts import COMPLETE, MAKE, RESIST
 from fastchain.generator.search import Search
@@ -22,6 +21,7 @@ from fastchain.scales.lookup import load
 from fastchain.scales.plan import load_kernels
 from fastchain.scales.registry import BUILT_IN
 from fastchain.scales.scale import Driven, Scale
+from fastchain.sudoku.layouts import MINIMISE
 from fastchain.system.resources import thread_count
 
 

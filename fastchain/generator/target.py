@@ -11,17 +11,19 @@ from fastchain.engine.results import Results
 from fastchain.errors import FastchainError
 from fastchain.finders.catalogue import Technique
 from fastchain.generator.layouts import Tick
+from fastchain.scales.bands import BANDS, Band
 from fastchain.scales.berthier.layouts import DEEPEST, DEPTH, LONGEST, TRIALS_AROUND
 from fastchain.scales.berthier.scale import DEPTH_BANDS, BerthierScale
 from fastchain.scales.explainer.rungs import PLAIN, runs
 from fastchain.scales.explainer.scale import MOST_ADDED, NESTED_FROM, ExplainerScale
-from fastchain.scales.ladder import BANDS, NO_LIMIT
+from fastchain.scales.ladder import NO_LIMIT
 from fastchain.scales.lookup import load
 from fastchain.scales.scale import Driven, Scale
+from fastchain.scales.searches.table import SECONDS
 from fastchain.sudoku.puzzles import Puzzles
 
 _CONDITION = 15  # a condition that is not met counts as this many tenths of a rating
-_PER_DOUBLING = 10  # and an effort of half or twice what is allowed as this many
+_PER_DOUBLING = 10  # and an effort or a time of half or twice what is allowed as this many
 
 
 def ratings_by(ladder: Driven, techniques: Sequence[Technique]) -> set[int]:
@@ -38,6 +40,8 @@ def ratings_by(ladder: Driven, techniques: Sequence[Technique]) -> set[int]:
 
 def _bands_at(ladder: Driven, rating: int) -> set[int]:
     """Return the bands that a puzzle with this rating, in tenths, can be in."""
+    if ladder.own_bands:
+        return ladder.own_bands.possible_at(rating / 10)
     if isinstance(ladder, BerthierScale) and rating == 0:
         depths = range((ladder.variant & TRIALS_AROUND) + 1)
         return {int(np.searchsorted(DEPTH_BANDS, 10 * depth)) for depth in depths}
@@ -61,6 +65,29 @@ def may_stall(ladder: Driven) -> bool:
     return isinstance(ladder, BerthierScale) and not ladder.variant & DEPTH
 
 
+def _apart(score: str, values: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Return how far some values of a score are from others, in tenths of a rating."""
+    if score == "rating":
+        return 10 * np.abs(others - values)
+    return _PER_DOUBLING * np.abs(np.log2((1 + others) / (1 + values)))
+
+
+def _way_into(bands: Sequence[Band], results: Results) -> np.ndarray:
+    """Return how far each puzzle is from the last of some bands.
+
+    It must come within each limit of that band, and exceed some limit of every other.
+    """
+    way = np.zeros(len(results))
+    for index, band in enumerate(bands, 1):
+        is_last, ways = index == len(bands), []
+        for score, most in band.limits:
+            values = np.nan_to_num(results.score(score))
+            nearest = np.minimum(values, most) if is_last else np.maximum(values, most)
+            ways.append(_apart(score, values, nearest))
+        way = way + sum(ways) if is_last else np.maximum(way, np.min(ways, axis=0))
+    return way
+
+
 class Target:
     """A filter, with the `ratings` at which it can be met."""
 
@@ -74,6 +101,9 @@ class Target:
             cheapest = min(rung.rating for rung in ladder.rungs if rung.technique in techniques)
             if cheapest > least:
                 least, reason = cheapest, f"{techniques[0].name}, rated {cheapest / 10} or more"
+        if wanted.lesson and wanted.lesson.least > least:
+            least = wanted.lesson.least
+            reason = f"{wanted.lesson.taught[0].technique.name}, rated {least / 10} or more"
         allowed = [
             rating
             for rating in sorted(ratings_by(ladder, ladder.techniques))
@@ -93,10 +123,18 @@ class Target:
         )
         if not len(self.ratings):
             raise FastchainError(f"impossible: {tops[0].name} gives none of the ratings asked for")
+        if lesson := wanted.lesson:
+            if self.ratings[0] > lesson.most:
+                name, most = lesson.taught[0].technique.name, lesson.most / 10
+                raise FastchainError(
+                    f"impossible: a puzzle that teaches {name} rates {most} at most"
+                )
+            self.ratings = self.ratings[self.ratings <= lesson.most]
         # Where a rating of 0 can be extreme, only a hunt finds such a puzzle.
         is_hidden = self.ratings[0] == 0 and {*wanted.bands} == {len(BANDS) - 1}
-        self.hunted_from = 0 if is_hidden else _hunted_from(ladder)
-        self._engine = Engine(ladder, threads, counted=bool(wanted.used))
+        self.hunted_from = 0 if is_hidden and not ladder.own_bands else _hunted_from(ladder)
+        timed = [SECONDS] if "seconds" in wanted.ranges else []  # to know how far each one is off
+        self._engine = Engine(ladder, threads, timed, counted=bool(wanted.used))
 
     def grade(self, grids: np.ndarray, tick: Tick) -> Results:
         return run_tasks([self._engine.job(Puzzles(grids))], self._engine.threads, tick)[0]
@@ -104,14 +142,21 @@ class Target:
     def shortfall(self, results: Results) -> np.ndarray:
         """Return how far each puzzle is from the request, its rating aside. 0 meets it."""
         wanted, records = self.wanted, results.records
-        shortfall = 1.0 * ~wanted.keep(results) + 10 * _CONDITION * ~results.solved
+        fails = ~wanted.keep(results)
+        shortfall = 1.0 * fails + 10 * _CONDITION * ~results.solved
         for numbers in wanted.used:
             shortfall += _CONDITION * ~results.counts[:, numbers].any(axis=1)
         for name, floor in wanted.floors.items():
             known = np.where(records[name], records[name], records["rating"])
             shortfall += (floor - known).clip(0)
-        if wanted.effort:
-            effort = np.nan_to_num(results.score("effort"))
-            ratio = (1 + effort.clip(*wanted.effort)) / (1 + effort)
-            shortfall += _PER_DOUBLING * np.abs(np.log2(ratio))
+        for name, (least, most) in wanted.ranges.items():
+            values = np.nan_to_num(results.score(name))
+            shortfall += _apart(name, values, values.clip(least, most))
+        if wanted.lesson:
+            highest = max(rung.rating for rung in wanted.lesson.taught)
+            shortfall += fails * (records["rating"] - highest).clip(0)
+        if bands := wanted.ladder.own_bands:
+            names = [bands.names[number] for number in wanted.bands]
+            lists = [bands.listed[: i + 1] for i, b in enumerate(bands.listed) if b.name in names]
+            shortfall += fails * np.min([_way_into(listed, results) for listed in lists], axis=0)
         return shortfall

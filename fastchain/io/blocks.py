@@ -17,6 +17,7 @@ from fastchain.system.resources import require
 FORMAT = 1
 # A table of format 1 starts with these columns, after `file` if it has one.
 LEADING = ("line", "puzzle", "clues", "status", "rating", "band", "hardest")
+SOLVED_COLUMNS = ("line", "puzzle", "status", "solution")  # what `solve` has instead
 METADATA_KEY = b"fastchain"  # of the record that fastchain leaves in a Parquet file
 BLOCK_ROWS = 16384
 UNREAD = "not in a form that is read"  # part of every message about cells that no reader knows
@@ -58,6 +59,11 @@ def python_values(values: Any) -> list[Any]:
         text = arrow().string()
         kind = _with_leaves(values.type, lambda leaf: text if "[ns" in str(leaf) else leaf)
         return values.cast(kind).to_pylist()
+
+
+def unguarded(text: str) -> str:
+    """Return a field without the apostrophe that keeps a spreadsheet from running it."""
+    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
 
 
 class NoPuzzlesError(FastchainError):

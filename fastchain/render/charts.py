@@ -4,6 +4,7 @@ A chart's function draws on a matplotlib figure, and returns False if it has not
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -15,9 +16,9 @@ from fastchain.analysis.stats import Stats
 from fastchain.render import figures
 from fastchain.render.figures import Series, as_percent, legend, name_rows, percent, short
 from fastchain.render.summaries import curve_unit
-from fastchain.scales.ladder import BANDS
 
 _BAND_COLORS = ("#e3c93a", "#5ec962", "#21918c", "#3b528b", "#440154")  # from light to dark
+_PANELS = 5  # side by side
 _FREQUENCY_TITLES = {"puzzles": "On the path", "hardest": "The hardest"}
 _WORTH_TITLES = {"gain": "Adds to the base", "used": "Used", "needed": "Needed"}
 _NO_BAR = Fact("", "", "", 0, 1 << 30)  # has no height and no whisker, but gives a legend its style
@@ -45,9 +46,13 @@ def _by_name(figure: Any, panels: dict[str, dict[str, Series]], one_scale: bool 
     collections = next(iter(panels.values()))
     if not names:
         return False
-    figure.set_figheight(1.0 + len(names) * (0.07 + 0.14 * len(collections)))
-    row = figure.subplots(1, len(panels), sharey=True)
-    for axes, (title, panel) in zip(row, panels.items(), strict=True):
+    rows = math.ceil(len(panels) / _PANELS)
+    columns = math.ceil(len(panels) / rows)
+    figure.set_figheight(rows * (1.0 + len(names) * (0.07 + 0.14 * len(collections))))
+    grid = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
+    for spare in grid[len(panels) :]:
+        spare.remove()
+    for axes, (title, panel) in zip(grid, panels.items(), strict=False):
         series: list[Series] = [
             {i: own[name] for i, name in enumerate(names) if name in own and own[name].total}
             for own in panel.values()
@@ -58,7 +63,7 @@ def _by_name(figure: Any, panels: dict[str, dict[str, Series]], one_scale: bool 
             axes.bar_label(drawn, labels, padding=3, fontsize=8)
         scaled = (fact for own in (every if one_scale else series) for fact in own.values())
         most = max(fact.interval[1] for fact in scaled if fact.total)
-        axes.set(title=title, xlim=(0, (1.1 + 0.07 * len(panels)) * most))
+        axes.set(title=short(title), xlim=(0, (1.1 + 0.07 * columns) * most))
         axes.set_xticks([tick for tick in axes.get_xticks()[:-1] if tick <= 1])
         as_percent(axes.xaxis)
         name_rows(axes, names)
@@ -66,19 +71,25 @@ def _by_name(figure: Any, panels: dict[str, dict[str, Series]], one_scale: bool 
     return True
 
 
+def _band_colors(count: int) -> np.ndarray:
+    """Return so many colors, evenly spread along those of the usual bands."""
+    usual = np.array([[*bytes.fromhex(color[1:])] for color in _BAND_COLORS]) / 255
+    places = np.linspace(0, len(usual) - 1, count)
+    return np.transpose([np.interp(places, range(len(usual)), part) for part in usual.T])
+
+
 def _histogram(axes: Any, facts: Facts, width: float) -> None:
-    """Draw a bar for each rating. Bands rise with ratings, so their counts divide the bars."""
-    series = facts.select("rating", "charted").by("rating")
-    ratings = list(series)
-    ends = np.cumsum([0, *(fact.hits for fact in series.values())])
-    below = 0
-    for band, color in zip(facts.select("band", "charted"), _BAND_COLORS, strict=True):
-        puzzles = np.diff(ends.clip(below, below + band.hits))
-        if len(bars := np.flatnonzero(puzzles)):
-            heights, bottoms = puzzles[bars] / band.total, (below - ends[bars]).clip(0) / band.total
-            label = f"{band.name} {percent(band.share)}"
-            axes.bar(np.take(ratings, bars), heights, width, bottoms, color=color, label=label)
-        below += band.hits
+    """Draw a bar for each rating, and divide it among the bands."""
+    series, below = facts.select("rating", "charted").by("rating"), Counter[float]()
+    ratings, bands = list(series), facts.select("band", "charted")
+    parts = facts.select("band", "by-rating").by("name", "rating")
+    for band, color in zip(bands, _band_colors(len(bands)), strict=True):
+        if own := parts.get(band.name):
+            heights, bottoms = figures.values(own), [below[rating] for rating in own]
+            # A label that starts with an underscore would be dropped, hence the space.
+            label = f" {short(band.name)} {percent(band.share)}"
+            axes.bar(list(own), heights, width, bottoms, color=color, label=label)
+            below.update(dict(zip(own, heights, strict=True)))
     if series:
         reaches = figures.reaches(series)
         axes.errorbar(ratings, figures.values(series), reaches, fmt="none", **figures.WHISKERS)
@@ -107,7 +118,12 @@ def _ratings(collections: Collections, figure: Any) -> bool:
 def _bands(collections: Collections, figure: Any) -> bool:
     """Draw a panel for each band, with a row for each collection."""
     bands = _selected(collections, "band", "charted", "name").items()
-    panels: dict[str, Any] = {b: {"": {label: own[b] for label, own in bands}} for b in BANDS}
+    known = sorted(collections.values(), key=lambda stats: -len(stats.band_names))
+    panels: dict[str, Any] = {
+        name: {"": {label: own[name] for label, own in bands if name in own}}
+        for stats in known
+        for name in stats.band_names
+    }
     return _by_name(figure, panels, one_scale=True)
 
 

@@ -103,7 +103,7 @@ def step_record(step: Step, notation: str) -> dict[str, Any]:
     return record
 
 
-def steps_record(position: str, steps: list[Step], notation: str) -> dict[str, Any]:
+def steps_record(position: str, steps: list[Step], notation: str = "nice-loop") -> dict[str, Any]:
     """Return what `fastchain find --json` prints."""
     records = [step_record(step, notation) for step in steps]
     return {"format": FORMAT, "position": str(position), "steps": records}

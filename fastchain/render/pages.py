@@ -12,7 +12,6 @@ from fastchain.render.names import rating_name
 from fastchain.render.pictures import picture
 from fastchain.render.step_text import describe, joined, verdict
 from fastchain.render.summaries import band_rows
-from fastchain.scales.ladder import BANDS
 from fastchain.scales.path import Path
 from fastchain.sudoku.geometry import bit_list
 from fastchain.sudoku.notation import parse_position
@@ -72,8 +71,8 @@ def _survey_page(
         stats=stats,
         drawn=drawn,
         facts={label: each.facts() for label, each in collections.items()},
-        bands=BANDS,
-        band_rows=list(band_rows(charts.stats_of(groups))),
+        bands=stats.band_names,
+        band_rows=list(band_rows(charts.stats_of(groups), stats.band_names)),
     )
 
 
@@ -89,11 +88,11 @@ def coverage_page(
 
 
 class Entry(NamedTuple):
-    """One puzzle of a book. `puzzle` has 81 or 729 characters; `band` is empty if it has none."""
+    """One puzzle of a book. `puzzle` has 81 or 729 characters; `caption` may have two lines."""
 
     puzzle: str
     solution: str
-    band: str
+    caption: str
 
 
 class _Sheets(NamedTuple):
@@ -128,7 +127,7 @@ def _cells(entry: Entry) -> list[tuple[str, bool]]:
 
 def book_page(entries: Sequence[Entry], title: str, sheets: _Sheets) -> str:
     puzzles = [
-        {"number": number, "band": entry.band, "cells": _cells(entry), "solution": entry.solution}
+        {"number": number, "cells": _cells(entry), **entry._asdict()}
         for number, entry in enumerate(entries, 1)
     ]
     parts = [("", sheets), ("Answers", sheets_of(_ANSWERS_PER_PAGE))]

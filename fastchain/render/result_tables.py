@@ -11,11 +11,10 @@ import numpy as np
 
 from fastchain.engine.results import STEP_COLUMNS, Results, step_columns
 from fastchain.errors import FastchainError
-from fastchain.io.blocks import LEADING, Block, Column, Source
+from fastchain.io.blocks import LEADING, SOLVED_COLUMNS, Block, Column, Source
 from fastchain.io.read.solution_check import wrong_solutions
 from fastchain.io.write.text_rows import Field, Numbers, clue_column, grid_column, puzzle_column
 from fastchain.io.write.writers import Table, Writer, delimited
-from fastchain.scales.ladder import BANDS
 from fastchain.scales.layouts import STATUSES
 from fastchain.scales.lookup import load_extra
 from fastchain.scales.registry import BUILT_IN
@@ -23,7 +22,6 @@ from fastchain.scales.scale import Driven
 from fastchain.scales.searches.table import MEASURES, ExtraColumn, is_whole, scales_among
 
 _COMMON_SCORES = ("effort", "pearl", "diamond")  # a template may name these on any ladder
-_SOLVED = ("line", "puzzle", "status", "solution")  # what `solve` has instead of grades
 _MOST_SCORE = 1e17  # with its tenths, 18 digits
 
 
@@ -90,7 +88,7 @@ class ResultTable(Table):
         self.counted = ladder.names if counts else ()
         self.own = [
             *(["file"] if len(sources) > 1 else []),
-            *(LEADING if ladder.scores else _SOLVED),
+            *(LEADING if ladder.scores else SOLVED_COLUMNS),
             *(name for name in ladder.scores if name not in LEADING),
             *self.also,
             "note",
@@ -144,7 +142,7 @@ class ResultTable(Table):
     @cached_property
     def _labels(self) -> dict[str, Column]:
         """The words of three columns, by their numbers. Number -1 is none."""
-        words = {"status": STATUSES, "band": BANDS, "hardest": self.ladder.names}
+        words = {"status": STATUSES, "band": self.ladder.bands.names, "hardest": self.ladder.names}
         return {name: Column.of([*labels, None]) for name, labels in words.items()}
 
     def fields(self, rows: Rows, names: Iterable[str]) -> list[Field]:

@@ -9,7 +9,7 @@ from fastchain.analysis.facts import KINDS, Fact, Facts
 from fastchain.analysis.stats import Stats
 from fastchain.errors import escaped
 from fastchain.finders.catalogue import CATALOGUE
-from fastchain.scales.ladder import BANDS, ladder_title
+from fastchain.scales.ladder import ladder_title
 from fastchain.scales.layouts import STATUSES
 
 if TYPE_CHECKING:
@@ -106,7 +106,11 @@ def _heading(ladder: dict[str, Any] | None, statuses: Counter[str]) -> str:
 def _histogram(title: str, counted: str, facts: dict[Any, Fact], name_format: str = "") -> str:
     most = max((fact.hits for fact in facts.values()), default=0) or 1
     rows = [
-        (format(name, name_format), *_figures(fact), "#" * round(_LONGEST_BAR * fact.hits / most))
+        (
+            escaped(format(name, name_format)),
+            *_figures(fact),
+            "#" * round(_LONGEST_BAR * fact.hits / most),
+        )
         for name, fact in facts.items()
     ]
     return aligned((title, counted, "share", "95% interval", ""), rows, left=(0, 4))
@@ -156,10 +160,10 @@ def _stats_tables(stats: Stats) -> Iterator[str]:
     yield from _comparisons(facts)
 
 
-def band_rows(groups: Mapping[str, Stats]) -> Iterator[tuple[str, list[int]]]:
+def band_rows(groups: Mapping[str, Stats], names: Sequence[str]) -> Iterator[tuple[str, list[int]]]:
     """Yield each group's label with its numbers of rows: in all, in each band, and in no band."""
     for label, stats in groups.items():
-        bands = [stats.bands[band] for band in BANDS]
+        bands = [stats.bands[band] for band in names]
         yield label, [stats.rows, *bands, stats.rows - sum(bands)]
 
 
@@ -179,9 +183,10 @@ def stats_text(stats: Stats, by: str | None = None) -> str:
         return text
     rows = [
         (escaped(group_name(label)), *(f"{n:,}" for n in counts))
-        for label, counts in band_rows(stats.groups or {})
+        for label, counts in band_rows(stats.groups or {}, stats.band_names)
     ]
-    return f"{text}\n\n{aligned((escaped(by), 'rows', *BANDS, 'unrated'), rows)}"
+    header = [*map(escaped, (by, "rows", *stats.band_names, "unrated"))]
+    return f"{text}\n\n{aligned(header, rows)}"
 
 
 def _coverage_tables(coverage: "Coverage") -> Iterator[str]:

@@ -1,10 +1,10 @@
 """Kernels for every driver: claiming and solving a job's rows, and checking and logging steps."""
 
-from fastchain.finders.layouts import Findings
+from fastchain.finders.layouts import FINDER, Findings
 from fastchain.jit.decorators import inline, kernel
 from fastchain.jit.layout import U16, View, table
 from fastchain.jit.vectors import count, has, members
-from fastchain.jit.views import clear, fetch_add, store, view_as
+from fastchain.jit.views import call, clear, fetch_add, store, view_as
 from fastchain.scales.layouts import (
     ENTRIES,
     LENGTHS,
@@ -88,6 +88,14 @@ def start_afresh(found: Findings) -> None:
     found.clock += 1
     clear(found.remove)
     clear(found.place)
+
+
+@inline
+def try_rung(rung: View, position: Position, found: Findings, change: int) -> None:
+    """Call a rung's finder, and tell it the houses and digits that changed since it last ran."""
+    found.changed_houses, found.changed_digits = change & 0xFFFFFFFF, change >> 32
+    found.length = 0
+    call(rung.finder, FINDER, (position, found, rung.bound))
 
 
 @kernel

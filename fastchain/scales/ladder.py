@@ -10,19 +10,20 @@ from typing import Any, Self, TypedDict, Unpack
 
 from fastchain.errors import FastchainError, escaped
 from fastchain.finders.catalogue import Names, Technique, select, split_names
+from fastchain.scales.bands import BAND_LIMITS, Bands, BandSource, load_bands
+from fastchain.scales.layouts import MAX_RUNGS, MAX_TECHNIQUES
 
-BANDS = ("easy", "medium", "hard", "expert", "extreme")
-BAND_LIMITS = (23, 40, 69, 87)  # the highest rating in each band but the last, in tenths
 NO_LIMIT = 9999
 
 
 class LadderOptions(TypedDict, total=False):
-    """The options that narrow a ladder, in every call that takes one. None leaves one unset."""
+    """The options that change a ladder, in every call that takes one. None leaves one unset."""
 
     only: Names | None  # keep the singles and these techniques or families
     without: Names | None  # drop these, whatever `only` says
     max_links: int | None  # cap every loop and chain
     max_rating: float | None  # give up on a puzzle that needs more
+    bands: BandSource | None  # a TOML file or a dictionary with your own bands
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,10 @@ class Ladder:
     name: str
     version: int
     rungs: tuple[Rung, ...]
-    band_limits: tuple[int, ...] = BAND_LIMITS
+    band_limits: tuple[int, ...] = BAND_LIMITS  # of the five usual bands, in tenths
     limit: int = NO_LIMIT  # --max-rating, in tenths
     options: dict[str, Any] = field(default_factory=dict, compare=False)  # how it was narrowed
+    own_bands: Bands | None = field(default=None, kw_only=True)  # these replace the usual ones
 
     @cached_property
     def techniques(self) -> tuple[Technique, ...]:
@@ -55,18 +57,31 @@ class Ladder:
     def names(self) -> tuple[str, ...]:
         return tuple(technique.name for technique in self.techniques)
 
+    @cached_property
+    def bands(self) -> Bands:
+        return self.own_bands or Bands.usual(self.band_limits)
+
     def describe(self) -> dict[str, Any]:
         """Return what a stored result should record about how it was graded."""
-        return {"name": self.name, "version": self.version, "options": dict(self.options)}
+        described = {"name": self.name, "version": self.version, "options": dict(self.options)}
+        return described | ({"bands": self.own_bands.describe()} if self.own_bands else {})
 
     def identity(self) -> dict[str, Any]:
         """Return `describe`, with a digest that shows an edit under the same name and version."""
         rungs = [(r.technique.name, r.rating, _recorded_bound(r), r.weight) for r in self.rungs]
-        digest = hashlib.sha256(json.dumps([rungs, self.band_limits]).encode()).hexdigest()
+        bands = self.own_bands.listed if self.own_bands else self.band_limits
+        digest = hashlib.sha256(json.dumps([rungs, bands]).encode()).hexdigest()
         return self.describe() | {"rungs": digest}
+
+    def check_size(self) -> None:
+        if len(self.rungs) > MAX_RUNGS or len(self.techniques) > MAX_TECHNIQUES:
+            raise FastchainError(f"at most {MAX_RUNGS} rungs and {MAX_TECHNIQUES} techniques fit")
 
     def check_option(self, option: str) -> None:
         """Raise FastchainError if this kind of ladder does not take an option."""
+
+    def check_score(self, score: str, purpose: str) -> None:
+        """Raise FastchainError if this kind of ladder does not give a score."""
 
     def narrowed(self, **asked: Unpack[LadderOptions]) -> Self:
         """Return the ladder with some options applied. Raise TypeError for an unknown one."""
@@ -93,7 +108,12 @@ class Ladder:
         if (max_rating := asked.get("max_rating")) is not None:
             limit = min(limit, math.floor(tenths(max_rating, "max_rating") + 1e-6))
             options["max_rating"] = limit / 10
-        return replace(self, rungs=tuple(rungs), limit=limit, options=options)
+        bands = self.own_bands
+        if (source := asked.get("bands")) is not None:
+            bands = load_bands(source)
+            for score in bands.scores:
+                self.check_score(score, "for the bands to limit")
+        return replace(self, rungs=tuple(rungs), limit=limit, options=options, own_bands=bands)
 
     def names_among(self, names: Names) -> list[str]:
         """Return the ladder's techniques among some names. Refuse a name that selects none."""
@@ -119,7 +139,8 @@ def ladder_title(described: dict[str, Any]) -> str:
     for name, value in described["options"].items():
         words = ",".join(value) if isinstance(value, list) else value
         settings.append(f"--{name.replace('_', '-')} {words}")
-    return escaped(f"{described['name']} ({' '.join(settings)})")
+    bands = " with your own bands" if "bands" in described else ""
+    return escaped(f"{described['name']} ({' '.join(settings)}){bands}")
 
 
 def tenths(rating: float, what: str) -> float:

@@ -1,9 +1,7 @@
 """Reads ladder files. The built-in ladders that are climbed by rounds are such files too."""
 
-import math
 import re
 import sys
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,11 +10,11 @@ from fastchain.errors import FastchainError, naming, unknown
 from fastchain.finders.catalogue import ALL_CLUSTERS, CATALOGUE, Technique, meant_by
 from fastchain.finders.chains.graph import ONE_PASS
 from fastchain.jit.sources import own_module
-from fastchain.scales.ladder import BAND_LIMITS, BANDS, Rung
+from fastchain.scales.bands import from_table, is_usual, usual_limits, whole_tenths
+from fastchain.scales.ladder import Rung
 from fastchain.scales.layouts import OWN_RUNGS
-from fastchain.scales.plan import check_size
 from fastchain.scales.rounds.scale import RoundsScale
-from fastchain.system.decoding import decode
+from fastchain.system.decoding import read_toml
 
 FORMAT = 1
 _EXTENSIBLE = ("core", "standard", "full", "exotic")
@@ -49,18 +47,7 @@ def default_weight(rating: int) -> float:
 
 
 def read_ladder(path: Path) -> RoundsScale:
-    try:
-        return _ladder(tomllib.loads(decode(path.read_bytes(), str(path))), path)
-    except OSError as error:
-        raise FastchainError(f"cannot read the ladder {path}: {error.strerror}") from None
-    except tomllib.TOMLDecodeError as error:
-        raise FastchainError(f"{path}: not valid TOML: {error}") from None
-    except FastchainError as error:
-        raise FastchainError(f"{path}: {error}") from None
-    except RecursionError:
-        raise FastchainError(f"{path}: its lists or tables are nested too deeply") from None
-    except ValueError:  # from Python's limit on digits
-        raise FastchainError(f"{path}: a number has too many digits") from None
+    return read_toml(path, "the ladder", lambda data: _ladder(data, path))
 
 
 def _ladder(data: dict[str, Any], path: Path) -> RoundsScale:
@@ -95,8 +82,11 @@ def _ladder(data: dict[str, Any], path: Path) -> RoundsScale:
         with naming(f"rung {number}"):
             rungs.append(_rung(row, known))
     rungs.sort(key=lambda rung: rung.rating)
-    ladder = RoundsScale(name, version, tuple(rungs), _bands(data.get("bands", {})))
-    check_size(ladder)
+    if is_usual(bands := data.get("bands", {})):
+        ladder = RoundsScale(name, version, tuple(rungs), usual_limits(bands))
+    else:
+        ladder = RoundsScale(name, version, tuple(rungs), own_bands=from_table(bands))
+    ladder.check_size()
     return ladder
 
 
@@ -106,28 +96,6 @@ def _table(value: Any, what: str, keys: tuple[str, ...] | None = None) -> None:
     for key in value:
         if keys and key not in keys:
             raise FastchainError(unknown("key", key, keys))
-
-
-def _tenths(rating: Any, what: str) -> int:
-    if type(rating) not in (int, float) or not 0 < rating < 100:
-        raise FastchainError(f"{what} must be a number from 0.1 to 99.9, not {rating!r}")
-    if not math.isclose(10 * rating, round(10 * rating)):
-        raise FastchainError(f"{what} must be in whole tenths, not {rating}")
-    return round(10 * rating)
-
-
-def _bands(table: Any) -> tuple[int, ...]:
-    _table(table, "bands", BANDS[:-1])
-    limits = [
-        _tenths(table[band], f"bands.{band}") if band in table else usual
-        for band, usual in zip(BANDS, BAND_LIMITS, strict=False)
-    ]
-    if limits != sorted(limits):
-        listed = ", ".join(
-            f"{band} {limit / 10}" for band, limit in zip(BANDS, limits, strict=False)
-        )
-        raise FastchainError(f"the band limits must rise, but they are {listed}")
-    return tuple(limits)
 
 
 def _finders(table: Any, folder: Path) -> dict[str, Technique]:
@@ -163,7 +131,7 @@ def _rung(row: Any, known: dict[str, Technique]) -> Rung:
         if family := [t.name for t in known.values() if t.family == name]:
             raise FastchainError(f"'{name}' is a family; name one of {', '.join(family)}")
         raise FastchainError(unknown("technique", name, known))
-    technique, rating = known[name], _tenths(row["rating"], f"the rating of {name}")
+    technique, rating = known[name], whole_tenths(row["rating"], f"the rating of {name}")
     bound, weight = row.get("bound", technique.bound), row.get("weight", default_weight(rating))
     least, most = _BOUNDS.get(technique.unit, (0, 1 << 31))
     if "bound" in row and not technique.unit:

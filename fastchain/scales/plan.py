@@ -3,18 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from fastchain.errors import FastchainError
 from fastchain.finders.layouts import FINDER
 from fastchain.jit import native
 from fastchain.jit.layout import allocate
-from fastchain.scales.ladder import Ladder
-from fastchain.scales.layouts import MAX_RUNGS, MAX_TECHNIQUES, PLAN
+from fastchain.scales.layouts import PLAN
 from fastchain.scales.scale import Driven
-
-
-def check_size(ladder: Ladder) -> None:
-    if len(ladder.rungs) > MAX_RUNGS or len(ladder.techniques) > MAX_TECHNIQUES:
-        raise FastchainError(f"at most {MAX_RUNGS} rungs and {MAX_TECHNIQUES} techniques fit")
+from fastchain.scales.searches.table import players_for
+from fastchain.sudoku.layouts import MINIMISE
 
 
 def load_kernels(*scales: Driven, others: Iterable[str] = ()) -> None:
@@ -22,13 +17,15 @@ def load_kernels(*scales: Driven, others: Iterable[str] = ()) -> None:
 
     Name at once all that a command will need. On a first run they then compile in one wait.
     """
-    drivers = [scale.driver for scale in scales]
+    drivers = [each.driver for scale in scales for each in (scale, *players_for(scale))]
     finders = [finder for driver in drivers for finder in driver.finders]
+    if any(driver.canonical for driver in drivers):
+        others = [*others, MINIMISE]
     native.load([*(driver.entry for driver in drivers), *finders, *others])
 
 
 def make_plan(scale: Driven) -> Any:
-    check_size(scale)
+    scale.check_size()
     load_kernels(scale)
     plan, driver = allocate(PLAN), scale.driver
     plan["count"], plan["limit"] = len(scale.rungs), scale.limit

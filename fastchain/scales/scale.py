@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -54,6 +55,7 @@ class Driver(NamedTuple):
     opening: int = 0  # it takes so many leading rungs before it settles a puzzle's validity
     quick_rungs: int = 0  # so many leading rungs take only a moment on `few_rows` of givens
     shortcuts: Sequence[Shortcut] = ()  # one for each rung, if dropping the counts saves time
+    canonical: bool = False  # it depends on the order of cells, so it is given canonical forms
     few_rows: int = 1  # so many rows are graded sooner than threads start
     task_rows: int = 256  # so many rows are a fair task for a worker of a cluster
 
@@ -76,9 +78,20 @@ class Driven(Ladder, ABC):
     def driver(self) -> Driver:
         """The kernel that grades with these rungs."""
 
-    def bands(self, results: np.ndarray) -> np.ndarray:
-        """Return each row's index into BANDS, if it is solved."""
-        return np.searchsorted(self.band_limits, results["rating"])
+    def check_score(self, score: str, purpose: str) -> None:
+        if score not in (*self.scores, "seconds"):
+            other = "standard" if score == "effort" else "se"
+            raise FastchainError(
+                f"the {self.name} ladder gives no {score} {purpose}; try --ladder {other}"
+            )
+
+    @cached_property
+    def _band_limits(self) -> np.ndarray:
+        return np.array(self.band_limits, np.int16)
+
+    def usual_bands(self, results: np.ndarray) -> np.ndarray:
+        """Return each row's index into the five usual bands, if it is solved."""
+        return self._band_limits.searchsorted(results["rating"])
 
     def took_steps(self, results: np.ndarray) -> np.ndarray:
         """Return a mask of the rows that have a hardest technique, if they are solved."""
@@ -92,7 +105,7 @@ class Driven(Ladder, ABC):
 class Scale(Driven):
     """A ladder and the driver that climbs it. Each driver has a subclass, in its own folder."""
 
-    refused: ClassVar[Mapping[str, str]] = {}  # why it lacks an option, `needs` or `coverage`
+    refused: ClassVar[Mapping[str, str]] = {}  # why it lacks an option, a filter or `coverage`
     turn: ClassVar[str] = "round"  # its word for the steps that are applied together
 
     def check_option(self, option: str) -> None:

@@ -44,13 +44,15 @@ class Puzzles:
 
     `marks` is None or (n, 81) MARKS; a row of it that is not all zeros is graded from those
     candidates. `faults` gives the reason for each malformed row, whose arrays hold zeros.
-    `labels` is the index of the pandas object that the rows came from, if they did.
+    `labels` is the index of the pandas object that the rows came from, if they did. `originals`
+    has each malformed string of a Python program as it was written.
     """
 
     givens: np.ndarray
     marks: np.ndarray | None = None
     faults: dict[int, str] = field(default_factory=dict)
     labels: Any = field(default=None, kw_only=True, repr=False)
+    originals: dict[int, str] = field(default_factory=dict, kw_only=True, repr=False)
 
     def __len__(self) -> int:
         return len(self.givens)
@@ -170,6 +172,8 @@ def from_texts(texts: Sequence[Any]) -> Puzzles:
             parse_row(puzzles, row, text)
         except FastchainError as error:
             puzzles.faults[row] = str(error)
+        if row in puzzles.faults and isinstance(text, str):
+            puzzles.originals[row] = text
     return puzzles
 
 

@@ -2,11 +2,16 @@
 
 import codecs
 import re
+import tomllib
 from collections.abc import Callable
 from encodings.aliases import aliases
+from pathlib import Path
+from typing import Any, TypeVar
 
 from fastchain.errors import FastchainError, unknown
 from fastchain.system.messages import say
+
+Made = TypeVar("Made")
 
 _UNICODE = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be".split()
 _CODE_PAGES = "cp1250 cp1251 cp1252 cp1253 cp932 cp949 gb18030".split()
@@ -129,3 +134,19 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     if decoder.guessed:
         say_guess(name, decoder.guessed)
     return text
+
+
+def read_toml(path: Path, what: str, make: Callable[[dict[str, Any]], Made]) -> Made:
+    """Return what `make` makes of a TOML file. Any error names the file."""
+    try:
+        return make(tomllib.loads(decode(path.read_bytes(), str(path))))
+    except OSError as error:
+        raise FastchainError(f"cannot read {what} {path}: {error.strerror}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise FastchainError(f"{path}: not valid TOML: {error}") from None
+    except FastchainError as error:
+        raise FastchainError(f"{path}: {error}") from None
+    except RecursionError:
+        raise FastchainError(f"{path}: its lists or tables are nested too deeply") from None
+    except ValueError:  # from Python's limit on digits
+        raise FastchainError(f"{path}: a number has too many digits") from None

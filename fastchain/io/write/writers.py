@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from fastchain.errors import FastchainError, unknown
+from fastchain.errors import FastchainError, naming, unknown
 from fastchain.io.blocks import FORMAT, METADATA_KEY, Column, arrow
 from fastchain.io.layouts import DELIMITED, JSON_STRING, MISSING, RAW
 from fastchain.io.write.formats import OutputFormat
@@ -110,22 +110,22 @@ class Template(Writer):
     """Prints a line for each row. In a CSV or TSV file, fields are escaped as that format's are."""
 
     def __init__(
-        self, table: Table, template: str, possible: Sequence[str], separator: str | None
+        self, table: Table, template: str, possible: Sequence[str], separator: str | None = None
     ) -> None:
         super().__init__(table)
         try:
             parsed = list(string.Formatter().parse(template))
         except ValueError as error:
-            raise FastchainError(f"--format: {error}") from None
+            raise FastchainError(error) from None
         self.names, self._before = [], [""]
         for text, name, specification, conversion in parsed:
             self._before[-1] += text.replace("\\t", "\t").replace("\\n", "\n")
             if name is None:
                 continue
             if name not in possible:
-                raise FastchainError(f"--format: {unknown('column', name, possible)}")
+                raise FastchainError(unknown("column", name, possible))
             if specification or conversion:
-                raise FastchainError(f"--format takes bare names: write {{{name}}}")
+                raise FastchainError(f"it takes bare names: write {{{name}}}")
             self.names.append(name)
             self._before.append("")
         self._style, self._separator = DELIMITED if separator else RAW, separator or ","
@@ -188,7 +188,8 @@ class ParquetWriter(Writer):
 def template_writer(table: Table, kind: str | None, template: str, possible: list[str]) -> Writer:
     if kind not in (None, *_SEPARATORS):
         raise FastchainError(f"--format writes lines of text, not {kind}")
-    return Template(table, template, possible, _SEPARATORS.get(kind or ""))
+    with naming("--format"):
+        return Template(table, template, possible, _SEPARATORS.get(kind or ""))
 
 
 def make_writer(table: Table, kind: str | None) -> Writer:

@@ -43,6 +43,7 @@ class BerthierScale(Scale):
         "only": f"takes no --only, {_FIXED}",
         "without": f"takes no --without, {_FIXED}",
         "needs": f"takes no --needs, {_FIXED}; try --uses or --min-rating",
+        "teaches": f"takes no --teaches, {_FIXED}; try --uses or --min-rating",
         "coverage": f"has no coverage, {_FIXED}; try stats",
         "max_links": "takes no --max-links; --max-rating bounds its search",
     }
@@ -63,11 +64,11 @@ class BerthierScale(Scale):
             shortcuts=[Shortcut()] * len(self.rungs),
         )
 
-    def bands(self, results: np.ndarray) -> np.ndarray:
+    def usual_bands(self, results: np.ndarray) -> np.ndarray:
         """Band BxB and BxBB by the depth, since a rating of 0 says little there."""
         if self.variant & TRIALS_AROUND:
             return np.searchsorted(DEPTH_BANDS, 10 * results["depth"])
-        return super().bands(results)
+        return super().usual_bands(results)
 
     def took_steps(self, results: np.ndarray) -> np.ndarray:
         return results["stepped"] > 0

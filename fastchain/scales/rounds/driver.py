@@ -1,24 +1,24 @@
 """The driver that climbs by rounds: the cheapest rung that finds any steps applies them all."""
 
 from fastchain.finders.findings import has_findings
-from fastchain.finders.layouts import FINDER, FINDINGS, Findings
+from fastchain.finders.layouts import FINDINGS, Findings
 from fastchain.jit.decorators import entry, kernel
 from fastchain.jit.layout import I64, View
-from fastchain.jit.vectors import count, element, has
-from fastchain.jit.views import call, local, view_as
+from fastchain.jit.vectors import count, element
+from fastchain.jit.views import local, view_as
 from fastchain.scales.driver_kernels import (
     EVERYTHING,
     claim,
     count_length,
-    has_marks,
     is_sound,
     learn_solution,
     leave_unsolved,
     log_round,
     start_afresh,
+    try_rung,
 )
 from fastchain.scales.lane_singles import WIDTH
-from fastchain.scales.lanes import BLOCK, Block, leave_lane, open_rows, read_solution
+from fastchain.scales.lanes import BLOCK, Block, check_givens, leave_lane, open_rows, read_solution
 from fastchain.scales.layouts import (
     JOB,
     MAX_RUNGS,
@@ -32,9 +32,8 @@ from fastchain.scales.layouts import (
 )
 from fastchain.scales.path_reuse_kernel import FOLLOWER, begin_following, follow
 from fastchain.scales.rounds.layouts import RESULTS
-from fastchain.sudoku.layouts import GRID, MARKS, POSITION, Position
-from fastchain.sudoku.position import MARKS_OF, apply
-from fastchain.sudoku.solver import count_solutions
+from fastchain.sudoku.layouts import POSITION, Position
+from fastchain.sudoku.position import apply
 
 
 @kernel
@@ -83,10 +82,8 @@ def _finish(
         rung = plan.rungs[index]
         if rung.rating > limit:
             return OVER_LIMIT, top
-        change, tried = changed[index] if index < tried else EVERYTHING, max(tried, index + 1)
-        found.changed_houses, found.changed_digits = change & 0xFFFFFFFF, change >> 32
-        found.length = changed[index] = 0
-        call(rung.finder, FINDER, (position, found, rung.bound))
+        try_rung(rung, position, found, changed[index] if index < tried else EVERYTHING)
+        changed[index], tried = 0, max(tried, index + 1)
         if found.overflow:
             return OVERFLOW, index
         if not has_findings(found):
@@ -109,15 +106,6 @@ def _finish(
 
 
 @kernel
-def _givens_suffice(position: Position, solution: View) -> bool:
-    """Return whether the givens alone have one solution. With edited marks, they may not."""
-    marks, other = local(MARKS), local(GRID)
-    for cell in range(81):
-        marks[cell] = MARKS_OF[solution[cell] if has(position.given, cell) else 0]
-    return count_solutions(marks, other) == 1
-
-
-@kernel
 def _grade_lane(job: Job, found: Findings, block: Block, lane: int, row: int, solved: bool) -> None:
     plan, result = view_as(job.plan, PLAN), view_as(job.results, RESULTS)[row]
     top = -1
@@ -136,8 +124,7 @@ def _grade_lane(job: Job, found: Findings, block: Block, lane: int, row: int, so
         position = local(POSITION)
         if not leave_lane(job, block, lane, row, position, result):
             return
-        if has_marks(job, row) and not position.from_candidates:
-            position.from_candidates = not _givens_suffice(position, result.solution)
+        check_givens(job, row, position, result.solution)
         result.status, top = _finish(job, position, found, result, top)
         if result.status != SOLVED:
             leave_unsolved(job, row, position, result)

@@ -7,17 +7,15 @@ from fastchain.jit.vectors import lowest, members
 from fastchain.jit.views import clear, copy, local, view_as
 from fastchain.scales.driver_kernels import claim, has_marks, marks_of
 from fastchain.scales.layouts import JOB, STUCK, Job
+from fastchain.scales.searches.filling import fill_singles
 from fastchain.scales.searches.table import RESULT
 from fastchain.sudoku.clues import ask_if_differs
-from fastchain.sudoku.geometry import CELL, CELL_AT, CELLS, NO_CELLS, Cells
+from fastchain.sudoku.geometry import CELL, CELLS, NO_CELLS
 from fastchain.sudoku.lane_solver import SOLVER, Solver, begin, run
 from fastchain.sudoku.lane_sweep import LANE_COUNT
-from fastchain.sudoku.layouts import GRIDS, MARKS, PLANES, POSITION, Position
+from fastchain.sudoku.layouts import GRIDS, MARKS, POSITION
 from fastchain.sudoku.position import (
-    apply,
-    cells_of_size,
     clue_cells,
-    houses_of_size,
     read_row,
     set_up,
 )
@@ -60,24 +58,6 @@ def minimal(job: Job, found: Findings) -> None:
 
 
 @kernel
-def _fill(position: Position, cells: Cells, solution: View) -> None:
-    """Place the true digits of some cells, and then naked and hidden singles until none is left."""
-    nothing, place = local(PLANES), local(PLANES)
-    clear(nothing)
-    while True:
-        clear(place)
-        for cell in members(cells):
-            place[solution[cell] - 1] |= CELL[cell]
-        apply(position, nothing, place)
-        cells = cells_of_size(position, 1)
-        for digit in range(9):
-            for house in members(houses_of_size(position.spots[digit], 1)):
-                cells |= CELL[CELL_AT[house][lowest(position.spots[digit][house])]]
-        if not cells:
-            return
-
-
-@kernel
 def _has_backdoor(job: Job, levels: View, solution: View, size: int) -> bool:
     """Return whether so many placements, and singles, finish the position of the first level.
 
@@ -90,7 +70,7 @@ def _has_backdoor(job: Job, levels: View, solution: View, size: int) -> bool:
             depth -= 1
             continue
         copy(below.position, here.position)
-        _fill(below.position, CELL[lowest(here.untried)], solution)
+        fill_singles(below.position, CELL[lowest(here.untried)], solution)
         if not below.position.open:
             return True
         below.untried = here.untried = here.untried & below.position.open
@@ -106,7 +86,7 @@ def backdoor(job: Job, found: Findings) -> None:
         result, start = view_as(job.results, _RESULTS)[row], levels[0].position
         placed, _ = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), marks)
         set_up(start, marks, placed, placed)
-        _fill(start, NO_CELLS, result.solution)
+        fill_singles(start, NO_CELLS, result.solution)
         size = 1 if start.open else 0
         while size and not job.cancelled and not _has_backdoor(job, levels, result.solution, size):
             size += 1

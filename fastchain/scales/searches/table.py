@@ -1,13 +1,32 @@
 """The solver and the measures, in the form that the engine runs. A measure is one row here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
 from typing import Any, ClassVar, NamedTuple
 
-from fastchain.jit.layout import I16, U8, record
+import numpy as np
+
+from fastchain.jit.layout import F64, I16, U8, U16, array, record
+from fastchain.scales.ladder_files import built_in
+from fastchain.scales.layouts import MAX_TECHNIQUES
 from fastchain.scales.scale import Driven, Driver, Scale, Score, in_tenths
 from fastchain.sudoku.layouts import GRID
 
 RESULT = record(rating=I16, status=U8, open=U8, solution=GRID)
+PLAYED = record(
+    cost=F64,
+    status=U8,
+    open=U8,
+    hardest=U8,
+    solution=GRID,
+    # These two are given beforehand, for a puzzle that the same rungs have solved already.
+    is_known=U8,
+    rounds=array(U16, MAX_TECHNIQUES),  # [technique]: its rounds that are still to come
+)
+# Seconds are this factor times this power of the player's cost. Both were fitted, by least squares
+# of the logarithms, to the mean times of the players of Cloud Sudoku on 595 puzzles.
+_FACTOR, _POWER = 44.4, 0.421
 
 
 class _Solver(Driven):
@@ -17,38 +36,66 @@ class _Solver(Driven):
     driver = Driver("fastchain.scales.searches.solve:solve", RESULT, few_rows=64, task_rows=8192)
 
 
+@dataclass(frozen=True)
 class _Measurer(Driven):
-    """The kernel of the measure of its name. It takes valid puzzles, and writes their rating."""
+    """A kernel that takes valid puzzles, and writes ten times a measure as their rating."""
 
+    entry: str = ""
     scores: ClassVar[Mapping[str, Score]] = {"rating": in_tenths("rating", whole=True)}
 
     @property
     def driver(self) -> Driver:
-        return SOLVER.driver._replace(entry=MEASURES[self.name].entry)
+        return SOLVER.driver._replace(entry=self.entry)
+
+
+class _Player(Driven):
+    """The simulated player, who climbs the rungs of `standard`. Its rating is in seconds."""
+
+    scores: ClassVar[Mapping[str, Score]] = {
+        "rating": Score(lambda results: np.rint(_FACTOR * results["cost"] ** _POWER), whole=True)
+    }
+
+    @cached_property
+    def driver(self) -> Driver:
+        entry = "fastchain.scales.searches.seconds:seconds"
+        return built_in("standard").driver._replace(entry=entry, result=PLAYED, canonical=True)
+
+
+@cache
+def _player(name: str) -> Driven:
+    return _Player(name, 1, built_in("standard").rungs)
+
+
+def _by_kernel(function: str) -> Callable[[str], Driven]:
+    entry = f"fastchain.scales.searches.measures:{function}"
+    return partial(_Measurer, version=1, rungs=(), entry=entry)
 
 
 class Measure(NamedTuple):
-    """A whole number for each valid puzzle, from the kernel `entry`.
+    """A whole number for each valid puzzle. `make` returns the search for it, given its name.
 
-    Without an entry, it is the field of its name in the main ladder's results.
+    Without a search, it is the field of its name in the main ladder's results.
     """
 
     name: str
-    entry: str = ""
+    make: Callable[[str], Driven] | None = None
 
     @property
     def search(self) -> Driven:
-        return _Measurer(self.name, 1, ())
+        assert self.make
+        return self.make(self.name)
 
     def identity(self) -> dict[str, Any]:
         return {"name": self.name}
 
 
 SOLVER = _Solver("solve", 1, ())
+SECONDS = Measure("seconds", _player)
 _MEASURES = [
     Measure("open"),
-    Measure("minimal", "fastchain.scales.searches.measures:minimal"),
-    Measure("backdoor", "fastchain.scales.searches.measures:backdoor"),
+    Measure("minimal", _by_kernel("minimal")),
+    Measure("backdoor", _by_kernel("backdoor")),
+    SECONDS,
 ]
 MEASURES = {measure.name: measure for measure in _MEASURES}
 ExtraColumn = Scale | Measure  # what `--also` names
@@ -60,9 +107,12 @@ def scales_among(also: Iterable[ExtraColumn]) -> list[Scale]:
 
 def driven_for(also: Iterable[ExtraColumn]) -> list[Driven]:
     """Return what the engine must run for some columns: scales, and the searches of measures."""
-    return [
-        c if isinstance(c, Scale) else c.search for c in also if isinstance(c, Scale) or c.entry
-    ]
+    return [c if isinstance(c, Scale) else c.search for c in also if isinstance(c, Scale) or c.make]
+
+
+def players_for(ladder: Driven) -> list[Driven]:
+    """Return the search of `seconds` if the bands of a ladder need it, and otherwise nothing."""
+    return [SECONDS.search] if SECONDS.name in ladder.bands.scores else []
 
 
 def is_whole(column: ExtraColumn) -> bool:

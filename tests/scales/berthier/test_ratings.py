@@ -113,7 +113,7 @@ def test_a_removal_against_the_solution_is_an_error(ladder, counted):
     """The driver is told a wrong solution, so that right removals contradict it."""
     wrong = fastchain.grade(HARD).solution[0].translate(str.maketrans("35", "53"))
     driver = LoadedDriver(load(ladder), counted, thorough=True)
-    job = Job(driver, as_puzzles([HARD]), solutions=np.array([list(map(int, wrong))], np.uint8))
+    job = Job(driver, as_puzzles([HARD]), known={"solution": [list(map(int, wrong))]})
     job.run()
     with pytest.raises(UnsoundStepError, match="contradicts the solution"):
         job.result()
