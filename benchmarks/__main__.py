@@ -25,6 +25,7 @@ def main() -> int:
         "targets": [random],
         "data_sets": [random],
         "generating": [random],
+        "apps": [random],
         "exotic": [random, positions],
         "files": [],
     }

@@ -30,3 +30,18 @@ def test_ratings_follow_sudoku_explainer():
 
 def test_effort_follows_players_times():
     assert spearman("human-times", "time", "effort") >= 0.78
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "least"), [("human-times", "time", 0.87), ("human-seconds", "seconds", 0.74)]
+)
+def test_seconds_follow_players_times(name, column, least):
+    rows = pandas.DataFrame(table(name))
+    ours = fastchain.grade(rows["puzzle"], also="seconds").to_pandas()["seconds"]
+    theirs = rows[column].astype(float)
+    correlation, error = ours.rank().corr(theirs.rank()), (ours / theirs - 1).abs().median()
+    print(f"\n{name}: Spearman {correlation:.3f}")
+    assert correlation >= least
+    if column == "seconds":
+        print(f"median error {error:.1%}")
+        assert error <= 0.22

@@ -23,6 +23,7 @@ RANDOM, OWN_LADDER = ROOT / "corpora/random.txt", ROOT / "docs/examples/aligned_
 FIRST_RUNS = [
     f"grade {RANDOM}",
     f"grade {HARD} --also se,minimal,backdoor --unique --paths paths.jsonl --steps steps.csv",
+    f"grade {HARD} --also seconds",
     *(f"grade {HARD} --ladder {name}" for name in BUILT_IN),
     f"solve {RANDOM}",
     f"stats {RANDOM}",
@@ -35,6 +36,7 @@ FIRST_RUNS = [
     f"generate --near {EASY} --minimal",
     f"book {EASY}",
     "techniques --json",
+    "serve",
     f"serate {HARD}",
 ]
 # What the C library or the system supplies, and LLVM may call.
@@ -50,7 +52,7 @@ def call(*words, cwd=None, **settings):
     """Run a program that must succeed, with no sight of this checkout."""
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     variables |= {name: str(value) for name, value in settings.items()}
-    done = subprocess.run(words, cwd=cwd, env=variables, capture_output=True, text=True)
+    done = subprocess.run(words, cwd=cwd, env=variables, input="", capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done
 

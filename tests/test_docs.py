@@ -17,21 +17,25 @@ from tests.support import ROOT, on_windows
 
 pytestmark = pytest.mark.slow
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(sh|python|toml)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.M | re.S)
+SAVED = ("toml", "js")
+BLOCK = re.compile(r"^```(sh|python|toml|js)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.M | re.S)
 
 
 def run_examples(page, tree, folder):
     """Run a page's blocks in order, and yield each with its output.
 
-    A TOML block is saved first, under the name in its first line.
+    A block of TOML or JavaScript is saved first, under the name in its first line. A block that
+    runs Node is left out where that is not installed.
     """
     for name in ("corpora", "docs"):
         shutil.copytree(tree / name, folder / name)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     blocks = BLOCK.findall(page.read_text("utf-8"))
-    for language, code, shown in sorted(blocks, key=lambda block: block[0] != "toml"):
-        if language == "toml":
+    for language, code, shown in sorted(blocks, key=lambda block: block[0] not in SAVED):
+        if language in SAVED:
             (folder / code.split()[1]).write_text(code)
+            continue
+        if code.startswith("node ") and not shutil.which("node"):
             continue
         program = [sys.executable, "-c"] if language == "python" else ["bash", "-ec"]
         result = subprocess.run(

@@ -7,6 +7,7 @@ from itertools import combinations
 from fastchain.analysis.stats import Stats
 from fastchain.engine.engine import Engine
 from fastchain.errors import FastchainError, escaped
+from fastchain.scales.bands import BANDS
 from fastchain.scales.ladder import ladder_title, unchanged_below
 from fastchain.scales.lookup import load
 from fastchain.scales.registry import BUILT_IN
@@ -36,7 +37,8 @@ def _title(stats: Stats) -> str:
     if stats.ladder:
         return ladder_title(stats.ladder)
     title = " or ".join(_names(stats)) or f"a ladder of {len(stats.techniques)} techniques"
-    return f"{title} with the bands {', '.join(stats.band_names)}"
+    names = stats.band_names
+    return title if names == BANDS else f"{title} with the bands {', '.join(names)}"
 
 
 def _share_bands(first: Stats, second: Stats) -> bool:

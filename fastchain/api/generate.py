@@ -88,8 +88,9 @@ def generate(
     """Return `n` new puzzles that the ladder solves and the filters pass; fewer after a timeout.
 
     They are minimal, unless `symmetry`, `clues` (a number, or fewest and most) or `pattern`
-    (81 characters, with . or 0 for an empty cell) asks for more clues. Unless `related`, no two
-    descend from one start. `spread` gives equal numbers of each rating.
+    (81 characters, with . or 0 for an empty cell) asks for more clues, or a limit on seconds
+    needs them. Unless `related`, no two descend from one start. `spread` gives equal numbers of
+    each rating.
 
     `near` is a file, or puzzles as `grade` takes them, and asks for those within 1 or 2 `changes`
     of a clue. A `pattern` of True then keeps the clues in their cells. Without `n` it gives them

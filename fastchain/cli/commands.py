@@ -141,7 +141,7 @@ def generate(parser: ArgumentParser) -> None:
     add("--timeout", type=float, metavar="SECONDS", help="stop then, with the puzzles found so far")
     add("--spread", action="store_true", help="equal numbers of each rating that is allowed")
     add("--related", action="store_true", help="allow puzzles that share most clues; far faster")
-    group = parser.add_argument_group("the clues (minimal, unless these need more)")
+    group = parser.add_argument_group("the clues (minimal, unless these or --seconds need more)")
     group.add_argument(
         "--symmetry",
         metavar="NAME",

@@ -76,7 +76,7 @@ def _range(score: str, given: Range) -> tuple[float, float]:
         raise FastchainError(f"{score} must be MIN..MAX, MIN.. or ..MAX, not {given!r}")
     least, most = ends[0] or 0, math.inf if ends[1] is None else ends[1]
     if not 0 <= least <= most:
-        raise FastchainError(f"no puzzle has {score} in the range {least:g}..{most:g}")
+        raise FastchainError(f"no puzzle has its {score} from {least:g} to {most:g}")
     return least, most
 
 

@@ -90,8 +90,11 @@ class Generator:
             target = Target(Filter(request.ladder, threads, request.filters), threads)
         self.source: Search | Vicinity
         if starts is None:
+            shape = request.shape
+            if target and not request.filters.get("minimal"):
+                shape = shape.quick_enough(target.most_seconds)
             self.source = Search(
-                target, request.shape, request.seed, threads, request.related, request.spread
+                target, shape, request.seed, threads, request.related, request.spread
             )
         else:
             self.source = Vicinity(

@@ -1,8 +1,9 @@
 """Where a generated puzzle's clues may stand: symmetry, number and pattern."""
 
+import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,6 +24,8 @@ SYMMETRIES: dict[str, tuple[Move, ...]] = {
     "dihedral": (_TURN, _MIRROR),
 }
 FEWEST_CLUES = 17
+# [clues]: the seconds within which a tenth of 1,000 generated puzzles with so many are solved
+_QUICKEST = {80: 27, 75: 54, 70: 69, 60: 93, 50: 118, 45: 135, 40: 158, 35: 191, 30: 245, 26: 332}
 Clues = int | tuple[int, int] | str
 
 
@@ -38,6 +41,16 @@ class Shape:
     most: int
     pattern: int
     stays: bool = False
+
+    def quick_enough(self, seconds: float) -> "Shape":
+        """Return the shape with more clues, if it is free and minimal puzzles take too long."""
+        if seconds < _QUICKEST[80]:
+            raise FastchainError(f"impossible: one open cell takes {_QUICKEST[80]} seconds")
+        is_free = (self.fewest, self.most, self.pattern) == (FEWEST_CLUES, 80, 0)
+        if not is_free or seconds >= max(_QUICKEST.values()):
+            return self
+        fewest = math.ceil(np.interp(seconds, [*_QUICKEST.values()], [*_QUICKEST]))
+        return replace(self, fewest=fewest, most=min(fewest + 3, 80))  # every symmetry fits in four
 
     def fits_count(self, grids: np.ndarray) -> np.ndarray:
         allowed = [self.pattern.bit_count()] if self.pattern else range(self.fewest, self.most + 1)

@@ -1,5 +1,6 @@
 """What a generated puzzle's grade must be, and how near a puzzle comes to it."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -124,17 +125,27 @@ class Target:
         if not len(self.ratings):
             raise FastchainError(f"impossible: {tops[0].name} gives none of the ratings asked for")
         if lesson := wanted.lesson:
-            if self.ratings[0] > lesson.most:
-                name, most = lesson.taught[0].technique.name, lesson.most / 10
-                raise FastchainError(
-                    f"impossible: a puzzle that teaches {name} rates {most} at most"
-                )
             self.ratings = self.ratings[self.ratings <= lesson.most]
+            if not len(self.ratings):
+                title = f"a puzzle that teaches {lesson.taught[0].technique.name}"
+                raise FastchainError(f"impossible: {title} rates {lesson.most / 10} at most")
         # Where a rating of 0 can be extreme, only a hunt finds such a puzzle.
         is_hidden = self.ratings[0] == 0 and {*wanted.bands} == {len(BANDS) - 1}
         self.hunted_from = 0 if is_hidden and not ladder.own_bands else _hunted_from(ladder)
         timed = [SECONDS] if "seconds" in wanted.ranges else []  # to know how far each one is off
         self._engine = Engine(ladder, threads, timed, counted=bool(wanted.used))
+
+    @property
+    def most_seconds(self) -> float:
+        """The longest that a puzzle may take, by the filter on seconds and by the bands."""
+        by_bands = max(band.highest("seconds") for *_, band in self._ways_in())
+        return min(by_bands, self.wanted.ranges.get("seconds", (0, math.inf))[1])
+
+    def _ways_in(self) -> list[Sequence[Band]]:
+        """Return each band that is asked for, after all those that come before it."""
+        bands = self.wanted.ladder.bands
+        names = [bands.names[number] for number in self.wanted.bands]
+        return [bands.listed[:end] for end, b in enumerate(bands.listed, 1) if b.name in names]
 
     def grade(self, grids: np.ndarray, tick: Tick) -> Results:
         return run_tasks([self._engine.job(Puzzles(grids))], self._engine.threads, tick)[0]
@@ -155,8 +166,6 @@ class Target:
         if wanted.lesson:
             highest = max(rung.rating for rung in wanted.lesson.taught)
             shortfall += fails * (records["rating"] - highest).clip(0)
-        if bands := wanted.ladder.own_bands:
-            names = [bands.names[number] for number in wanted.bands]
-            lists = [bands.listed[: i + 1] for i, b in enumerate(bands.listed) if b.name in names]
-            shortfall += fails * np.min([_way_into(listed, results) for listed in lists], axis=0)
+        if wanted.ladder.own_bands:
+            shortfall += fails * np.min([_way_into(b, results) for b in self._ways_in()], axis=0)
         return shortfall

@@ -57,3 +57,12 @@ def test_what_cannot_be_printed_is_refused(book):
     assert "from 1 to 12" in book([EASY], "--per-page", "0", status=2).err
     assert "10,000 puzzles at most" in book([EASY] * 10_001, status=2).err
     assert "no valid puzzle" in book(["." + EXPERT[1:]], status=2).err
+
+
+def test_a_caption_takes_columns_of_the_input_and_of_grade(book):
+    rows = ["date,puzzle", f"<b>1 May,{HARD}", f"2 May,{'1' * 81}", f"3 May,{EASY}"]
+    page = book(rows, "--sort", "--caption", r"{date}\n{band} {se} {pointing}", status=1).out
+    grades = fastchain.grade(HARD, also="se")
+    hard = f"&lt;b&gt;1 May\nhard {grades.also['se'][0]} {grades.counts['pointing'][0]}"
+    assert re.findall(r"</b><span[^>]*>([^<]*)", page) == ["3 May\neasy 2.3 0", hard, "", ""]
+    assert "--caption: unknown column 'day'" in book(rows, "--caption", "{day}", status=2).err

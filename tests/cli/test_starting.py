@@ -33,12 +33,12 @@ def test_help_imports_nothing_heavy(command):
 @pytest.mark.parametrize(
     ("command", "first"),
     [
-        ("grade", "--ladder -o --to --format --also --counts --solution"),
+        ("grade", "--ladder --bands -o --to --format --also --counts --solution"),
         ("solve", "-o --to --format"),
-        ("stats", "--ladder -o --json --csv --html --svg --pdf --chart --by --also"),
-        ("explain", "--ladder -o --json --html --notation"),
-        ("generate", "-n --seed --ladder -o"),
-        ("book", "-o --title --per-page --sort --ladder"),
+        ("stats", "--ladder --bands -o --json --csv --html --svg --pdf --chart --by --also"),
+        ("explain", "--ladder --bands -o --json --html --notation"),
+        ("generate", "-n --seed --ladder --bands -o"),
+        ("book", "-o --title --caption --per-page --sort --ladder --bands"),
     ],
 )
 def test_help_shows_the_common_options_first(command, first):
