@@ -26,6 +26,7 @@ def main() -> int:
         "data_sets": [random],
         "generating": [random],
         "apps": [random],
+        "solving": [random],
         "exotic": [random, positions],
         "files": [],
     }

@@ -23,7 +23,7 @@ RANDOM, OWN_LADDER = ROOT / "corpora/random.txt", ROOT / "docs/examples/aligned_
 FIRST_RUNS = [
     f"grade {RANDOM}",
     f"grade {HARD} --also se,minimal,backdoor --unique --paths paths.jsonl --steps steps.csv",
-    f"grade {HARD} --also seconds",
+    f"grade {HARD} --also seconds,steps",
     *(f"grade {HARD} --ladder {name}" for name in BUILT_IN),
     f"solve {RANDOM}",
     f"stats {RANDOM}",

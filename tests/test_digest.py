@@ -84,7 +84,7 @@ def test_digest_of_paths(ladder):
     some = puzzles()[::20] + corpus("techniques.csv")[:: 2 if ladder == "full" else 16]
     paths = [[step.to_dict() for step in fastchain.explain(puzzle, ladder)] for puzzle in some]
     for step in (step for path in paths for step in path):
-        del step["text"], step["details"]
+        del step["text"], step["details"], step["title"], step["region"]
     assert hashlib.sha256(json.dumps(paths).encode()).hexdigest()[:16] == PATH_DIGESTS[ladder]
 
 

@@ -80,6 +80,7 @@ class Work:
     wanted: Filter
     with_forms: bool
     with_paths: bool
+    short: bool  # whether those paths are the short ones
     printer: Printer | None
     old_bands: Mapping[str, str]  # the column of `--mislabelled` in each source, by its name
 
@@ -109,6 +110,6 @@ class Work:
         if self.with_paths:
             from fastchain.api.explain import paths_as_json
 
-            paths = paths_as_json(results, passing)
+            paths = paths_as_json(results, passing, self.short)
         results.ends = None  # a worker need not send these back
         return Graded(Rows(block, results, forms, paths), passing)

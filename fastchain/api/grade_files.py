@@ -27,7 +27,6 @@ from fastchain.io.write.sinks import Sink, is_stream, one_of_several
 from fastchain.io.write.text_rows import PRINT_ROWS
 from fastchain.io.write.writers import Writer, make_writer, template_writer
 from fastchain.jit import native
-from fastchain.proofs.layouts import PATH_ENTRIES
 from fastchain.render.result_tables import PathWriter, ResultTable, StepTable
 from fastchain.scales.ladder import LadderOptions, ladder_title
 from fastchain.scales.layouts import OVER_LIMIT, STATUSES
@@ -64,9 +63,11 @@ def _load_kernels(request: GradeRequest) -> None:
     if request.unique or request.exclude or request.canonical:
         entries.append(MINIMISE)
     if isinstance(ladder, Scale) and (request.paths or request.steps):
-        finders = ladder.path_finders()  # refuses a scale that has no paths
+        ladder.path_finders()  # refuses a scale that has no paths
         if request.paths:
-            entries += [*PATH_ENTRIES, *finders]
+            from fastchain.api.explain import path_kernels
+
+            entries += path_kernels(ladder, request.short)
     load_kernels(ladder, *driven_for(request.also), *searches_for(request.filters), others=entries)
 
 
@@ -113,8 +114,8 @@ class Batch:
         is_logged = bool(request.paths or request.steps)
         engine = Engine(wanted.ladder, threads, table.extras(names), counted, is_logged)
         printer = None if compares or request.limit is not None else self._printer
-        with_forms = compares or writes_forms
-        return Work(engine, wanted, with_forms, bool(request.paths), printer, self._old_bands)
+        added = (compares or writes_forms, bool(request.paths), request.short)
+        return Work(engine, wanted, *added, printer, self._old_bands)
 
     def _new_selector(self) -> Selector:
         return Selector(self.request.limit, self.request.unique, self._excluded)
@@ -325,7 +326,7 @@ def grade_files(
 @takes_paths
 def solve_files(inputs: Sequence[str], **options: Any) -> Progress:
     """Solve files of any size as `fastchain solve` does, and return the counts of its summary."""
-    of_grades = {"also", "counts", "solution", "paths", "steps", "mislabelled"}
+    of_grades = {"also", "counts", "solution", "paths", "short", "steps", "mislabelled"}
     for name in sorted(options.keys() & of_grades):
         raise TypeError(f"unexpected keyword argument '{name}'")
     return _run(inputs, SOLVER, options)

@@ -40,6 +40,7 @@ class GradeRequest:
     to: str | None = None
     template: str | None = None
     paths: str | None = None
+    short: bool = False
     steps: str | None = None
     exclude: Sequence[str] = ()
     counts: bool = False
@@ -71,6 +72,8 @@ class GradeRequest:
         """Refuse what cannot be done, or would destroy a file that the run needs."""
         if self.resume and any(path is None or is_stream(path) for path, _ in self.targets):
             raise FastchainError("--resume needs output to files: give -o FILE")
+        if self.short and not self.paths:
+            raise FastchainError("--short needs --paths FILE; for just the count, use --also steps")
         if self.steps == "-" and self.output is None:
             raise FastchainError("the steps and the grades cannot share standard output: give -o")
         self.format.check_target(self.output)
@@ -104,6 +107,7 @@ class GradeRequest:
         named = "file" in columns or self.paths or self.steps
         flags = {name: getattr(self, name) for name in _SHAPING} | {**self.filters}
         flags |= {"format": self.template, "paths": self.paths, "steps": self.steps}
+        flags["short"] = self.short or None
         flags["exclude"] = excluded and excluded.digest
         flags["also"] = [scale.identity() for scale in self.also] or None
         return {

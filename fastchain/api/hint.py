@@ -1,7 +1,7 @@
-"""`hint`: what a player has got wrong, or else the easiest next step on their own board."""
+"""`hint`: what a player has got wrong, or else the steps to the next digit on their board."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Unpack
 
 from fastchain.api.step import Step, public_steps
@@ -11,30 +11,36 @@ from fastchain.io.read.positions import from_argument, read_digits, read_marks, 
 from fastchain.io.write.outputs import check_not_input, write_output
 from fastchain.proofs.board import solve
 from fastchain.proofs.candidates import Triple
+from fastchain.proofs.layouts import PATH_ENTRIES
 from fastchain.render.names import rating_name
-from fastchain.render.step_text import joined, paragraph
+from fastchain.render.step_text import paragraph
 from fastchain.scales.ladder import LadderOptions
 from fastchain.scales.lookup import LadderSource, load
 from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Scale
 from fastchain.sudoku.geometry import ALL_DIGITS, bit_set
-from fastchain.sudoku.layouts import SOLVE
 from fastchain.sudoku.notation import Position, from_givens
 from fastchain.system.interrupts import interruptible
 
 
 @dataclass(frozen=True)
 class Hint:
-    """A player's mistakes, or their next step. Each candidate is (row, column, digit), from 1.
+    """A player's mistakes, or the way to a digit. A candidate is (row, column, digit), from 1.
 
     `wrong` has the entries that are not the solution's, and `erased` the true digits that a cell's
-    marks lack. `step` is None if there is a mistake, no cell is open, or the ladder finds nothing.
+    marks lack. `steps` lead to the next placement, which is the last of them. There are none if
+    there is a mistake, no cell is open, or the ladder cannot place a digit.
     """
 
     wrong: list[Triple]
     erased: list[Triple]
-    step: Step | None = None
+    steps: list[Step] = field(default_factory=list)
     solved: bool = False
+
+    @property
+    def step(self) -> Step | None:
+        """The first of the steps."""
+        return self.steps[0] if self.steps else None
 
     @property
     def mistakes(self) -> list[Triple]:
@@ -45,20 +51,21 @@ class Hint:
         lists = {
             name: [*map(list, getattr(self, name))] for name in ("mistakes", "wrong", "erased")
         }
-        return lists | {"step": self.step and self.step.to_dict(notation), "solved": self.solved}
+        steps = [step.to_dict(notation) for step in self.steps]
+        return lists | {"step": steps[0] if steps else None, "steps": steps, "solved": self.solved}
 
     def to_text(self, notation: str = "nice-loop") -> str:
-        if step := self.step:
-            lines = [f"  {line}" for line in paragraph(step, notation)]
-            return "\n".join([f"{step.technique} ({rating_name(step.rating)})", *lines])
         lines = [
             f"r{row}c{column}: the entry {digit} is wrong"
             if (row, column, digit) in self.wrong
             else f"r{row}c{column}: the marks lack {digit}, which is its digit"
             for row, column, digit in self.mistakes
         ]
+        for step in self.steps:
+            lines.append(f"{step.technique} ({rating_name(step.rating)})")
+            lines += [f"  {line}" for line in paragraph(step, notation)]
         return "\n".join(lines) or (
-            "Solved: no cell is open." if self.solved else "No rung applies."
+            "Solved: no cell is open." if self.solved else "These techniques lead to no digit."
         )
 
     __str__ = to_text
@@ -86,7 +93,7 @@ def _check(step: Step, solution: list[int]) -> Step:
 
 
 def _hint(ladder: Scale, givens: Any, entries: Any, marks: Any) -> Hint:
-    load_kernels(ladder, others=[SOLVE, *ladder.path_finders()])
+    load_kernels(ladder, others=[*PATH_ENTRIES, *ladder.hint_kernels()])
     with naming("the givens"):
         if marks is None and (game := whole_game(givens)):
             givens, marks = game[0], givens
@@ -110,8 +117,8 @@ def _hint(ladder: Scale, givens: Any, entries: Any, marks: Any) -> Hint:
     plain = from_givens(digits).marks
     kept = [p if d else p & (m or ALL_DIGITS) for p, m, d in zip(plain, masks, digits, strict=True)]
     placed, given = (bit_set(c for c in range(81) if grid[c]) for grid in (digits, clues))
-    steps = interruptible(ladder.first_steps)(Position(kept, placed, given))
-    return Hint([], [], _check(public_steps(joined(steps))[0], solution) if steps else None)
+    steps = interruptible(ladder.hint_steps)(Position(kept, placed, given))
+    return Hint([], [], [_check(step, solution) for step in public_steps(steps)])
 
 
 def hint(
@@ -122,7 +129,7 @@ def hint(
     ladder: LadderSource = "standard",
     **options: Unpack[LadderOptions],
 ) -> Hint:
-    """Return a player's mistakes, or if there is none, the easiest next step on their board.
+    """Return a player's mistakes, or if there is none, the steps to the next digit on their board.
 
     `givens` and `entries` are each one grid, as `grade` takes it; the entries may repeat the
     givens. `marks` is 729 characters, 81 masks, or a list with each cell's digits. A cell without

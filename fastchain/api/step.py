@@ -4,11 +4,23 @@ from collections.abc import Iterable
 
 from fastchain.proofs import step as proofs
 from fastchain.render.json_records import step_record
-from fastchain.render.step_text import step_text
+from fastchain.render.names import title_of
+from fastchain.render.regions import region
+from fastchain.render.step_text import describe, step_text
 
 
 class Step(proofs.Step):
     """A deduction with its proof. `position` is the position as its round began."""
+
+    @property
+    def title(self) -> str:
+        """The technique's name as players write it, such as "X-Wing"."""
+        return title_of(self.technique)
+
+    @property
+    def region(self) -> list[str]:
+        """The houses to look at, such as ["row 2", "row 7"]."""
+        return region(self, describe(self))
 
     def __str__(self) -> str:
         """Write a loop, whip or braid in its notation, and any other step with its technique."""

@@ -23,6 +23,7 @@ def grade(parser: ArgumentParser) -> None:
         ("--paths", "also write each solve path with its proofs, as JSON Lines; far slower"),
     ):
         group.add_argument(flag, metavar="FILE", help=text)
+    group.add_argument("--short", action="store_true", help="with --paths: as in explain --short")
     options.add_inputs(parser)
     options.add_threads(parser, cluster=True)
 
@@ -76,6 +77,9 @@ def explain(parser: ArgumentParser) -> None:
         html="one self-contained page that draws each step, with keys to move along the path",
     )
     options.add_notation(parser)
+    parser.add_argument(
+        "--short", action="store_true", help="a path from which no step can be dropped"
+    )
     options.add_position(parser, "PUZZLE")
 
 

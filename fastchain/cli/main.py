@@ -45,7 +45,7 @@ COMMANDS = {
                        commands.explain, "explain:write_path"),
     "find": Command("every step of one technique at one position",
                     commands.find, "find:write_steps"),
-    "hint": Command("a player's mistakes, or else the easiest next step",
+    "hint": Command("a player's mistakes, or else the steps to the next digit",
                     commands.hint, "hint:write_hint"),
     "plot": Command("the bilocation/bivalue plot of a position, as SVG",
                     commands.plot, "plot:write_plot"),

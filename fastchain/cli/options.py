@@ -212,7 +212,8 @@ def add_columns(group: Options) -> None:
         metavar="NAMES",
         help="add a column with the rating on each of these whole ladders, separated by commas;"
         " or with a measure: open (the cells left), minimal (1 or 0), backdoor (the fewest true"
-        " placements after which singles finish), seconds (how long a person will need)",
+        " placements after which singles finish), seconds (how long a person will need), steps"
+        " (those of the short path that are not singles)",
     )
     for flag, text in (
         ("--counts", "add a column for each technique, with its rounds"),

@@ -12,7 +12,7 @@ from fastchain.engine.tasks import Task, run_alone
 from fastchain.scales.layouts import STUCK
 from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Driven
-from fastchain.scales.searches.table import ExtraColumn, Measure, driven_for, players_for
+from fastchain.scales.searches.table import SECONDS, ExtraColumn, Measure, driven_for
 from fastchain.sudoku.puzzles import Puzzles
 from fastchain.system.memory import share_heap_if_capped
 from fastchain.system.resources import thread_count
@@ -37,9 +37,10 @@ class Engine:
     ) -> None:
         self.scale, self.threads, self.also = scale, thread_count(threads), also
         share_heap_if_capped()
-        later, players = driven_for(also), players_for(scale)
+        later = driven_for(also)
+        players = [SECONDS.search] if "seconds" in scale.bands.scores else []
         measures = [each.name for each in also if isinstance(each, Measure) and not each.make]
-        load_kernels(scale, *later)
+        load_kernels(scale, *players, *later)
         self.driver = LoadedDriver(scale, counted, logged=logged, measures=measures)
         self._later = [LoadedDriver(each, False) for each in later]
         self._player = LoadedDriver(players[0]) if players else None

@@ -45,9 +45,10 @@ FINDINGS = record(
     log_count=I64,  # may pass log_room; the caller then asks again with more room
     templates=array(CELLS, 64),  # screens.py keeps these between calls
     bounds=on_cache_line(array(CELLS, 5 << 10)),  # and the Explainer's reach_chains.py these
-    # The last two hold 256-bit vectors. Misaligned by 16 bytes, they make hard puzzles 13% slower.
+    # The next two hold 256-bit vectors. Misaligned by 16 bytes, they make hard puzzles 13% slower.
     links=on_cache_line(array(CELLS, 4 << 20)),  # kept between calls; see chains/graph.py
     scratch=on_cache_line(array(CELLS, 4 << 20)),  # 64 MB for any finder or driver, for one call
+    way=array(CELLS, 1 << 20),  # 16 MB for scales/short/, which keeps it while finders run
 )
 Findings: TypeAlias = View  # its name in the annotations of kernels
 FINDER = (POSITION, FINDINGS, I64)  # what every finder takes

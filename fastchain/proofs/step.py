@@ -1,6 +1,7 @@
 """The Step record that every technique shares, and its proofs: patterns, chains and nets."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from types import SimpleNamespace
 from typing import NamedTuple
@@ -152,3 +153,13 @@ def conclusions(step: Step) -> list[Literal]:
     """Return a step's placements, and then its eliminations, as literals."""
     placed = [_concluded(True, *triple) for triple in step.placements]
     return placed + [_concluded(False, *triple) for triple in step.eliminations]
+
+
+def up_to_a_placement(steps: Iterable[Step]) -> list[Step]:
+    """Return steps as far as the first placement, with no round numbers; [] if there is none."""
+    taken = []
+    for step in steps:
+        taken.append(replace(step, round=None))
+        if step.placements:
+            return taken
+    return []

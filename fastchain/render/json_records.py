@@ -10,7 +10,9 @@ import numpy as np
 from fastchain.proofs.candidates import ALL_CELLS, members
 from fastchain.proofs.rounds import Rounds
 from fastchain.proofs.step import Literal, Move, Net, Pattern, Step
+from fastchain.render.names import title_of
 from fastchain.render.notation import loop_of
+from fastchain.render.regions import region
 from fastchain.render.step_text import describe, is_loop
 from fastchain.scales.path import Path
 from fastchain.sudoku.geometry import ALL_DIGITS, ALL_HOUSES, cell_name, digit_and_house, house_name
@@ -18,7 +20,7 @@ from fastchain.sudoku.notation import CELL_TEXTS, Position, marks_text
 
 FORMAT = 1
 _CELL_NAMES = list(map(cell_name, range(81)))
-_ANY_POSITION = Position([0] * 81, 0, 0)  # a single's explanation does not read its position
+_ANY_POSITION = Position([0] * 81, 0, 0)  # a single's words do not depend on its position
 _MARK_BYTES = np.zeros((max(CELL_TEXTS) + 1, 9), np.uint8)  # a cell's text, by mask and flags
 _MARK_BYTES[list(CELL_TEXTS)] = np.frombuffer(marks_text([*CELL_TEXTS]).encode(), "9u1")
 
@@ -82,6 +84,8 @@ def step_record(step: Step, notation: str) -> dict[str, Any]:
         "technique": step.technique,
         "round": step.round,
         "rating": step.rating,
+        "title": title_of(step.technique),
+        "region": region(step, explanation),
         "placements": [list(candidate) for candidate in step.placements],
         "eliminations": [list(candidate) for candidate in step.eliminations],
         "text": explanation.proof,

@@ -1,11 +1,39 @@
 """Cells, digits, houses and effects in words."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from fastchain.proofs.candidates import digits_in, members
 from fastchain.proofs.step import Literal, Step, conclusions
 from fastchain.sudoku.geometry import cell_name, digit_and_house, house_name
+
+_TITLES = {
+    "pointing": "Pointing Candidates",
+    "claiming": "Claiming Candidates",
+    "two-string-kite": "Two-String Kite",
+    "multi-colors": "Multi-Colors",
+    "medusa": "3D Medusa",
+    "bug": "Bivalue Universal Grave",
+    "msls": "Multi-Sector Locked Set",
+    "sue-de-coq": "Sue de Coq",
+    "als-xz": "ALS-XZ",
+    "als-xy-wing": "ALS-XY-Wing",
+    "trial-and-error": "Trial and Error",
+    "g-whip": "g-Whip",
+    "g-braid": "g-Braid",
+}
+
+
+@lru_cache(256)
+def title_of(technique: str) -> str:
+    """Return a technique's name as players write it: X-Wing, Naked Pair, Grouped X-Cycle."""
+    if technique in _TITLES:
+        return _TITLES[technique]
+    title = technique.title().replace("-", " ")
+    for word in re.finditer(r"\b[t-z]+-(?=wing|cycle|chain)|\b(als|sk)\b", technique):
+        title = title[: word.start()] + word[0].upper() + title[word.end() :]
+    return title
 
 
 def listing(words: Iterable[str], conjunction: str = "and") -> str:

@@ -8,7 +8,7 @@ from fastchain.analysis.coverage import Coverage
 from fastchain.analysis.stats import Stats
 from fastchain.errors import FastchainError
 from fastchain.render import charts, figures
-from fastchain.render.names import rating_name
+from fastchain.render.names import rating_name, title_of
 from fastchain.render.pictures import picture
 from fastchain.render.step_text import describe, joined, verdict
 from fastchain.render.summaries import band_rows
@@ -43,18 +43,13 @@ def render(template: str, **values: Any) -> str:
 
 def path_page(path: Path, notation: str = "nice-loop") -> str:
     frames = []
-    for step in joined(path.steps):
-        explanation = describe(step, notation)
-        drawn = picture(step.position, (step, explanation), step.technique)
-        frames.append({"step": step, "explanation": explanation, "picture": drawn})
-    return render(
-        "path.html",
-        path=path,
-        ladder=path.ladder.describe(),
-        verdict=verdict(path),
-        frames=frames,
-        end=picture(path.end, None, "The end of the path"),
-    )
+    for number, step in enumerate(joined(path.steps), 1):
+        explanation, title = describe(step, notation), title_of(step.technique)
+        drawn = picture(step.position, (step, explanation), title)
+        words = {"number": number, "title": title, "explanation": explanation}
+        frames.append({"step": step, "picture": drawn, **words})
+    end = picture(path.end, None, "The end of the path")
+    return render("path.html", path=path, verdict=verdict(path, True), frames=frames, end=end)
 
 
 def _survey_page(

@@ -24,7 +24,7 @@ from fastchain.render.canvas import (
     text,
 )
 from fastchain.render.explanations.explanation import Explanation
-from fastchain.render.names import houses_name, rating_name
+from fastchain.render.names import houses_name, rating_name, title_of
 from fastchain.render.step_text import describe, joined
 from fastchain.sudoku.geometry import CELLS_OF
 from fastchain.sudoku.notation import Position
@@ -86,6 +86,11 @@ def _shade(canvas: Canvas, explanation: Explanation) -> Legend:
         if letter:
             sample += text(letter, 3.5j, font_size=10, font_weight="bold", text_anchor="middle")
         entries.append((sample, label))
+    for ends in explanation.rays:
+        start, end = (canvas.corner(cell) + _CELL * (0.5 + 0.5j) for cell in ends)
+        line = f"M{start.real:g} {start.imag:g}L{end.real:g} {end.imag:g}"
+        style = {"stroke": _AREA_FILLS[0], "stroke_width": 30, "stroke_linecap": "round"}
+        canvas.shading.append(tag("path", d=line, **style))
     for house in members(explanation.covers):
         canvas.shading.append(canvas.box(CELLS_OF[house][0], CELLS_OF[house][8], 2.5, **outline))
     if explanation.covers:
@@ -183,9 +188,8 @@ def _panel(step: Step, notation: str) -> tuple[str, int]:
     explanation = describe(step, notation)
     content, y = _drawing(step.position, (step, explanation))
     rated = "" if step.rating is None else f" ({rating_name(step.rating)})"
-    content += text(
-        step.technique + rated, complex(MARGIN, y + 18), font_size=15, font_weight="bold"
-    )
+    heading = title_of(step.technique) + rated
+    content += text(heading, complex(MARGIN, y + 18), font_size=15, font_weight="bold")
     said = (explanation.proof, explanation.reason, *explanation.lines)
     rows = [row for line in said if line for row in _wrapped(line)]
     if len(rows) > _CAPTION_LINES:

@@ -126,7 +126,8 @@ class ResultTable(Table):
         """Return the scale or measure in a column, or None. A template can name a built-in one."""
         if name in self.carried or name in self.ladder.names:
             return None
-        return self.also.get(name) or (load_extra(name) if name in BUILT_IN | MEASURES else None)
+        is_built_in = name in BUILT_IN | MEASURES
+        return self.also.get(name) or (load_extra(self.ladder, name) if is_built_in else None)
 
     def extras(self, names: Iterable[str]) -> list[ExtraColumn]:
         """Return the scales and measures that these columns need beside the ladder."""

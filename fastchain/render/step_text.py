@@ -1,17 +1,19 @@
 """Steps and solve paths as text, from the explanation that each step's technique names."""
 
 import pkgutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
 from fastchain.errors import escaped
+from fastchain.finders.catalogue import select
 from fastchain.proofs.step import Step
 from fastchain.render.explanations.explanation import Explanation
-from fastchain.render.names import effect, plural, rating_name
+from fastchain.render.names import effect, plural, rating_name, title_of
 from fastchain.render.notation import check_notation
 from fastchain.scales.path import Path
 
+_SINGLES = {technique.name for technique in select("singles")}
 _LOOP, _PLAIN = "chains:loop", "explanation:plain"
 
 
@@ -69,18 +71,30 @@ def paragraph(step: Step, notation: str) -> list[str]:
     ]
 
 
-def verdict(path: Path) -> str:
-    """Say in a sentence how a path ended."""
+def counted(steps: Sequence[Step]) -> str:
+    """Say how many steps there are, and how many of them are not singles."""
+    beyond = sum(step.technique not in _SINGLES for step in steps)
+    return f"{len(steps)} {plural('step', len(steps))} ({beyond or 'none'} beyond singles)"
+
+
+def verdict(path: Path, for_players: bool = False) -> str:
+    """Say in a sentence how a path ended. For players it speaks of steps, and uses titles."""
     rounds = len(path.rounds)
     taken = f"{rounds} {plural(path.ladder.turn, rounds)}"
+    reason = "no rung applies"
+    if for_players or path.is_short:
+        taken, reason = counted(joined(path.steps)), "these techniques lead no further"
     if path.hardest:
-        rating = rating_name(path.rating)
-        return f"Solved in {taken}: rating {rating} ({path.band}), by {path.hardest}."
+        rating = f"rating {rating_name(path.rating)} ({path.band})"
+        if path.is_short:  # it may do without the technique that gave the rating
+            return f"Solved in {taken}: {rating}."
+        hardest = title_of(path.hardest) if for_players else path.hardest
+        return f"Solved in {taken}: {rating}, by {hardest}."
     if path.status == "solved":
         return "Solved already: no cell is open."
     left = f"with {81 - path.end.placed.bit_count()} cells open"
     if path.status == "stuck":
-        return f"Stuck after {taken}, {left}: {path.note or 'no rung applies'}."
+        return f"Stuck after {taken}, {left}: {path.note or reason}."
     limit = rating_name(path.ladder.scores["rating"].shown(path.ladder.limit / 10))
     return f"Stopped after {taken}, {left}: the rating is over {limit}."
 
@@ -93,7 +107,8 @@ def path_text(path: Path, notation: str) -> str:
     lines = [path.puzzle, escaped(f"Ladder {path.ladder.name}, version {path.ladder.version}"), ""]
     for steps in path.rounds:
         last_step = steps[-1]  # a round's last step has its highest rating
-        lines.append(f"{last_step.round}. {last_step.technique} ({rating_name(last_step.rating)})")
+        names = ", ".join(dict.fromkeys(step.technique for step in steps))
+        lines.append(f"{last_step.round}. {names} ({rating_name(last_step.rating)})")
         lines += _lines(steps, notation)
     end = path.end
     last = "".join(str(mask.bit_length()) for mask in end.marks) if path.status == "solved" else end

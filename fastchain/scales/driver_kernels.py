@@ -4,7 +4,7 @@ from fastchain.finders.layouts import FINDER, Findings
 from fastchain.jit.decorators import inline, kernel
 from fastchain.jit.layout import U16, View, table
 from fastchain.jit.vectors import count, has, members
-from fastchain.jit.views import call, clear, fetch_add, store, view_as
+from fastchain.jit.views import call, clear, fetch_add, local, store, view_as
 from fastchain.scales.layouts import (
     ENTRIES,
     LENGTHS,
@@ -23,8 +23,8 @@ from fastchain.sudoku.geometry import (
     NO_CELLS,
     SPOT_BITS,
 )
-from fastchain.sudoku.layouts import MARK_GRIDS, Position
-from fastchain.sudoku.position import constraint_at, write_marks
+from fastchain.sudoku.layouts import GRID, MARK_GRIDS, MARKS, Position
+from fastchain.sudoku.position import MARKS_OF, constraint_at, write_marks
 from fastchain.sudoku.solver import count_solutions
 
 EVERYTHING = ALL_DIGITS << 32 | ALL_HOUSES  # all digits and houses changed, as `apply` would say
@@ -64,8 +64,18 @@ def settle_validity(job: Job, marks: View, solution: View) -> int:
 
 
 @kernel
-def learn_solution(job: Job, found: Findings, grid: View) -> None:
-    """Give `found` a puzzle's solution, to check steps and to let finders prune.
+def check_givens(position: Position, solution: View) -> None:
+    """Forget the givens of pencil marks, unless the givens alone have one solution."""
+    if not position.from_candidates:
+        marks, other = local(MARKS), local(GRID)
+        for cell in range(81):
+            marks[cell] = MARKS_OF[solution[cell] if has(position.given, cell) else 0]
+        position.from_candidates = count_solutions(marks, other) != 1
+
+
+@kernel
+def learn_solution(found: Findings, grid: View, prunes: bool) -> None:
+    """Give `found` a puzzle's solution, to check steps and perhaps to let finders prune.
 
     Set `found.prunes` to False before the next puzzle, and before the driver returns.
     """
@@ -79,7 +89,7 @@ def learn_solution(job: Job, found: Findings, grid: View) -> None:
         store(spots, view_as(spots, HOUSE_MASKS) | SPOT_BITS[cell])
         for kind in range(3):
             found.true_cells[constraint_at(digit, HOUSE_AT[cell][kind])] = cell
-    found.prunes = not job.thorough
+    found.prunes = prunes
 
 
 @inline

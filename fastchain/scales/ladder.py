@@ -6,6 +6,7 @@ import math
 import numbers
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, Self, TypedDict, Unpack
 
 from fastchain.errors import FastchainError, escaped
@@ -56,6 +57,11 @@ class Ladder:
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(technique.name for technique in self.techniques)
+
+    @cached_property
+    def quick_rungs(self) -> int:
+        """The number of leading rungs whose searches surely end in a moment."""
+        return len(list(takewhile(lambda rung: rung.technique.is_quick, self.rungs)))
 
     @cached_property
     def bands(self) -> Bands:

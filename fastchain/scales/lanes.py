@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from fastchain.jit.decorators import inline, kernel
 from fastchain.jit.layout import I64, U8, U16, View, array, record
-from fastchain.jit.vectors import bits_at, has, lowest, members, spread, where
+from fastchain.jit.vectors import bits_at, lowest, members, spread, where
 from fastchain.jit.views import clear, copy, local, view_as
 from fastchain.scales.driver_kernels import has_marks, marks_of, validity
 from fastchain.scales.lane_singles import MASKS, SINGLES, WIDTH, run_singles
@@ -14,7 +14,7 @@ from fastchain.sudoku.lane_solver import SOLVER, begin, pose, run, write_solutio
 from fastchain.sudoku.lane_sweep import LANE_COUNT
 from fastchain.sudoku.layouts import GIVEN, GRID, GRIDS, MARKS, Position
 from fastchain.sudoku.position import MARKS_OF, band_with, read_row, set_up
-from fastchain.sudoku.solver import STATE, count_solutions, load_state
+from fastchain.sudoku.solver import STATE, load_state
 
 _BY_LANE = array(U16, 81, WIDTH)
 _PLACED = 15  # the bit that flags a placed cell in `marks`
@@ -106,16 +106,6 @@ def leave_lane(
     set_up(position, block.marks[lane], placed, given if given else at_first)
     position.from_candidates = not given
     return True
-
-
-@kernel
-def check_givens(job: Job, row: int, position: Position, solution: View) -> None:
-    """Forget the givens of edited pencil marks, unless those alone have one solution."""
-    if has_marks(job, row) and not position.from_candidates:
-        marks, other = local(MARKS), local(GRID)
-        for cell in range(81):
-            marks[cell] = MARKS_OF[solution[cell] if has(position.given, cell) else 0]
-        position.from_candidates = count_solutions(marks, other) != 1
 
 
 @kernel

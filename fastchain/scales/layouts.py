@@ -19,7 +19,10 @@ RUNG = record(
     # Shortcuts: from these ratings of a puzzle, the rung applies all its steps, or is skipped.
     at_once=I64,
     passed_over=I64,
+    kind=I64,
 )
+# The kinds of rung. One that is traced reports no patterns, and each conclusion is a step.
+BY_PATTERNS, SINGLE, TRACED = range(3)
 PLAN = record(
     rungs=array(RUNG, MAX_RUNGS),
     count=I64,

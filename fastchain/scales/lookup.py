@@ -12,7 +12,7 @@ from fastchain.finders.catalogue import CATALOGUE, Technique
 from fastchain.scales.ladder import LadderOptions
 from fastchain.scales.ladder_files import COLUMNS, read_ladder
 from fastchain.scales.registry import BUILT_IN
-from fastchain.scales.scale import Scale
+from fastchain.scales.scale import Driven, Scale
 from fastchain.scales.searches.table import MEASURES, ExtraColumn
 
 LadderSource = str | os.PathLike[str] | Scale
@@ -36,9 +36,10 @@ def load(source: LadderSource, **options: Unpack[LadderOptions]) -> Scale:
     return scale.narrowed(**options) if options else scale
 
 
-def load_extra(source: LadderSource) -> ExtraColumn:
+def load_extra(main: Driven, source: LadderSource) -> ExtraColumn:
     """Return a measure by name, or else a scale."""
-    return MEASURES[source] if isinstance(source, str) and source in MEASURES else load(source)
+    is_measure = isinstance(source, str) and source in MEASURES
+    return MEASURES[str(source)].beside(main) if is_measure else load(source)
 
 
 def load_extras(main: Scale, sources: LadderSources | None) -> tuple[ExtraColumn, ...]:
@@ -50,9 +51,9 @@ def load_extras(main: Scale, sources: LadderSources | None) -> tuple[ExtraColumn
     scales: dict[str, ExtraColumn] = {}
     for given in () if listed is None else listed:
         words = map(str.strip, given.split(",")) if isinstance(given, str) else [given]
-        for scale in map(load_extra, filter(None, words)):
+        for scale in (load_extra(main, word) for word in words if word):
             is_taken = scale.name in (*COLUMNS, *main.scores, *main.names)
-            if is_taken or scales.setdefault(scale.name, scale) != scale:
+            if is_taken or scales.setdefault(scale.name, scale).identity() != scale.identity():
                 raise FastchainError(
                     f"also: another column is named '{scale.name}'; give the ladder another name"
                 )

@@ -27,6 +27,7 @@ class Path:
     hardest: str | None
     segments: Sequence[PathSegment]
     note: str = ""
+    is_short: bool = False
 
     @cached_property
     def steps(self) -> list[Step]:

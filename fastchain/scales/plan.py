@@ -6,9 +6,8 @@ from typing import Any
 from fastchain.finders.layouts import FINDER
 from fastchain.jit import native
 from fastchain.jit.layout import allocate
-from fastchain.scales.layouts import PLAN
+from fastchain.scales.layouts import BY_PATTERNS, PLAN, SINGLE, TRACED
 from fastchain.scales.scale import Driven
-from fastchain.scales.searches.table import players_for
 from fastchain.sudoku.layouts import MINIMISE
 
 
@@ -17,7 +16,7 @@ def load_kernels(*scales: Driven, others: Iterable[str] = ()) -> None:
 
     Name at once all that a command will need. On a first run they then compile in one wait.
     """
-    drivers = [each.driver for scale in scales for each in (scale, *players_for(scale))]
+    drivers = [scale.driver for scale in scales]
     finders = [finder for driver in drivers for finder in driver.finders]
     if any(driver.canonical for driver in drivers):
         others = [*others, MINIMISE]
@@ -34,8 +33,10 @@ def make_plan(scale: Driven) -> Any:
     for index, rung in enumerate(scale.rungs):
         entry = rung.technique.finder
         finder = native.entry_address(entry, FINDER) if entry in driver.finders else 0
-        number = numbers[rung.technique]
-        plan["rungs"][index] = (finder, rung.bound, rung.rating, number, rung.weight, 0, 0)
+        number, kind = numbers[rung.technique], TRACED if rung.technique.traced else BY_PATTERNS
+        if rung.technique.family == "singles":
+            kind = SINGLE
+        plan["rungs"][index] = (finder, rung.bound, rung.rating, number, rung.weight, 0, 0, kind)
     if shortcuts := driver.shortcuts:
         plan["has_shortcuts"] = True
         plan["rungs"]["at_once"][: len(shortcuts)] = [each.at_once for each in shortcuts]

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from fastchain.proofs.step import Step
 
 
+NO_SHORT_PATHS = "has no short paths, as it is not climbed by rounds; try --ladder standard"
+
+
 class Score(NamedTuple):
     """A column of numbers, which `read` takes from results. It has one decimal unless `whole`.
 
@@ -129,8 +132,12 @@ class Scale(Driven):
     def paths(self, climbs: Iterable[Climb]) -> "Iterator[list[PathSegment]]":
         """Yield for each climb the steps of its rounds, with their proofs."""
 
-    def first_steps(self, position: Position) -> "list[Step]":
-        """Return the easiest steps there, simplest first. Raise FastchainError if it gives none."""
+    def hint_kernels(self) -> list[str]:
+        """Return the entries that `hint_steps` calls."""
+        return self.path_finders()
+
+    def hint_steps(self, position: Position) -> "list[Step]":
+        """Return steps that end in a placement, or []. Raise FastchainError if it has no hints."""
         raise FastchainError(f"the {self.name} ladder gives no hints")
 
     def own_search(self, technique: Technique) -> "Callable[[Position], list[Step]] | None":

@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import pytest
 import fastchain
 from fastchain.cli.main import main
 from fastchain.sudoku.notation import marks_text, parse_position
+from tests.reference.short import Game, beyond_singles, check_valid
 from tests.support import EASY, EXPERT, HARD, puzzles
 
 SOLUTION = "765249318391865472482173695917452836236918754548736921123694587854327169679581243"
@@ -52,8 +54,8 @@ def stalled(puzzle):
 
 
 def test_one_mark_is_a_naked_single_and_no_marks_are_all():
-    entries, _, step = stalled(HARD)
-    assert fastchain.hint(HARD, entries).step.technique == step.technique
+    entries, masks, _ = stalled(HARD)
+    assert fastchain.hint(HARD, entries) == fastchain.hint(HARD, entries, masks)
     cell, solution = entries.index("."), fastchain.solve(HARD).solution[0]
     marks = [solution[at] * (at == cell) for at in range(81)]
     single = fastchain.hint(HARD, entries, marks, without="hidden-single").step
@@ -86,6 +88,64 @@ def test_following_the_hints_solves_a_puzzle_from_any_sound_board(ladder):
             for row, column, digit in step.eliminations:
                 masks[9 * row + column - 10] ^= 1 << digit - 1
         assert hint.solved and (puzzle != EXPERT or max(ratings) == grades.rating[0])
+
+
+def played(puzzle, ladder="standard"):
+    """Yield each hint that a player gets who follows them and keeps no pencil marks."""
+    entries = [0] * 81
+    while not (hint := fastchain.hint(puzzle, entries, ladder=ladder)).solved:
+        yield hint
+        ((row, column, digit),) = hint.steps[-1].placements
+        entries[9 * row + column - 10] = digit
+
+
+@pytest.mark.parametrize("ladder", ["standard", "se", "whips"])
+def test_hints_alone_finish_a_puzzle_with_no_pencil_marks(ladder):
+    hints = list(played(EXPERT, ladder))
+    assert len(hints) == EXPERT.count(".") and any(len(hint.steps) > 1 for hint in hints)
+    assert not any(step.placements for hint in hints for step in hint.steps[:-1])
+
+
+def leaves_a_single(game, steps):
+    """Whether so many steps, or fewer, can place a digit or leave a single."""
+    for offer in game.offers() if steps else ():
+        later = game.copy()
+        later.apply(*offer)
+        if offer[1] or later.singles() or leaves_a_single(later, steps - 1):
+            return True
+    return False
+
+
+def test_a_hint_has_few_steps_of_the_easiest_techniques_that_place_a_digit():
+    sizes = Counter()
+    for puzzle in puzzles()[::50]:
+        for hint in (hint for hint in played(puzzle) if beyond_singles(hint.steps)):
+            position, hard = hint.step.position, beyond_singles(hint.steps)
+            rating = max(step.rating for step in hard)
+            check_valid(position, hint.steps, rating)
+            easier = fastchain.explain(position, max_rating=rating - 0.1)
+            assert not any(step.placements for step in easier)
+            assert not leaves_a_single(Game(position, "standard", rating), min(len(hard) - 1, 2))
+            sizes[min(len(hard), 3)] += 1
+    assert sizes.keys() == {1, 2, 3}
+
+
+def test_a_ladder_that_cannot_place_a_digit_gives_no_steps():
+    end = fastchain.explain(EXPERT, only="basics").to_dict()["end"]
+    entries = parse_position(end).digits(parse_position(end).placed)
+    hint = fastchain.hint(EXPERT, entries, only="basics")
+    assert (hint.steps, hint.step, str(hint)) == ([], None, "These techniques lead to no digit.")
+
+
+def test_a_step_has_a_title_and_a_region():
+    found = {s.technique: s for puzzle in puzzles()[::4] for s in fastchain.explain(puzzle)}
+    titles = {"x-wing": "X-Wing", "xy-chain": "XY-Chain", "als-xz": "ALS-XZ"}
+    titles |= {"naked-pair": "Naked Pair", "finned-x-wing": "Finned X-Wing"}
+    assert {name: found[name].title for name in titles} == titles
+    assert found["x-wing"].region == found["x-wing"].to_dict()["pattern"]["base"]
+    ((row, column, _),) = found["naked-single"].placements
+    assert found["naked-single"].region == [f"box {(row - 1) // 3 * 3 + (column + 2) // 3}"]
+    assert all(step.region == step.to_dict()["region"] != [] for step in found.values())
 
 
 def test_the_players_entries_are_not_givens():

@@ -67,16 +67,17 @@ def test_console_errors_would_be_noticed(tmp_path):
     assert "missing" in browse(tmp_path / "page.html", "0")[1][0]
 
 
-def test_the_path_page_names_its_steps_and_rounds(tmp_path):
+def test_the_path_page_speaks_of_steps(tmp_path):
     script = """["ArrowRight", "End"].map((key) => {
         document.dispatchEvent(new KeyboardEvent("keydown", {key}));
         const places = ["#place", "section:not([hidden]) h2", "[aria-current] span"];
         return places.map((place) => document.querySelector(place).textContent);
     })"""
     steps = fastchain.explain(EASY)
-    second, end = browse(made(tmp_path, "explain", EASY), script)[0]
-    title = f"Round {steps[1].round}: {steps[1].technique} {steps[1].rating}"
-    assert second == [f"Step 2 of {len(steps)}", title, f"Round {steps[1].round}"]
+    second, end = browse(page := made(tmp_path, "explain", EASY), script)[0]
+    first_round = f"Steps 1\N{EN DASH}{sum(step.round == 1 for step in steps)}"
+    assert second == [f"Step 2 of {len(steps)}", "Step 2: Hidden Single 1.2", first_round]
+    assert not re.search("ladder|rung|Round ", page.read_text("utf-8"))
     assert end == ["The end", "The end", ""]
 
 

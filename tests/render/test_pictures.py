@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import fastchain
+from fastchain.render.step_text import describe
 from tests.reference.grid import DIGITS, HOUSES, PEERS, Grid
 from tests.support import EXPERT, positions
 
@@ -108,3 +109,12 @@ def test_a_picture_shows_the_loop_that_is_printed():
             for a, b, sign, digit, c, d in written
         }
         assert {*step.eliminations, *step.placements} <= set(marked(root).values())
+
+
+def test_a_hidden_single_shows_the_digits_that_block_the_other_cells():
+    puzzle = ".4..23.9.1......6...564...1...4..3...2..6..4...8..9...2...947...7......9.9.87..1."
+    step = fastchain.hint(puzzle).step
+    assert (step.region, step.placements) == (["box 2"], [(1, 4, 1)])
+    assert {start for start, _ in describe(step).rays} == {9, 26}  # r2c1 and r3c9
+    assert sorted(end for _, end in describe(step).rays) == [12, 13, 14, 23]
+    assert step.to_svg().count('stroke-width="30"') == 4 and "a 1 that blocks" in step.to_svg()

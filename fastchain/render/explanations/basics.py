@@ -14,7 +14,8 @@ from fastchain.render.names import (
     houses_name,
     with_digits,
 )
-from fastchain.sudoku.geometry import cell_name
+from fastchain.sudoku.geometry import bit_set, cell_name
+from fastchain.sudoku.notation import Position
 
 
 def full_house(step: Step) -> Explanation:
@@ -23,10 +24,27 @@ def full_house(step: Step) -> Explanation:
     return Explanation(proof, houses=p.house)
 
 
+def _blockers(position: Position, digit: int, cells: int) -> list[tuple[int, int]]:
+    """Pair each of some cells with a peer where a digit is placed, if it has one. Use few peers."""
+    placed = [c for c in members(position.placed) if position.marks[c] == 1 << digit]
+    pairs = []
+    while placed and cells:
+        blocker = max(placed, key=lambda cell: (PEERS[cell] & cells).bit_count())
+        pairs += [(blocker, cell) for cell in members(PEERS[blocker] & cells)]
+        cells &= ~PEERS[blocker]
+        placed.remove(blocker)
+    return pairs
+
+
 def hidden_single(step: Step) -> Explanation:
     p = step.pattern.named
+    others = HOUSES[lowest(p.house)] & ~step.position.placed & ~p.cell
+    rays = _blockers(step.position, lowest(p.digits), others)
     return Explanation(
-        f"{houses_name(p.house)} has one place for {figures(p.digits)}", houses=p.house
+        f"{houses_name(p.house)} has one place for {figures(p.digits)}",
+        houses=p.house,
+        areas={f"a {figures(p.digits)} that blocks other cells": bit_set(ray[0] for ray in rays)},
+        rays=rays,
     )
 
 

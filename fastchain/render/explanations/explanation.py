@@ -34,6 +34,7 @@ class Explanation:
     areas: dict[str, int] = field(default_factory=dict)  # cells
     marks: dict[str, int] = field(default_factory=dict)  # candidates
     links: list[Link] = field(default_factory=list)
+    rays: list[tuple[int, int]] = field(default_factory=list)  # a placed cell, and one it blocks
     numbered: list[int] = field(default_factory=list)  # codes, in the order of a net
     is_whole: bool = False  # True if `proof` already names the technique and the effect
 

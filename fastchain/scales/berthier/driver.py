@@ -33,7 +33,7 @@ def _grade_lane(
     position = local(POSITION)
     if not leave_lane(job, block, lane, row, position, result):
         return
-    learn_solution(job, found, result.solution)
+    learn_solution(found, result.solution, not job.thorough)
     start_afresh(found)
     result.stepped = True
     if job.log and not take_singles(job, position, found, result):

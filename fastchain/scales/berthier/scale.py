@@ -20,7 +20,9 @@ from fastchain.scales.berthier.layouts import (
 )
 from fastchain.scales.ladder import Rung
 from fastchain.scales.layouts import LANE_SINGLES, STUCK
-from fastchain.scales.scale import Climb, Driver, Scale, Score, Shortcut, in_tenths
+from fastchain.scales.scale import NO_SHORT_PATHS, Climb, Driver, Scale, Score, Shortcut, in_tenths
+from fastchain.scales.short.layouts import FIND_WAY
+from fastchain.scales.short.scale import Shortener
 from fastchain.sudoku.notation import Position
 
 if TYPE_CHECKING:
@@ -45,6 +47,7 @@ class BerthierScale(Scale):
         "needs": f"takes no --needs, {_FIXED}; try --uses or --min-rating",
         "teaches": f"takes no --teaches, {_FIXED}; try --uses or --min-rating",
         "coverage": f"has no coverage, {_FIXED}; try stats",
+        "short": NO_SHORT_PATHS,
         "max_links": "takes no --max-links; --max-rating bounds its search",
     }
 
@@ -86,14 +89,16 @@ class BerthierScale(Scale):
         is_trials = self.by_trials and technique == self.rungs[-1].technique
         return partial(shallowest_trials, name=technique.name) if is_trials else None
 
-    def first_steps(self, position: Position) -> "list[Step]":
-        from fastchain.scales.rounds.path import first_steps
+    def hint_kernels(self) -> list[str]:
+        return [FIND_WAY, *self.path_finders()]
+
+    def hint_steps(self, position: Position) -> "list[Step]":
+        from fastchain.scales.short.path import way_to_a_digit
 
         *singles, chain = self.rungs
         lengths = range(1, min(chain.bound, self.limit // 10) + 1)
-        steps = first_steps(
-            position, [*singles, *(Rung(chain.technique, 10 * n, n) for n in lengths)]
-        )
+        rungs = (*singles, *(Rung(chain.technique, 10 * n, n) for n in lengths))
+        steps = way_to_a_digit(Shortener(self.name, 1, rungs), position)
         return [replace(step, rating=int(step.rating or 0)) for step in steps]
 
     def path_finders(self) -> list[str]:

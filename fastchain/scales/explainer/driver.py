@@ -94,7 +94,7 @@ def _settle_validity(
     write_marks(position, marks)
     status = settle_validity(job, marks, result.solution)
     if status == SOLVED:
-        learn_solution(job, found, result.solution)
+        learn_solution(found, result.solution, not job.thorough)
         climb.known = True
     return status
 
@@ -210,7 +210,7 @@ def _finish(
     climb.known, climb.attempt.rating, found.prunes = known, 0, False
     climb.hurries = plan.has_shortcuts and not job.counted
     if known:
-        learn_solution(job, found, result.solution)
+        learn_solution(found, result.solution, not job.thorough)
     for index in range(plan.count):
         climb.changed[index] = EVERYTHING
     status = _solve(job, position, found, climb, result, wanted)

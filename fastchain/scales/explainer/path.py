@@ -15,7 +15,7 @@ from fastchain.jit.layout import allocate
 from fastchain.proofs.board import Board, to_step
 from fastchain.proofs.candidates import lowest, triples, union
 from fastchain.proofs.rounds import PathSegment, Rounds, runs
-from fastchain.proofs.step import Chain, Literal, Part, Pattern, Step
+from fastchain.proofs.step import Chain, Literal, Part, Pattern, Step, up_to_a_placement
 from fastchain.scales.explainer.layouts import (
     ANSWER,
     BATCH,
@@ -146,3 +146,7 @@ def first_turn(position: Position, ladder: Scale) -> list[Step]:
     """Return the driver's first step or batch, with no round number."""
     steps: list[Step] = next(turns(Board(position), ladder), [])
     return [replace(step, round=None) for step in steps]
+
+
+def turns_to_a_digit(position: Position, ladder: Scale) -> list[Step]:
+    return up_to_a_placement(step for steps in turns(Board(position), ladder) for step in steps)

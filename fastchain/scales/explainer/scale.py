@@ -20,7 +20,7 @@ from fastchain.scales.explainer.rungs import (
 )
 from fastchain.scales.ladder import Rung
 from fastchain.scales.registry import EXPLAINERS
-from fastchain.scales.scale import Climb, Driver, Scale, Score, Shortcut, in_tenths
+from fastchain.scales.scale import NO_SHORT_PATHS, Climb, Driver, Scale, Score, Shortcut, in_tenths
 from fastchain.sudoku.notation import Position, parse_position
 
 if TYPE_CHECKING:
@@ -51,7 +51,10 @@ class ExplainerScale(Scale):
     scores: ClassVar[Mapping[str, Score]] = {
         name: in_tenths(name, early=name != "rating") for name in ("rating", "pearl", "diamond")
     }
-    refused: ClassVar[Mapping[str, str]] = {"max_links": "has no bound on links to set"}
+    refused: ClassVar[Mapping[str, str]] = {
+        "max_links": "has no bound on links to set",
+        "short": NO_SHORT_PATHS,
+    }
     turn = "step"
 
     @property
@@ -96,10 +99,11 @@ class ExplainerScale(Scale):
         rungs = tuple(rung for rung in self.rungs if rung.technique == technique)
         return partial(first_turn, ladder=replace(self, rungs=rungs)) if rungs else None
 
-    def first_steps(self, position: Position) -> "list[Step]":
-        from fastchain.scales.explainer.path import first_turn
+    def hint_steps(self, position: Position) -> "list[Step]":
+        """Give the steps that the Java program would take."""
+        from fastchain.scales.explainer.path import turns_to_a_digit
 
-        return first_turn(position, self)
+        return turns_to_a_digit(position, self)
 
     def reached(self, results: np.ndarray) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """Return ER, EP and ED as far as each puzzle got, as tenths, techniques and variants."""

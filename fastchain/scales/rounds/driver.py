@@ -8,8 +8,10 @@ from fastchain.jit.vectors import count, element
 from fastchain.jit.views import local, view_as
 from fastchain.scales.driver_kernels import (
     EVERYTHING,
+    check_givens,
     claim,
     count_length,
+    has_marks,
     is_sound,
     learn_solution,
     leave_unsolved,
@@ -18,7 +20,7 @@ from fastchain.scales.driver_kernels import (
     try_rung,
 )
 from fastchain.scales.lane_singles import WIDTH
-from fastchain.scales.lanes import BLOCK, Block, check_givens, leave_lane, open_rows, read_solution
+from fastchain.scales.lanes import BLOCK, Block, leave_lane, open_rows, read_solution
 from fastchain.scales.layouts import (
     JOB,
     MAX_RUNGS,
@@ -58,7 +60,7 @@ def _finish(
 ) -> tuple[int, int]:
     """Climb from a position with one solution. Return the status and the highest rung used."""
     plan = view_as(job.plan, PLAN)
-    learn_solution(job, found, result.solution)
+    learn_solution(found, result.solution, not job.thorough)
     changed = local(I64, MAX_RUNGS)  # [rung]: the houses and digits changed since it last ran
     index = _singles_in_lanes(job)  # the lanes have exhausted the rungs below this one
     for tried in range(index):
@@ -124,7 +126,8 @@ def _grade_lane(job: Job, found: Findings, block: Block, lane: int, row: int, so
         position = local(POSITION)
         if not leave_lane(job, block, lane, row, position, result):
             return
-        check_givens(job, row, position, result.solution)
+        if has_marks(job, row):
+            check_givens(position, result.solution)
         result.status, top = _finish(job, position, found, result, top)
         if result.status != SOLVED:
             leave_unsolved(job, row, position, result)

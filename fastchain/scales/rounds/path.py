@@ -1,13 +1,11 @@
 """The path behind a rating on a ladder that is climbed by rounds."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from fastchain.proofs.board import Board
-from fastchain.proofs.finder_steps import find_steps, prove
+from fastchain.proofs.finder_steps import prove
 from fastchain.proofs.rounds import PathSegment, Rounds, Search, runs
-from fastchain.proofs.step import Step
-from fastchain.scales.ladder import Ladder, Rung
+from fastchain.scales.ladder import Ladder
 from fastchain.scales.scale import Climb
 from fastchain.sudoku.notation import Position
 
@@ -29,15 +27,6 @@ def rounds_paths(ladder: Ladder, climbs: Iterable[Climb]) -> Iterator[list[PathS
     searches = searches_of(ladder)
     for start, rungs, _ in climbs:
         yield rounds_path(start, [searches[index] for index in rungs])
-
-
-def first_steps(position: Position, rungs: Iterable[Rung]) -> list[Step]:
-    """Return the steps of the first rung that has any, with its rating; [] if none has."""
-    board = Board(position)
-    for rung in rungs:
-        if steps := find_steps(board, rung.technique, rung.bound, position):
-            return [replace(step, rating=rung.rating / 10) for step in steps]
-    return []
 
 
 def position_after(position: Position, ladder: Ladder) -> Position:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import takewhile
 from typing import TYPE_CHECKING, ClassVar
 
 from fastchain.finders.catalogue import CATALOGUE
 from fastchain.scales.layouts import LANE_SINGLES
 from fastchain.scales.rounds.layouts import RESULT
 from fastchain.scales.scale import Climb, Driver, Scale, Score, in_tenths
+from fastchain.scales.short.layouts import FIND_WAY
+from fastchain.scales.short.scale import Shortener
 from fastchain.sudoku.notation import Position
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class RoundsScale(Scale):
             RESULT,
             self.path_finders(),
             opening=opening,
-            quick_rungs=len(list(takewhile(lambda rung: rung.technique.is_quick, self.rungs))),
+            quick_rungs=self.quick_rungs,
             few_rows=64,
             task_rows=2048,
         )
@@ -46,7 +47,14 @@ class RoundsScale(Scale):
 
         return rounds_paths(self, climbs)
 
-    def first_steps(self, position: Position) -> "list[Step]":
-        from fastchain.scales.rounds.path import first_steps
+    @cached_property
+    def shortener(self) -> Shortener:
+        return Shortener.of(self.name, self)
 
-        return first_steps(position, (rung for rung in self.rungs if rung.rating <= self.limit))
+    def hint_kernels(self) -> list[str]:
+        return [FIND_WAY, *self.path_finders()]
+
+    def hint_steps(self, position: Position) -> "list[Step]":
+        from fastchain.scales.short.path import way_to_a_digit
+
+        return way_to_a_digit(self.shortener, position)

@@ -12,7 +12,9 @@ from fastchain.jit.vectors import count
 from fastchain.jit.views import copy, local, view_as
 from fastchain.scales.driver_kernels import (
     EVERYTHING,
+    check_givens,
     claim,
+    has_marks,
     is_sound,
     learn_solution,
     leave_unsolved,
@@ -20,7 +22,7 @@ from fastchain.scales.driver_kernels import (
     try_rung,
 )
 from fastchain.scales.lane_singles import WIDTH
-from fastchain.scales.lanes import BLOCK, check_givens, leave_lane, open_rows
+from fastchain.scales.lanes import BLOCK, leave_lane, open_rows
 from fastchain.scales.layouts import JOB, MAX_RUNGS, OVERFLOW, PLAN, SOLVED, STUCK, UNSOUND, Job
 from fastchain.scales.searches.filling import fill_singles
 from fastchain.scales.searches.lane_player import play
@@ -41,7 +43,7 @@ def _climb(job: Job, position: Position, found: Findings, result: View) -> int:
     changed = local(I64, MAX_RUNGS)  # [rung]: the houses and digits changed since it last ran
     for index in range(plan.count):
         changed[index] = EVERYTHING
-    learn_solution(job, found, result.solution)
+    learn_solution(found, result.solution, not job.thorough)
     found.overflow = False
     random, change = 1, 0
     stall_cells = stall_rating = 0
@@ -88,7 +90,8 @@ def seconds(job: Job, found: Findings) -> None:
         for lane in range(rows):
             row, result = first + lane, view_as(job.results, _RESULTS)[first + lane]
             if not full >> lane & 1 and leave_lane(job, block, lane, row, position, result):
-                check_givens(job, row, position, result.solution)
+                if has_marks(job, row):
+                    check_givens(position, result.solution)
                 result.status = _climb(job, position, found, result)
                 if result.status != SOLVED:
                     leave_unsolved(job, row, position, result)

@@ -11,6 +11,7 @@ from fastchain.jit.layout import F64, I16, U8, U16, array, record
 from fastchain.scales.ladder_files import built_in
 from fastchain.scales.layouts import MAX_TECHNIQUES
 from fastchain.scales.scale import Driven, Driver, Scale, Score, in_tenths
+from fastchain.scales.short.scale import Shortener
 from fastchain.sudoku.layouts import GRID
 
 RESULT = record(rating=I16, status=U8, open=U8, solution=GRID)
@@ -78,12 +79,20 @@ class Measure(NamedTuple):
     """
 
     name: str
-    make: Callable[[str], Driven] | None = None
+    make: Callable[..., Driven] | None = None
+    by_rungs: bool = False  # whether `make` also takes the main ladder
 
     @property
     def search(self) -> Driven:
         assert self.make
         return self.make(self.name)
+
+    def beside(self, ladder: Driven) -> "Measure":
+        """Return the measure for a main ladder. Raise FastchainError if that cannot have it."""
+        if not (self.make and self.by_rungs):
+            return self
+        ladder.check_option("short")
+        return Measure(self.name, partial(self.make, ladder=ladder))
 
     def identity(self) -> dict[str, Any]:
         return {"name": self.name}
@@ -96,6 +105,7 @@ _MEASURES = [
     Measure("minimal", _by_kernel("minimal")),
     Measure("backdoor", _by_kernel("backdoor")),
     SECONDS,
+    Measure("steps", Shortener.of, by_rungs=True),
 ]
 MEASURES = {measure.name: measure for measure in _MEASURES}
 ExtraColumn = Scale | Measure  # what `--also` names
@@ -108,11 +118,6 @@ def scales_among(also: Iterable[ExtraColumn]) -> list[Scale]:
 def driven_for(also: Iterable[ExtraColumn]) -> list[Driven]:
     """Return what the engine must run for some columns: scales, and the searches of measures."""
     return [c if isinstance(c, Scale) else c.search for c in also if isinstance(c, Scale) or c.make]
-
-
-def players_for(ladder: Driven) -> list[Driven]:
-    """Return the search of `seconds` if the bands of a ladder need it, and otherwise nothing."""
-    return [SECONDS.search] if SECONDS.name in ladder.bands.scores else []
 
 
 def is_whole(column: ExtraColumn) -> bool:

@@ -1,0 +1,1 @@
+"""Short ways through a puzzle: to its solution for `--short`, and to the next digit for `hint`."""
