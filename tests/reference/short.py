@@ -56,7 +56,7 @@ class Game:
     def offers(self, name=None):
         """The eliminations and placements of each step that is no single, or of one technique's."""
         position, found = self.position(), []
-        for technique, bound in {rung.technique: rung.bound for rung in self.rungs}.items():
+        for technique, bound in dict.fromkeys((rung.technique, rung.bound) for rung in self.rungs):
             if technique.family == "singles" or name not in (None, technique.name):
                 continue
             for pattern in Board(position).patterns(technique, bound):

@@ -124,10 +124,10 @@ def test_pages_with_little_to_show(files, tmp_path):
     assert main(["grade", files[0], "--counts", "-o", "graded.csv"]) == 0
     assert "which has no lengths" in made(tmp_path, "stats", "graded.csv").read_text("utf-8")
     solution = fastchain.grade(EXPERT).solution[0]
-    for command in ("explain", "stats", "coverage"):
-        assert "standard, version" in made(
-            tmp_path, command, solution, "--only", "singles"
-        ).read_text("utf-8")
+    assert "Solved already" in made(tmp_path, "explain", solution).read_text("utf-8")
+    for command in ("stats", "coverage"):
+        page = made(tmp_path, command, solution, "--only", "singles")
+        assert "standard, version" in page.read_text("utf-8")
 
 
 def test_the_histogram_as_a_picture(files, capsys):
