@@ -24,6 +24,7 @@ def main() -> int:
         "release": [random, hard, extreme, "--pairs", "3"],
         "targets": [random],
         "data_sets": [random],
+        "studies": [random],
         "generating": [random],
         "apps": [random],
         "solving": [random],

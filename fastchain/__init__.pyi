@@ -2,6 +2,8 @@
 from .analysis.coverage import Coverage as Coverage
 from .analysis.stats import Stats as Stats
 from .api.book import write_book as write_book
+from .api.check import Checks as Checks
+from .api.check import check as check
 from .api.compile import compile_kernels as compile_kernels
 from .api.coverage import coverage as coverage
 from .api.coverage import coverage_files as coverage_files
@@ -17,6 +19,7 @@ from .api.grade_files import solve_files as solve_files
 from .api.hint import Hint as Hint
 from .api.hint import hint as hint
 from .api.morphs import canonical_form as canonical_form
+from .api.morphs import morph as morph
 from .api.paths import Paths as Paths
 from .api.paths import paths as paths
 from .api.plot import plot as plot

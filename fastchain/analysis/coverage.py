@@ -1,21 +1,17 @@
-"""The result of `coverage`: what each technique is worth, and the counting of one block."""
+"""The result of `coverage`: what each technique is worth."""
 
 from collections import Counter
-from dataclasses import dataclass, field
-from itertools import compress
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
-import numpy as np
-
-from fastchain.analysis.counts import of_results
 from fastchain.analysis.coverage_runs import BASE, Finding, Surveyor
-from fastchain.analysis.facts import KINDS, Fact, Facts, Tabled, as_json
-from fastchain.analysis.groups import Labels, group_rows, in_order
+from fastchain.analysis.facts import KINDS, Fact, Facts, Tabled, as_json, with_sample
+from fastchain.analysis.greedy import Beyond, greedy_order
+from fastchain.analysis.groups import in_order
 from fastchain.analysis.stats import Stats
-from fastchain.engine.results import Results
+from fastchain.analysis.weights import scaled
 from fastchain.scales.layouts import STATUSES
-from fastchain.sudoku.notation import marks_text
-from fastchain.sudoku.puzzles import Puzzles, from_texts
 
 FORMAT = 1
 _MEASURES = ("cumulative", "alone", "used", "needed")
@@ -35,6 +31,13 @@ class TechniqueCoverage:
     needed: float
 
 
+class GreedyStep(NamedTuple):
+    """A technique, and the share that the base, it and those before it solve."""
+
+    technique: str
+    solved: float
+
+
 @dataclass
 class Coverage(Tabled):
     """What each technique is worth on a collection of puzzles.
@@ -50,6 +53,14 @@ class Coverage(Tabled):
     _counts: Counter[Finding] = field(default_factory=Counter, repr=False)
     groups: "dict[str, Coverage] | None" = field(default=None, repr=False, kw_only=True)
     needed: list[tuple[str, ...]] | None = field(default=None, repr=False, kw_only=True)
+    # These two wait for `finished`. The first is `_counts` for each stratum of the weights.
+    _strata: dict[int, Counter[Finding]] = field(default_factory=dict, repr=False, kw_only=True)
+    _beyond: list[Beyond] | None = field(default=None, repr=False, kw_only=True)
+    _asked: frozenset[str] = field(default=frozenset(), repr=False, kw_only=True)
+
+    @property
+    def weights(self) -> str | None:  # type: ignore[override]
+        return self.stats.weights
 
     @property
     def statuses(self) -> Counter[str]:
@@ -96,11 +107,50 @@ class Coverage(Tabled):
         curves = self.facts().select("loop").by("name", "value")
         return {name: {n: fact.share for n, fact in own.items()} for name, own in curves.items()}
 
+    @property
+    def overlap(self) -> dict[str, dict[str, float]] | None:
+        """Return `[a][b]`: where the base stalls, the share of a's removals that b makes too.
+
+        A technique that removes nothing there has no row.
+        """
+        shares = as_json(self.facts().select("overlap").by("name", "measure"), "share")
+        return shares if "overlap" in self._asked else None
+
+    @property
+    def greedy(self) -> list[GreedyStep] | None:
+        """Return the techniques in the order in which each, added to the base, solves the most."""
+        steps = [GreedyStep(fact.name, fact.share) for fact in self.facts().select("greedy")]
+        return steps if "greedy" in self._asked else None
+
+    def finished(
+        self, surveyor: Surveyor, weights: str | None, factors: Mapping[int, float] | None
+    ) -> "Coverage":
+        """Return the counts with what needs the whole sample: its weights, and the greedy order."""
+        stats, counts = self.stats, self._counts.copy()
+        if weights and factors is not None:
+            stats, counts = stats.weighted(weights, factors), Counter(dict.fromkeys(counts, 0))
+            for key, own in self._strata.items():
+                counts.update(scaled(own, factors[key]))
+        solved: Any = counts[BASE]
+        order = greedy_order(surveyor, self._beyond, factors) if self._beyond else ()
+        for step, (name, gain) in enumerate(order, 1):
+            solved += gain if weights else round(gain)
+            counts[Finding("greedy", name, "solved", step)] = solved
+        groups = self.groups and {
+            label: own.finished(surveyor, weights, factors) for label, own in self.groups.items()
+        }
+        return replace(self, stats=stats, _counts=counts, groups=groups, _strata={}, _beyond=None)
+
     def __iadd__(self, later: "Coverage") -> Self:
         """Add the counts of later puzzles."""
         self.stats += later.stats
         self.stuck += later.stuck
         self._counts.update(later._counts)
+        self._asked |= later._asked
+        for key, counts in later._strata.items():
+            self._strata.setdefault(key, Counter()).update(counts)
+        if later._beyond is not None:
+            self._beyond = [*(self._beyond or ()), *later._beyond]
         if later.needed is not None:
             self.needed = self.needed or []
             self.needed += later.needed
@@ -113,26 +163,32 @@ class Coverage(Tabled):
         return self
 
     def facts(self) -> Facts:
-        valid, by_base = self.valid, self._counts[BASE]
+        valid, by_base = self.stats.valid_weight, self._counts[BASE]
         facts = Facts([Fact(BASE.kind, BASE.name, BASE.measure, by_base, valid)])
         for (kind, name, measure, links), puzzles in self._counts.items():
-            if kind != BASE.kind:
+            if kind == "overlap":
+                if removals := self._counts[Finding(kind, name, name)]:
+                    sample = self._counts[Finding("stall", name, "positions")]
+                    facts.append(Fact(kind, name, measure, puzzles, removals, sample=sample))
+            elif kind != BASE.kind:
                 facts.append(Fact(kind, name, measure, puzzles, valid, value=links))
             if kind in KINDS and measure == "alone":
                 facts.append(Fact(kind, name, "gain", puzzles - by_base, valid, listed=False))
-        return facts
+        efficiency = self.stats.efficiency()
+        return Facts(with_sample(fact, efficiency) for fact in facts) if self.weights else facts
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `fastchain coverage --json` prints."""
         facts = self.facts()
         (base,) = facts.select("base")
         loops = facts.select("loop").by("name", "value")
-        whole = {
+        whole: dict[str, Any] = {
             "format": FORMAT,
             "ladder": self.ladder,
             "base": self.base,
             "rows": self.rows,
             "valid": self.valid,
+            **self.stats.weights_record(),
             "statuses": {status: self.statuses[status] for status in STATUSES},
             "base_solved": base.share,
             "techniques": _with_intervals(facts, "technique"),
@@ -140,6 +196,15 @@ class Coverage(Tabled):
             "families": _with_intervals(facts, "family"),
             "intervals": {"base_solved": base.interval, "loops": as_json(loops, "interval")},
         }
+        if "overlap" in self._asked:
+            shared = facts.select("overlap").by("name", "measure")
+            whole["overlap"] = as_json(shared, "share")
+            whole["removals"] = {name: own[name].total for name, own in shared.items()}
+            whole["intervals"]["overlap"] = as_json(shared, "interval")
+        if "greedy" in self._asked:
+            steps = facts.select("greedy")
+            whole["greedy"] = [{"technique": step.name, "solved": step.share} for step in steps]
+            whole["intervals"]["greedy"] = [step.interval for step in steps]
         if self.groups is not None:
             whole["groups"] = {label: group.to_dict() for label, group in self.groups.items()}
         return whole
@@ -150,43 +215,3 @@ def _with_intervals(facts: Facts, kind: str) -> dict[str, Any]:
         name: as_json(own, "share") | {"intervals": as_json(own, "interval")}
         for name, own in facts.select(kind, *_MEASURES).by("name", "measure").items()
     }
-
-
-def _needed(found: dict[Finding, np.ndarray]) -> list[tuple[str, ...]]:
-    """Return the names of the techniques that each row needs."""
-    masks = {f.name: m for f, m in found.items() if (f.kind, f.measure) == ("technique", "needed")}
-    flags = np.array([*masks.values(), found[BASE]]).T.tolist()  # the last gives rows to no masks
-    return [tuple(compress(masks, row)) for row in flags]
-
-
-class Covered(NamedTuple):
-    """A block's counts, its rows' statuses, and what is wrong with each faulty one."""
-
-    coverage: Coverage
-    statuses: list[str]
-    faults: dict[int, str]
-
-
-def cover_block(surveyor: Surveyor, needed: bool, block: tuple[Puzzles, Labels]) -> Covered:
-    results, found = surveyor.survey(block[0])
-    masks = np.array(list(found.values()))
-
-    def counted(some: Results, their_masks: np.ndarray) -> Coverage:
-        counts = Counter(dict(zip(found, their_masks.sum(axis=1).tolist(), strict=True)))
-        ladder, base = surveyor.scale.describe(), list(surveyor.base.names)
-        return Coverage(ladder, base, [], of_results(some), counts)
-
-    whole = counted(results, masks)
-    assert results.ends is not None
-    whole.stuck = list(map(marks_text, results.ends[~results.solved & ~results.faulty].tolist()))
-    whole.needed = _needed(found) if needed else None
-    if block[1] is not None:
-        groups = group_rows(block[1], results).items()
-        whole.groups = {name: counted(results.take(rows), masks[:, rows]) for name, rows in groups}
-    statuses = [STATUSES[status] for status in results.records["status"].tolist()]
-    return Covered(whole, statuses, results.faults())
-
-
-def of_no_puzzles(surveyor: Surveyor, needed: bool, is_grouped: bool) -> Coverage:
-    """Return a Coverage whose counts are all zero, so that every technique is listed."""
-    return cover_block(surveyor, needed, (from_texts([]), [] if is_grouped else None)).coverage

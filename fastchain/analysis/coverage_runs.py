@@ -25,7 +25,10 @@ Members = frozenset[str]  # the names of some techniques
 
 
 class Finding(NamedTuple):
-    """What may hold of a puzzle. `kind` is base, technique, family, or loop, which has `links`."""
+    """What may hold of a puzzle. `kind` is base, technique, family, or loop, which has `links`.
+
+    Counts that are no masks have the kinds overlap, stall and greedy.
+    """
 
     kind: str
     name: str
@@ -59,7 +62,7 @@ class Surveyor:
         """The base comes from the `whole` ladder, so that `only` does not thin it out."""
         scale.check_option("coverage")
         options: Any = scale.options | {"only": base}
-        self.scale, self.base, self._whole = scale, whole.narrowed(**options), whole
+        self.scale, self.base, self.whole = scale, whole.narrowed(**options), whole
         self.engine = Engine(scale, threads, logged=True)
         self._base_engine = Engine(replace(self.base, own_bands=None), logged=True)
         self._asked: dict[Finding, Members] = {}
@@ -68,7 +71,7 @@ class Surveyor:
             for name, members in _in_order(scale, kind).items():
                 so_far |= members
                 self._asked[Finding(kind, name, "cumulative")] = so_far
-                self._asked[Finding(kind, name, "alone")] = self._beyond_base(members)
+                self._asked[Finding(kind, name, "alone")] = self.beyond_base(members)
                 self._asked[Finding(kind, name, "used")] = members
                 self._asked[Finding(kind, name, "needed")] = members
         self._only = {kept: self._keeping(kept) for kept in self._sets("cumulative")}
@@ -77,45 +80,46 @@ class Surveyor:
         }
         self._curves = dict(self._loops())
         added = filter(None, [*self._sets("alone"), *self._curves.values()])
-        self._alone = {members: self._adding(self._rungs(members)) for members in added}
+        self._alone = {members: self.adding(self.rungs_of(members), self.base) for members in added}
         self._by_length = {members: self._lengthening(members) for members in self._curves.values()}
         self._weaker: dict[Members, list[Members]] = {members: [] for members in self._alone}
         self._find_weaker()
 
     def _find_weaker(self) -> None:
         """List for each addition the faster ones on whose solved rows it need not be tried."""
-        narrowed = replace(self._whole, limit=self.scale.limit)
+        narrowed = replace(self.whole, limit=self.scale.limit)
         for name, stronger in reversed(list(stronger_than(narrowed, self.base).items())):
             weak = frozenset([name])
             spared = [
                 members for members in self._alone if members & {*stronger} and members != weak
             ]
             if spared and weak not in self._alone and name not in (*stronger, *self.base.names):
-                rungs = [rung for rung in self._whole.rungs if rung.technique.name == name]
-                self._alone[weak], self._weaker[weak] = self._adding(rungs), []
+                rungs = [rung for rung in self.whole.rungs if rung.technique.name == name]
+                self._alone[weak], self._weaker[weak] = self.adding(rungs, self.base), []
             for members in spared if weak in self._alone else ():
                 self._weaker[members].append(weak)
 
     def _sets(self, measure: str) -> Iterable[Members]:
         return dict.fromkeys(s for asked, s in self._asked.items() if asked.measure == measure)
 
-    def _rungs(self, names: Members) -> list[Rung]:
+    def rungs_of(self, names: Members) -> list[Rung]:
         rungs, limit = self.scale.rungs, self.scale.limit
         return [rung for rung in rungs if rung.technique.name in names and rung.rating <= limit]
 
-    def _beyond_base(self, names: Members) -> Members:
-        return frozenset(rung.technique.name for rung in self._rungs(names - {*self.base.names}))
+    def beyond_base(self, names: Members) -> Members:
+        return frozenset(rung.technique.name for rung in self.rungs_of(names - {*self.base.names}))
 
     def _keeping(self, names: Members | set[str]) -> Variant:
         rungs = tuple(rung for rung in self.scale.rungs if rung.technique.name in names)
         return Variant(replace(self.scale, rungs=rungs), self.scale)
 
-    def _adding(self, rungs: list[Rung]) -> Variant:
+    def adding(self, rungs: list[Rung], base: Scale) -> Variant:
+        """Return a base with some more rungs, as a variant that follows the base's paths."""
         if all(rung.technique.unit == "links" for rung in rungs):
             # Whether loops solve does not depend on their order, so the longest go at once.
             longest = {rung.technique: rung.bound for rung in sorted(rungs, key=lambda r: r.bound)}
             rungs = [Rung(technique, _ABOVE_ALL, links) for technique, links in longest.items()]
-        return Variant(with_rungs(self.base, rungs, self._whole), self.base)
+        return Variant(with_rungs(base, rungs, self.whole), base)
 
     def _loops(self) -> Iterator[tuple[str, Members]]:
         """Yield the techniques and families that get a curve."""
@@ -123,14 +127,14 @@ class Surveyor:
         groups = {technique.name: [technique] for technique in loops}
         groups |= {family: [t for t in loops if t.family == family] for family in _LOOP_FAMILIES}
         for name, techniques in groups.items():
-            if members := self._beyond_base(frozenset(each.name for each in techniques)):
+            if members := self.beyond_base(frozenset(each.name for each in techniques)):
                 yield name, members
 
     def _is_by_clusters(self, members: Members) -> bool:
-        return self._rungs(members)[0].technique.unit == "clusters"
+        return self.rungs_of(members)[0].technique.unit == "clusters"
 
     def _bounds(self, members: Members) -> list[int]:
-        most = max(rung.bound for rung in self._rungs(members))
+        most = max(rung.bound for rung in self.rungs_of(members))
         if self._is_by_clusters(members):
             return sorted({*range(2, _MOST_CLUSTERS + 1), most})
         return [*range(_SHORTEST, min(most, _FINEST)), most]
@@ -139,7 +143,7 @@ class Surveyor:
         """Return the base with a rung for each length, whose rating tells which was needed."""
         techniques = [each for each in self.scale.techniques if each.name in members]
         rungs = [Rung(t, _ABOVE_ALL + n, n) for n in self._bounds(members) for t in techniques]
-        return Variant(with_rungs(self.base, rungs, self._whole), self.base)
+        return Variant(with_rungs(self.base, rungs, self.whole), self.base)
 
     def _ask(
         self, guide: Guide, variants: dict[Members, Variant], among: dict[Members, np.ndarray]
@@ -159,8 +163,8 @@ class Surveyor:
                 solved[members] = beyond & (~in_doubt[members] | (ratings >= 0))
         return solved
 
-    def survey(self, puzzles: Puzzles) -> tuple[Results, dict[Finding, np.ndarray]]:
-        """Return the ladder's results, and a mask of the rows for each finding."""
+    def survey(self, puzzles: Puzzles) -> tuple[Results, Results, dict[Finding, np.ndarray]]:
+        """Return the ladder's results, the base's, and a mask of the rows for each finding."""
         first = [self.engine.job(puzzles, lengths=True), self._base_engine.job(puzzles)]
         results, based = run_tasks(first, self.engine.threads)
         valid, solved, by_base = ~results.faulty, results.solved, based.solved
@@ -191,4 +195,4 @@ class Surveyor:
             for links in self._bounds(members):
                 within = (lengths[members] >= 0) & (lengths[members] <= _ABOVE_ALL + links)
                 found[Finding("loop", name, "alone", links)] = by_base | within
-        return results, found
+        return results, based, found

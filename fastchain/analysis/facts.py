@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fastchain.system.arrow import ArrowStream, arrow
 from fastchain.system.resources import require
 
 KINDS = ("technique", "family")  # the kinds of fact that have a row for each name on the ladder
 _Z = 1.959963984540054  # 95% of the normal distribution is within this many standard deviations
 _TIDY_COLUMNS = "ladder group kind name measure rating value count total share low high".split()
+_FRACTIONS = ("rating", "value", "share", "low", "high")
 
 Pairs = Counter[tuple[float | None, float | None]]  # puzzles, by both ratings; None if unsolved
 
@@ -27,10 +29,10 @@ class Fact(NamedTuple):
     name: str
     measure: str
     hits: Any  # the count, or None if there is none
-    total: int | None = None  # what the count is a share of
+    total: float | None = None  # what the count is a share of
     rating: float | None = None
     value: float | None = None
-    sample: int | None = None  # the independent puzzles, where each adds several to the total
+    sample: float | None = None  # the independent puzzles, where those are not the total
     listed: bool = True  # False keeps the fact out of the tidy table
 
     @property
@@ -43,12 +45,23 @@ class Fact(NamedTuple):
         if not self.total:
             return [0.0, 1.0]
         total = self.sample or self.total
-        hits = self.hits * total / self.total
+        hits = min(self.hits * total / self.total, total)
         middle = hits + _Z**2 / 2
         reach = _Z * math.sqrt(hits * (total - hits) / total + _Z**2 / 4)
         low = (middle - reach) / (total + _Z**2) if hits else 0.0
         high = (middle + reach) / (total + _Z**2) if hits < total else 1.0
         return [low, high]
+
+
+def with_sample(fact: Fact, efficiency: float) -> Fact:
+    """Return a weighted fact, given the effective size of the sample for each unit of weight.
+
+    Counts are rounded, so that sums of weights that should be equal are.
+    """
+    hits, total = (count and round(count, 6) for count in (fact.hits, fact.total))
+    return fact._replace(
+        hits=hits, total=total, sample=total and (fact.sample or total) * efficiency
+    )
 
 
 class Facts(list[Fact]):
@@ -87,10 +100,11 @@ def as_json(tree: dict[Any, Any], attribute: str) -> dict[str, Any]:
     }
 
 
-class Tabled(ABC):
+class Tabled(ArrowStream, ABC):
     """Counts that can be listed as facts."""
 
     ladder: dict[str, Any] | None
+    weights: str | None  # what the counts are weighted by
     groups: Any  # None, or an object of the same class for each group's label
 
     @abstractmethod
@@ -113,19 +127,37 @@ class Tabled(ABC):
             del columns["group"]
         return columns
 
+    def to_arrow(self) -> Any:
+        """Return the columns of `tidy` as a pyarrow Table."""
+        pa, columns = arrow(), self.tidy()
+        counts = pa.float64() if self.weights else pa.int64()
+        kinds = dict.fromkeys(columns, pa.string()) | dict.fromkeys(_FRACTIONS, pa.float64())
+        return pa.table(columns, pa.schema(kinds | {"count": counts, "total": counts}))
+
     def to_pandas(self) -> Any:
-        kinds = dict.fromkeys(("rating", "value", "share", "low", "high"), float)
+        kinds = dict.fromkeys(_FRACTIONS, float)
         frame = require("pandas", "to_pandas", "pandas").DataFrame(self.tidy())
-        return frame.astype(kinds | {"count": "Int64", "total": "Int64"})
+        counts = "Float64" if self.weights else "Int64"
+        return frame.astype(kinds | {"count": counts, "total": counts})
 
 
-def count_pairs(first: np.ndarray, second: np.ndarray) -> Pairs:
+def count_values(values: np.ndarray, weights: np.ndarray | None = None) -> Counter:
+    """Return how often each value comes, or the sum of its weights."""
+    if weights is None:
+        distinct, counts = np.unique(values, return_counts=True)
+    else:
+        distinct, places = np.unique(values, return_inverse=True)
+        counts = np.bincount(places, weights)
+    return Counter(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
+
+
+def count_pairs(first: np.ndarray, second: np.ndarray, weights: np.ndarray | None = None) -> Pairs:
     """Count the rows with each pair of ratings. A rating is NaN if unsolved, never negative."""
-    both, counts = np.unique(np.fmax(first, -1) + 1j * np.fmax(second, -1), return_counts=True)
+    both = count_values(np.fmax(first, -1) + 1j * np.fmax(second, -1), weights)
     return Counter(
         {
             (pair.real if pair.real >= 0 else None, pair.imag if pair.imag >= 0 else None): count
-            for pair, count in zip(both.tolist(), counts.tolist(), strict=True)
+            for pair, count in both.items()
         }
     )
 

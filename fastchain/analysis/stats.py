@@ -1,16 +1,28 @@
 """The result of `stats`: how often each technique is used, and how the ratings are spread."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from fastchain.analysis.facts import KINDS, Fact, Facts, Pairs, Tabled, as_json, rising, spearman
+from fastchain.analysis.facts import (
+    KINDS,
+    Fact,
+    Facts,
+    Pairs,
+    Tabled,
+    as_json,
+    rising,
+    spearman,
+    with_sample,
+)
 from fastchain.analysis.groups import in_order
+from fastchain.analysis.weights import factors_of, scaled
 from fastchain.scales.bands import BANDS
 from fastchain.scales.layouts import MALFORMED, STATUSES
 
 FORMAT = 1
+_VALID = STATUSES[:MALFORMED]
 
 
 @dataclass
@@ -22,11 +34,15 @@ class TechniqueStats:
     clears. `example` is the first puzzle where it is the hardest, or else where it is used.
     """
 
-    puzzles: int = 0
-    hardest: int = 0
-    rounds: int = 0
-    removed: int | None = 0
+    puzzles: float = 0
+    hardest: float = 0
+    rounds: float = 0
+    removed: float | None = 0
     example: str = ""
+
+    def scaled(self, factor: float) -> "TechniqueStats":
+        counts = (self.puzzles * factor, self.hardest * factor, self.rounds * factor)
+        return TechniqueStats(*counts, self.removed and self.removed * factor, self.example)
 
     def add(self, later: "TechniqueStats") -> None:
         if not self.example or (later.hardest and not self.hardest):
@@ -46,6 +62,9 @@ class Stats(Tabled):
     None when the counts come from a graded file, which does not hold them. `whole` says that the
     scale has only whole ratings. `also[ladder][rating, its rating]` counts valid puzzles, with
     None for no rating. `groups` has the same counts for each group, if they were asked for.
+
+    Counts are whole numbers unless they have `weights`. Then each is a sum of weights, which are
+    scaled so that the valid puzzles of the whole collection add up to their number.
     """
 
     ladder: dict[str, Any] | None
@@ -62,14 +81,61 @@ class Stats(Tabled):
     # A graded file keeps a puzzle for some ratings and bands, by which its scale is recognised.
     samples: dict[tuple[float, str], str] = field(default_factory=dict, compare=False, repr=False)
 
+    weights: str | None = field(default=None, repr=False)
+    squares: Counter[str] = field(default_factory=Counter, repr=False)  # of the weights, by status
+    strata: "dict[int, Stats]" = field(default_factory=dict, repr=False)  # until `weighted`
+
     @property
     def rows(self) -> int:
-        return self.statuses.total()
+        return round(self.statuses.total())
+
+    @property
+    def valid_weight(self) -> float:
+        return sum(self.statuses[status] for status in _VALID)
 
     @property
     def valid(self) -> int:
         """Count the puzzles with exactly one solution, whether or not the ladder solved them."""
-        return sum(self.statuses[status] for status in STATUSES[:MALFORMED])
+        return round(self.valid_weight)
+
+    def efficiency(self, statuses: Sequence[str] = _VALID) -> float:
+        """Return the effective size of the sample, by Kish's formula, for each unit of weight."""
+        squares = sum(self.squares[status] for status in statuses)
+        return sum(self.statuses[status] for status in statuses) / squares if squares else 1
+
+    @property
+    def effective(self) -> float:
+        """Return how many puzzles without weights would be as good a sample as the valid ones."""
+        return self.valid_weight * self.efficiency()
+
+    def factors(self) -> dict[int, float]:
+        """Return the factor of each stratum. Raise FastchainError if there are none to be had."""
+        return factors_of({key: own.valid_weight for key, own in self.strata.items()}, self.valid)
+
+    def _scaled(self, factor: float) -> "Stats":
+        counts = ("statuses", "ratings", "bands", "rated")
+        changes: dict[str, Any] = {name: scaled(getattr(self, name), factor) for name in counts}
+        for name in ("techniques", "families"):
+            changes[name] = {key: own.scaled(factor) for key, own in getattr(self, name).items()}
+        for name in ("loop_lengths", "also"):
+            if (tables := getattr(self, name)) is not None:
+                changes[name] = {key: scaled(own, factor) for key, own in tables.items()}
+        squares = scaled(self.squares, factor**2)
+        return replace(self, **changes, squares=squares, strata={}, groups=None)
+
+    def weighted(self, name: str, factors: Mapping[int, float]) -> "Stats":
+        """Return the sum of the strata, each times its factor. Faulty rows count 1 each."""
+        total = self._scaled(0)
+        for key, stratum in self.strata.items():
+            total += stratum._scaled(factors[key])  # noqa: SLF001
+        weights: Any = {status: round(weight, 9) for status, weight in total.statuses.items()}
+        total.statuses = Counter(
+            weights | {s: n for s, n in self.statuses.items() if s not in _VALID}
+        )
+        total.weights, total.whole = name, self.whole
+        if self.groups is not None:
+            total.groups = {key: own.weighted(name, factors) for key, own in self.groups.items()}
+        return total
 
     @property
     def band_names(self) -> tuple[str, ...]:
@@ -96,6 +162,10 @@ class Stats(Tabled):
         self.whole = all(part.whole for part in (self, later) if part.ratings)
         self.samples = later.samples | self.samples
         self.statuses += later.statuses
+        self.squares += later.squares
+        for key, stratum in later.strata.items():
+            self.strata.setdefault(key, Stats(stratum.ladder))
+            self.strata[key] += stratum
         self.ratings += later.ratings
         self.bands += later.bands
         self.rated += later.rated
@@ -122,7 +192,7 @@ class Stats(Tabled):
         return self.families if kind == "family" else self.techniques
 
     def facts(self) -> Facts:
-        rows, valid, solved = self.rows, self.valid, self.statuses["solved"]
+        rows, valid, solved = self.statuses.total(), self.valid_weight, self.statuses["solved"]
         facts = Facts(Fact("status", name, "rows", self.statuses[name], rows) for name in STATUSES)
         add = facts.append
         for kind in KINDS:
@@ -147,7 +217,16 @@ class Stats(Tabled):
             add(Fact("also", name, "spearman", None, value=spearman(pairs)))
             for own, other, puzzles in rising(pairs):
                 add(Fact("also", name, "puzzles", puzzles, valid, own, other))
-        return facts
+        if not self.weights:
+            return facts
+        of_valid, of_solved = self.efficiency(), self.efficiency(["solved"])
+        return Facts(with_sample(f, of_solved if f.total == solved else of_valid) for f in facts)
+
+    def weights_record(self) -> dict[str, Any]:
+        """Return what JSON says of the weights, if there are any."""
+        return (
+            {"weights": {"by": self.weights, "effective": self.effective}} if self.weights else {}
+        )
 
     def _loop_facts(self, lengths: dict[str, Counter[int]]) -> Iterator[Fact]:
         """Yield the rounds of each length: for each loop technique, and then for all together."""
@@ -183,6 +262,7 @@ class Stats(Tabled):
             "ladder": self.ladder,
             "rows": self.rows,
             "valid": self.valid,
+            **self.weights_record(),
             "statuses": as_json(facts.select("status").by("name"), "hits"),
             "techniques": self._with_examples(facts, "technique"),
             "ratings": as_json(shares["ratings"], "hits"),

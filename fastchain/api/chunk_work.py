@@ -10,8 +10,8 @@ from fastchain.api.labels import mislabelled
 from fastchain.api.pipeline import place_of
 from fastchain.engine.engine import Engine
 from fastchain.engine.filters import Filter
-from fastchain.engine.morphs import canonical_forms
 from fastchain.engine.results import count_named
+from fastchain.engine.sameness import Keys, compared, keys_of
 from fastchain.engine.tasks import Stages, Task
 from fastchain.io.blocks import Block, Chunk
 from fastchain.io.resume import Progress, as_checked
@@ -22,10 +22,14 @@ from fastchain.scales.layouts import STATUSES
 
 
 class Graded(NamedTuple):
-    """A graded block. `passing` is a mask of the rows that pass the filters."""
+    """A graded block. `passing` is a mask of the rows that pass the filters.
+
+    It has `keys` if its rows are to be compared with others.
+    """
 
     rows: Rows
     passing: np.ndarray
+    keys: Keys | None
 
 
 class Printed(NamedTuple):
@@ -78,7 +82,8 @@ class Work:
 
     engine: Engine
     wanted: Filter
-    with_forms: bool
+    same: str | None  # what the canonical forms are of, if any are needed
+    with_keys: bool
     with_paths: bool
     short: bool  # whether those paths are the short ones
     printer: Printer | None
@@ -90,7 +95,7 @@ class Work:
     def _stages(self, chunk: Chunk) -> Generator[Task, Any, list[Graded | Printed]]:
         done: list[Graded | Printed] = []
         for block in chunk.blocks():
-            rows, passing = graded = yield from self._graded(block)
+            rows, passing, _ = graded = yield from self._graded(block)
             if self.printer:
                 done.append(self.printer(rows, rows.take(np.flatnonzero(passing))))
             else:
@@ -106,10 +111,13 @@ class Work:
         if self.old_bands:  # the later members of a piped archive have the columns of the first
             column = self.old_bands.get(block.file) or next(iter(self.old_bands.values()))
             passing &= mislabelled(block, results, column)
-        forms, paths = canonical_forms(results.puzzles) if self.with_forms else None, []
+        shown, keys, paths = None, None, []
+        if self.same:
+            puzzles, forms, shown = compared(results.puzzles, self.same, results)
+            keys = keys_of(puzzles, forms) if self.with_keys else None
         if self.with_paths:
             from fastchain.api.explain import paths_as_json
 
             paths = paths_as_json(results, passing, self.short)
         results.ends = None  # a worker need not send these back
-        return Graded(Rows(block, results, forms, paths), passing)
+        return Graded(Rows(block, results, shown, paths), passing, keys)

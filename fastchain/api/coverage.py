@@ -5,12 +5,14 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any, Unpack
 
-from fastchain.analysis.coverage import Coverage, Covered, cover_block, of_no_puzzles
+from fastchain.analysis.coverage import Coverage
+from fastchain.analysis.coverage_blocks import Covered, Coverer
 from fastchain.analysis.coverage_runs import Surveyor
 from fastchain.analysis.stats import Stats
-from fastchain.api.labels import By, labelled_blocks
+from fastchain.api.labels import By
 from fastchain.api.pipeline import Pace, choose_pool, takes_paths
 from fastchain.api.reports import LabelledInputs, Report
+from fastchain.api.weights import WeightSource, weighted_blocks, weights_name
 from fastchain.engine.tasks import Call
 from fastchain.errors import FastchainError
 from fastchain.finders.catalogue import Names
@@ -20,7 +22,7 @@ from fastchain.io.write.formats import LIST_EXTENSIONS, check_extension, side_fo
 from fastchain.io.write.outputs import opened
 from fastchain.io.write.sinks import is_stream, one_of_several, same_file
 from fastchain.io.write.writers import opened_table
-from fastchain.render.result_tables import NeededTable
+from fastchain.render.side_tables import NeededTable
 from fastchain.scales.ladder import LadderOptions
 from fastchain.scales.lookup import LadderSource, load
 from fastchain.scales.scale import Scale
@@ -37,19 +39,25 @@ def coverage(
     base: Names = "basics",
     candidates: Any = None,
     by: By = None,
+    weights: WeightSource = None,
     needed: bool = False,
+    overlap: bool = False,
+    greedy: bool = False,
     **options: Unpack[LadderOptions],
 ) -> Coverage:
     """Measure what each technique of a ladder adds, on puzzles given as for `grade`.
 
-    `by` is as for `stats`. `needed` asks for `Coverage.needed`.
+    `by` and `weights` are as for `stats`. `needed`, `overlap` and `greedy` ask for the attributes
+    of those names.
     """
-    blocks, whole = labelled_blocks(puzzles, candidates, by), load(ladder)
+    blocks, whole = weighted_blocks(puzzles, candidates, by, weights), load(ladder)
     surveyor = Surveyor(whole, whole.narrowed(**options), base, threads)
-    total = of_no_puzzles(surveyor, needed, by is not None)
+    cover = Coverer(surveyor, needed, overlap, greedy)
+    total = cover.of_no_puzzles(by is not None)
     for block in blocks:
-        total += cover_block(surveyor, needed, block).coverage
-    return total
+        total += cover(block).coverage
+    factors = None if weights is None else total.stats.factors()
+    return total.finished(surveyor, weights_name(weights), factors)
 
 
 @takes_paths
@@ -59,6 +67,10 @@ def coverage_files(
     *,
     base: Names = "basics",
     by: str | None = None,
+    weights: str | None = None,
+    overlap: bool = False,
+    greedy: bool = False,
+    all: bool = False,
     output: str | None = None,
     form: str | None = None,
     chart: str | None = None,
@@ -76,11 +88,13 @@ def coverage_files(
     """
     scale = (whole := load(ladder)).narrowed(**options)
     _check_outputs(output, stuck, needed)
-    report = Report("coverage", inputs, output, form, chart, by)
-    reader = LabelledInputs(inputs, ReadOptions(column, encoding), by)
+    overlap, greedy = overlap or chart == "overlap", greedy or chart == "greedy"
+    report = Report("coverage", inputs, output, form, chart, by, all)
+    reader = LabelledInputs(inputs, ReadOptions(column, encoding), by, weights)
     reader.prepare([scale], bool(needed) or form == "csv")
     surveyor = Surveyor(whole, scale, base, 1 if cluster else threads)
-    start = partial(Call, cover_block, surveyor, bool(needed))
+    cover = Coverer(surveyor, bool(needed), overlap, greedy)
+    start = partial(Call, cover)
     rows = scale.driver.task_rows * (1 if cluster else _LOCAL_TASKS)
     total = Coverage(scale.describe(), list(surveyor.base.names), stats=Stats(scale.describe()))
     parts = {}
@@ -89,7 +103,8 @@ def coverage_files(
             stack.enter_context(one_of_several())
         write_rows = _row_writer(scale, stuck, needed, inputs, stack)
         for given in inputs:
-            part = parts[given] = of_no_puzzles(surveyor, False, by is not None)
+            part = parts[given] = cover.of_no_puzzles(by is not None)
+            part.needed = None
             pool = choose_pool(surveyor.engine, threads, cluster)
             for covered, block in reader.map(start, reader.blocks(given), pool, Pace.fixed(rows)):
                 write_rows(covered, block)
@@ -98,8 +113,9 @@ def coverage_files(
     if stuck and total.statuses["solved"] == total.valid:
         advice = "narrow it with --only or --without"
         say(f"{stuck} is empty, as the ladder solved every puzzle; {advice}")
-    report.write(parts, total)
     reader.finish()
+    factors = total.stats.factors() if weights else None
+    total = report.write(parts, total, lambda own: own.finished(surveyor, weights, factors))
     return total
 
 

@@ -25,10 +25,8 @@ from fastchain.scales.ladder import LadderOptions
 from fastchain.scales.lookup import LadderSource, load
 from fastchain.scales.path import Path
 from fastchain.scales.plan import load_kernels
-from fastchain.scales.rounds.scale import RoundsScale
 from fastchain.scales.scale import Climb, Scale
 from fastchain.scales.short.layouts import FIND_WAY
-from fastchain.scales.short.path import short_path
 from fastchain.system.interrupts import interruptible
 
 
@@ -49,8 +47,7 @@ def _logged_paths(results: Results, rows: Sequence[int], short: bool) -> Iterato
     if not short:
         ways = ladder.paths(climbs)
     else:
-        assert isinstance(ladder, RoundsScale)
-        ways = (short_path(ladder.shortener, climb.start) for climb in climbs)
+        ways = (ladder.short_path(climb.start) for climb in climbs)
     for row, segments in zip(rows, ways, strict=True):
         status, text, rating = str(grades.status[row]), str(grades.puzzle[row]), grades.rating[row]
         band, hardest = str(grades.band[row]) or None, str(grades.hardest[row]) or None

@@ -4,14 +4,16 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from fastchain.api.pipeline import Pace, map_blocks, place_of, takes_paths
 from fastchain.engine.engine import Engine
 from fastchain.engine.filters import Options, split_options
+from fastchain.engine.morphs import canonical_forms
 from fastchain.errors import FastchainError
+from fastchain.finders.catalogue import Names
 from fastchain.generator.request import Generator, Request
 from fastchain.generator.shape import Clues, make_shape
 from fastchain.io.blocks import Block
@@ -28,6 +30,9 @@ from fastchain.sudoku.puzzles import Puzzles, breaks_no_rule, grid_texts
 from fastchain.system.decoding import decode
 from fastchain.system.files import names_file
 from fastchain.system.messages import progress_bar, say
+
+if TYPE_CHECKING:
+    from fastchain.render.result_tables import ResultTable
 
 Write = Callable[[np.ndarray], None]  # takes some new grids
 
@@ -129,23 +134,22 @@ def _list_writer(output: str | None, inputs: Sequence[str]) -> Iterator[Write]:
 
 @contextmanager
 def _table_writer(
-    engine: Engine,
-    solution: bool,
-    counts: bool,
-    output: str | None,
-    to: str | None,
-    inputs: list[str],
+    table: "ResultTable", threads: int | None, output: str | None, to: str | None, inputs: list[str]
 ) -> Iterator[Write]:
     from fastchain.io.write.writers import opened_table
-    from fastchain.render.result_tables import ResultTable, Rows
+    from fastchain.render.result_tables import Rows
 
-    table, written = ResultTable(engine.scale, [], counts, solution, also=engine.also), 0
+    engine, written = (
+        Engine(table.ladder, threads, table.extras(table.names), bool(table.counted)),
+        0,
+    )
     with opened_table(output, OutputFormat.of(output, to, False), table, inputs) as write:
 
         def write_graded(grids: np.ndarray) -> None:
             nonlocal written
             block = Block(Puzzles(grids), written + 1 + np.arange(len(grids)))
-            write(Rows(block, engine.grade(block.puzzles)))
+            forms = canonical_forms(block.puzzles) if "canonical" in table.names else None
+            write(Rows(block, engine.grade(block.puzzles), forms))
             written += len(grids)
 
         yield write_graded
@@ -159,6 +163,7 @@ def write_puzzles(
     *,
     output: str | None = None,
     to: str | None = None,
+    columns: Names | None = None,
     also: LadderSources | None = None,
     counts: bool = False,
     solution: bool = False,
@@ -173,9 +178,14 @@ def write_puzzles(
         options["pattern"] = decode(Path(pattern).read_bytes(), pattern, encoding)
         inputs.append(pattern)
     request = _request(n, seed, ladder, near is not None, options)
-    extras = load_extras(request.ladder, also)
-    if is_table := bool(to or also or counts or solution or extension(output) in KINDS):
-        scales += [request.ladder, *driven_for(extras)]
+    table = None
+    if to or also or counts or solution or columns is not None or extension(output) in KINDS:
+        from fastchain.render.result_tables import ResultTable  # a list needs none of the writers
+
+        extras = load_extras(request.ladder, also)
+        table = ResultTable(request.ladder, [], counts, solution, also=extras)
+        table.choose(columns)
+        scales += [request.ladder, *driven_for(table.also.values())]
         entries.append(PRINT_ROWS)
     starts, faults = None, 0
     if near is None:
@@ -185,9 +195,8 @@ def write_puzzles(
         starts, faults = _starts_in_file(near, ReadOptions(column, encoding), request.threads)
         inputs.append(near)
     generator = Generator(request, starts)
-    if is_table:
-        engine = Engine(request.ladder, request.threads, extras, counts)
-        writer = _table_writer(engine, solution, counts, output, to, inputs)
+    if table:
+        writer = _table_writer(table, request.threads, output, to, inputs)
     else:
         writer = _list_writer(output, inputs)
     with writer as write, progress_bar(request.most) as report:

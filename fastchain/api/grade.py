@@ -8,13 +8,15 @@ import numpy as np
 
 from fastchain.api.solve import Solutions
 from fastchain.engine.engine import Engine
+from fastchain.engine.positions import expands
 from fastchain.engine.results import Results
+from fastchain.engine.slim import grade_batch
 from fastchain.errors import escaped
 from fastchain.io.read.in_memory import as_puzzles
 from fastchain.render.result_rows import Row, result_rows
 from fastchain.scales.ladder import LadderOptions
 from fastchain.scales.lookup import LadderSource, LadderSources, load, load_extras
-from fastchain.scales.searches.table import ExtraColumn
+from fastchain.scales.searches.table import EXPAND, ExtraColumn
 from fastchain.system.resources import require
 
 
@@ -33,11 +35,18 @@ class Grades(Solutions):
         extras: Sequence[ExtraColumn] = (),
     ) -> None:
         self._results, self._index, self._extras = results, index, extras
-        self._threads, self.ladder, self.also = threads, results.scale, results.also
+        self._threads, self.ladder = threads, results.scale
 
     def __repr__(self) -> str:
         solved = self._results.solved.sum()
         return f"<Grades of {len(self)} puzzles on {escaped(self.ladder.name)}: {solved} solved>"
+
+    @cached_property
+    def also(self) -> dict[str, np.ndarray]:
+        columns = self._results.also
+        if EXPAND in self._extras:
+            columns = columns | {EXPAND.name: np.array(expands(self._results).texts(), str)}
+        return columns
 
     @cached_property
     def clues(self) -> np.ndarray:
@@ -69,15 +78,20 @@ class Grades(Solutions):
         return np.array([*self.ladder.names, ""])[self._results.hardest_numbers]
 
     @cached_property
+    def _counted(self) -> Results:
+        if (results := self._results).counted:
+            return results
+        counted = grade_batch(Engine(self.ladder, self._threads), results.puzzles)
+        counted.also, counted.seconds = results.also, results.seconds
+        return counted
+
+    @cached_property
     def counts(self) -> dict[str, np.ndarray]:
         """The number of rounds of each technique of the ladder, or on `se` of its steps.
 
         Rating is faster without those, so the first use grades again.
         """
-        results = self._results
-        if not results.counted:
-            results = Engine(self.ladder, self._threads).grade(results.puzzles)
-        rounds = results.counts.astype(np.int32)
+        rounds = self._counted.counts.astype(np.int32)
         return dict(zip(self.ladder.names, rounds.T, strict=True))
 
     def to_pandas(self, counts: bool = False, solution: bool = False) -> Any:
@@ -89,6 +103,14 @@ class Grades(Solutions):
         columns |= self.also | {"note": self.note} | (self.counts if counts else {})
         columns |= {"solution": self.solution} if solution else {}
         return pandas.DataFrame(columns, self._index)
+
+    def to_arrow(self, counts: bool = False, solution: bool = False) -> Any:
+        """Return a pyarrow Table with the columns of `fastchain grade`, a file's own among them."""
+        from fastchain.api.arrow_tables import result_table
+
+        return result_table(
+            self._counted if counts else self._results, self._extras, counts, solution
+        )
 
     def to_rows(self, counts: bool = False, solution: bool = False) -> list[Row]:
         """Return a dictionary for each puzzle, as `fastchain grade --to jsonl` writes it."""
@@ -120,7 +142,9 @@ class Grader:
     def grade(self, puzzles: Any = None, *, candidates: Any = None) -> Grades:
         """Grade a string, strings, or an array of digits; or else an array of candidate masks."""
         block = as_puzzles(puzzles, candidates)
-        return Grades(self._engine.grade(block), self.threads, block.labels, self._engine.also)
+        return Grades(
+            grade_batch(self._engine, block), self.threads, block.labels, self._engine.also
+        )
 
     __call__ = grade
 
@@ -137,7 +161,8 @@ def grade(
     """Grade puzzles. A faulty one keeps its place, with a status and a note.
 
     `puzzles` is a string, an iterable of strings (81 or 729 characters), or an (n, 81) or
-    (n, 9, 9) array of digits. `candidates` is instead an (n, 81) array of 9-bit masks.
+    (n, 9, 9) array of digits. A table stands for its column `puzzle`.
+    `candidates` is instead an (n, 81) array of 9-bit masks.
     `also` names further ladders, whose ratings come in `Grades.also`; no option narrows those.
     The options are `only`, `without`, `max_links`, `max_rating` and `bands`.
     """

@@ -15,8 +15,10 @@ from fastchain.api.pipeline import LEAST_ROWS, Pace, choose_pool, map_blocks, ta
 from fastchain.api.selection import Selector, read_excluded
 from fastchain.engine.engine import Engine
 from fastchain.engine.filters import Filter, searches_for, split_options
-from fastchain.engine.morphs import inexact_notice
 from fastchain.engine.ordered_map import Pool
+from fastchain.engine.positions import EXPAND_ROWS
+from fastchain.engine.sameness import inexact_notice
+from fastchain.errors import FastchainError
 from fastchain.io.blocks import BLOCK_ROWS, Block, Chunk
 from fastchain.io.read.inputs import Inputs
 from fastchain.io.read.options import ReadOptions
@@ -27,14 +29,15 @@ from fastchain.io.write.sinks import Sink, is_stream, one_of_several
 from fastchain.io.write.text_rows import PRINT_ROWS
 from fastchain.io.write.writers import Writer, make_writer, template_writer
 from fastchain.jit import native
-from fastchain.render.result_tables import PathWriter, ResultTable, StepTable
+from fastchain.render.result_tables import ResultTable
+from fastchain.render.side_tables import PathWriter, StepTable
 from fastchain.scales.ladder import LadderOptions, ladder_title
 from fastchain.scales.layouts import OVER_LIMIT, STATUSES
 from fastchain.scales.lookup import LadderSource, LadderSources, load, load_extras
 from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Driven, Scale
 from fastchain.scales.searches.table import SOLVER, driven_for, scales_among
-from fastchain.sudoku.layouts import MINIMISE
+from fastchain.sudoku.layouts import MINIMISE, MINIMISE_FULL
 from fastchain.system.decoding import guess_notice
 from fastchain.system.messages import say
 
@@ -61,7 +64,9 @@ def _load_kernels(request: GradeRequest) -> None:
     """Load in one wait all that a run may need, before any worker process compiles it too."""
     ladder, entries = request.ladder, [SPLIT, PRINT_ROWS]
     if request.unique or request.exclude or request.canonical:
-        entries.append(MINIMISE)
+        entries += (
+            [MINIMISE] if request.same == "puzzle" else [MINIMISE, MINIMISE_FULL, EXPAND_ROWS]
+        )
     if isinstance(ladder, Scale) and (request.paths or request.steps):
         ladder.path_finders()  # refuses a scale that has no paths
         if request.paths:
@@ -86,13 +91,16 @@ class Batch:
         wanted = Filter(request.ladder, threads, request.filters)
         asked = (request.counts, request.solution, request.canonical, request.also)
         table = ResultTable(request.ladder, sources := self._inputs.survey(), *asked)
+        table.choose(request.columns)
         self._old_bands = {
             source.name: label_column(request.mislabelled, source.columns, source.name, ())
             for source in sources
             if request.mislabelled is not None
         }
         self._writers = _writers(request, table)
-        self._excluded = read_excluded(request.exclude, options, say) if request.exclude else None
+        self._excluded = None
+        if request.exclude:
+            self._excluded = read_excluded(request.exclude, request.same, options, say)
         lists_faults = "note" in self._writers[0].names and not (wanted or request.mislabelled)
         is_recorded = request.output is not None and not is_stream(request.output)
         self._printer = Printer(
@@ -110,15 +118,18 @@ class Batch:
         compares = bool(request.unique or request.exclude)
         if compares or writes_forms:
             native.load([MINIMISE])
+        elif request.same != "puzzle":
+            raise FastchainError("--same needs --unique, --exclude or --canonical")
         counted = bool(wanted.used) or not set(names).isdisjoint(request.ladder.names)
         is_logged = bool(request.paths or request.steps)
         engine = Engine(wanted.ladder, threads, table.extras(names), counted, is_logged)
         printer = None if compares or request.limit is not None else self._printer
-        added = (compares or writes_forms, bool(request.paths), request.short)
+        same = request.same if compares or writes_forms else None
+        added = (same, compares, bool(request.paths), request.short)
         return Work(engine, wanted, *added, printer, self._old_bands)
 
     def _new_selector(self) -> Selector:
-        return Selector(self.request.limit, self.request.unique, self._excluded)
+        return Selector(self.request.limit, self.request.unique, self._excluded, self.request.same)
 
     def run(self) -> Progress:
         request = self.request
@@ -279,7 +290,8 @@ def _summary(request: GradeRequest, progress: Progress, seconds: float) -> list[
     if progress.contradicted:
         lines.append(f"{progress.contradicted:,} came with a wrong solution; the note says where")
     if progress.written != progress.read or request.exclude:
-        morphs = f", {progress.morphs:,} dropped as morphs" if request.unique else ""
+        reason = "as morphs" if request.same == "puzzle" else f"for the same {request.same}"
+        morphs = f", {progress.morphs:,} dropped {reason}" if request.unique else ""
         excluded = f", {progress.excluded:,} excluded" if request.exclude else ""
         lines.append(f"{progress.written:,} written{morphs}{excluded}")
     if progress.inexact:
@@ -290,6 +302,7 @@ def _summary(request: GradeRequest, progress: Progress, seconds: float) -> list[
 def _run(inputs: Sequence[str], ladder: Driven, options: dict[str, Any]) -> Progress:
     output, template = options.pop("output", None), options.pop("format", None)
     options["exclude"] = options.get("exclude") or ()
+    options["same"] = options.get("same") or "puzzle"
     request = GradeRequest(
         inputs, ladder, output=None if output == "-" else output, template=template, **options
     )

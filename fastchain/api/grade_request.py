@@ -7,7 +7,9 @@ from typing import Any
 
 from fastchain.api.selection import Excluded
 from fastchain.engine.filters import FilterOptions
+from fastchain.engine.sameness import check_same
 from fastchain.errors import FastchainError
+from fastchain.finders.catalogue import Names
 from fastchain.io.read.inputs import STDIN, Input
 from fastchain.io.resume import COLUMNS, INPUT, LADDER, LOGS, MARKS, fingerprint, log_fingerprint
 from fastchain.io.write.formats import OutputFormat, check_extension, is_gzip, side_format
@@ -39,6 +41,7 @@ class GradeRequest:
     output: str | None = None
     to: str | None = None
     template: str | None = None
+    columns: Names | None = None
     paths: str | None = None
     short: bool = False
     steps: str | None = None
@@ -47,6 +50,7 @@ class GradeRequest:
     solution: bool = False
     canonical: bool = False
     unique: bool = False
+    same: str = "puzzle"
     filters: FilterOptions = field(default_factory=FilterOptions)
     mislabelled: str | None = None
     limit: int | None = None
@@ -77,6 +81,9 @@ class GradeRequest:
         if self.steps == "-" and self.output is None:
             raise FastchainError("the steps and the grades cannot share standard output: give -o")
         self.format.check_target(self.output)
+        check_same(self.same)
+        if self.columns is not None and self.template is not None:
+            raise FastchainError("give either --columns or --format")
         if self.limit is not None and self.limit < 0:
             raise FastchainError(f"--limit must be 0 or more, not {self.limit}")
         if STDIN in self.inputs and STDIN in self.exclude:
@@ -107,6 +114,7 @@ class GradeRequest:
         named = "file" in columns or self.paths or self.steps
         flags = {name: getattr(self, name) for name in _SHAPING} | {**self.filters}
         flags |= {"format": self.template, "paths": self.paths, "steps": self.steps}
+        flags["same"] = None if self.same == "puzzle" else self.same
         flags["short"] = self.short or None
         flags["exclude"] = excluded and excluded.digest
         flags["also"] = [scale.identity() for scale in self.also] or None

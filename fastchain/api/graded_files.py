@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 
 from fastchain.analysis.comparable import check_one_scale
-from fastchain.analysis.counts import count_grades, count_techniques, count_values
+from fastchain.analysis.counts import count_grades, count_techniques
+from fastchain.analysis.facts import count_values
 from fastchain.analysis.groups import Labels, rows_by_label
 from fastchain.analysis.stats import Stats
+from fastchain.analysis.weights import Weights, by_stratum, of_rows
 from fastchain.errors import FastchainError, escaped
 from fastchain.io.blocks import FORMAT, Block, unguarded
-from fastchain.scales.layouts import STATUSES
+from fastchain.scales.layouts import MALFORMED, STATUSES
 from fastchain.scales.lookup import built_in_scales, technique_named
 
 _GRADES = ("status", "rating", "band", "hardest")
@@ -23,7 +25,7 @@ _ADVICE = "give --ladder to grade the puzzles again"
 
 @dataclass(slots=True)
 class GradedBlock:
-    """Rows that were graded before. `ladders` has what Parquet files recorded of their ladder."""
+    """Rows that were graded before. `ladders` has what their files recorded of the ladder."""
 
     block: Block
     status: np.ndarray
@@ -36,13 +38,21 @@ class GradedBlock:
     def _puzzle(self, row: int) -> str:
         return self.block.puzzles.take(np.array([row])).texts()[0]
 
-    def _counted(self, rows: np.ndarray) -> Stats:
+    def _counted(self, rows: np.ndarray, weights: np.ndarray | None) -> Stats:
         status, names = self.status[rows], list(self.counts)
         ladder = self.ladders[0] if len(self.ladders) == 1 else None
-        stats = Stats(ladder, count_values(status), loop_lengths=None)
+        stats = Stats(ladder, count_values(status, weights), loop_lengths=None)
+        if weights is not None:
+            stats.squares = count_values(status, weights**2)
         solved = rows[status == "solved"]
         bands, numbers = np.unique(self.band[solved], return_inverse=True)
-        count_grades(stats, self.rating[solved], numbers, bands.tolist())
+        count_grades(
+            stats,
+            self.rating[solved],
+            numbers,
+            bands.tolist(),
+            of_rows(weights, status == "solved"),
+        )
         scale = next((s for s in built_in_scales() if list(s.names) == names), None)
         tops = self.hardest[rows]
         stats.whole = bool(scale and scale.scores["rating"].whole)
@@ -54,7 +64,19 @@ class GradedBlock:
             np.select([tops == name for name in names], range(len(names)), -1),
             None,
             lambda row: self._puzzle(rows[row]),
+            weights,
         )
+        return stats
+
+    def _with_strata(self, rows: np.ndarray, weights: Weights) -> Stats:
+        stats = self._counted(rows, None)
+        if weights is not None:
+            givens, valid = (
+                self.block.puzzles.givens[rows],
+                np.isin(self.status[rows], STATUSES[:MALFORMED]),
+            )
+            for key, part, own in by_stratum(of_rows(weights, rows), givens, valid):
+                stats.strata[key] = self._counted(rows[part], own)
         return stats
 
     def _labels(self, labels: str | list[str], is_by_file: bool) -> list[str]:
@@ -67,9 +89,11 @@ class GradedBlock:
         is_named = "file" in takewhile(lambda name: name != "status", columns)
         return columns["file"].texts() if is_by_file and is_named else list(labels)
 
-    def stats(self, labels: Labels = None, is_by_file: bool = False) -> Stats:
+    def stats(
+        self, labels: Labels = None, is_by_file: bool = False, weights: Weights = None
+    ) -> Stats:
         """Count the rows. By file, the table's own column of that name goes before the labels."""
-        stats = self._counted(np.arange(len(self.block)))
+        stats = self._with_strata(np.arange(len(self.block)), weights)
         rows = np.flatnonzero(self.hardest == list(self.counts)[-1])
         kinds = zip(self.rating[rows].tolist(), self.band[rows].tolist(), strict=True)
         samples = dict(zip(kinds, rows.tolist(), strict=True))
@@ -77,7 +101,7 @@ class GradedBlock:
         check_one_scale([(self.block.file, replace(stats, ladder=each)) for each in self.ladders])
         if labels is not None:
             groups = rows_by_label(self._labels(labels, is_by_file)).items()
-            stats.groups = {label: self._counted(rows) for label, rows in groups}
+            stats.groups = {label: self._with_strata(rows, weights) for label, rows in groups}
         return stats
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastchain.api.pipeline import place_of
-from fastchain.engine.morphs import SeenRows, canonical_forms, inexact_notice, keys_of
+from fastchain.engine.sameness import Keys, SeenRows, compared, inexact_notice, keys_of
 from fastchain.errors import FastchainError
 from fastchain.io.blocks import UNREAD, Block
 from fastchain.io.read.inputs import Inputs
@@ -37,17 +37,17 @@ class Excluded(NamedTuple):
 
 
 def read_excluded(
-    files: Sequence[str], read_options: ReadOptions, say: Callable[[str], None]
+    files: Sequence[str], same: str, read_options: ReadOptions, say: Callable[[str], None]
 ) -> Excluded:
     seen, digest, marks_digest, has_marks = SeenRows(), hashlib.sha256(), hashlib.sha256(), False
     for given in files:
         formless, inexact, first = 0, 0, ""
         for block in _blocks(given, read_options):
-            puzzles = block.puzzles
-            for row, fault in puzzles.faults.items():
+            for row, fault in block.puzzles.faults.items():
                 if UNREAD in fault:  # any number of puzzles would get through
                     raise FastchainError(f"--exclude: {place_of(block, row)}: {fault}")
-            forms, marked = canonical_forms(puzzles), puzzles.marked
+            puzzles, forms, _ = compared(block.puzzles, same)
+            marked = puzzles.marked
             seen.add(keys := keys_of(puzzles, forms))
             digest.update(forms[forms.any(axis=1) & ~marked])
             if puzzles.marks is not None and marked.any():
@@ -55,7 +55,8 @@ def read_excluded(
                 has_marks = True
             useless = np.flatnonzero(~forms.any(axis=1) & ~marked).tolist()
             for row in useless[:1]:
-                why = puzzles.faults.get(row) or puzzles.conflict(row) or "no givens"
+                why = block.puzzles.faults.get(row) or block.puzzles.conflict(row)
+                why = why or ("no givens" if same == "puzzle" else "no solution, or several")
                 first = first or f"{place_of(block, row)}: {why}"
             formless, inexact = formless + len(useless), inexact + int(keys.inexact.sum())
         if formless:
@@ -69,23 +70,28 @@ def read_excluded(
 class Selector:
     """Applies `--exclude`, `--unique` and `--limit`, which must see the rows in their order."""
 
-    def __init__(self, limit: int | None, unique: bool, excluded: Excluded | None) -> None:
-        self._limit, self._excluded = limit, excluded
+    def __init__(
+        self, limit: int | None, unique: bool, excluded: Excluded | None, same: str
+    ) -> None:
+        self._limit, self._excluded, self._same = limit, excluded, same
         self._seen = SeenRows() if unique else None
 
     def pass_over(self, block: Block) -> None:
         """Take note of rows that the stopped run has done."""
         if self._seen:
-            self._seen.add(keys_of(block.puzzles, canonical_forms(block.puzzles)))
+            puzzles, forms, _ = compared(block.puzzles, self._same)
+            self._seen.add(keys_of(puzzles, forms))
 
-    def select(self, rows: Rows, passing: np.ndarray, written: int) -> tuple[Rows, Rows, Progress]:
+    def select(
+        self, rows: Rows, passing: np.ndarray, keys: Keys | None, written: int
+    ) -> tuple[Rows, Rows, Progress]:
         """Return the rows up to the one that reaches the limit, and those of them to write.
 
         The third result counts those that are dropped here. `written` is the number so far.
         """
         morphs = excluded = inexact = np.zeros(len(rows), bool)
-        if (self._seen or self._excluded) and rows.forms is not None:
-            keys, valid = keys_of(rows.block.puzzles, rows.forms), ~rows.results.faulty
+        if keys:
+            valid = ~rows.results.faulty
             if self._excluded:
                 excluded = self._excluded.rows.has(keys) & valid
             if self._seen:

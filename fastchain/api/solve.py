@@ -11,13 +11,14 @@ from fastchain.io.read.in_memory import as_puzzles
 from fastchain.render.result_rows import Row, result_rows
 from fastchain.scales.layouts import STATUSES
 from fastchain.scales.searches.table import SOLVER
-from fastchain.sudoku.puzzles import grid_texts
+from fastchain.sudoku.puzzles import grid_array
+from fastchain.system.arrow import ArrowStream
 from fastchain.system.resources import require
 
 _STATUSES = np.array(STATUSES)
 
 
-class Solutions:
+class Solutions(ArrowStream):
     """The solutions of some puzzles. Each attribute has a string for each, which may be empty."""
 
     def __init__(self, results: Results, index: Any = None) -> None:
@@ -41,8 +42,9 @@ class Solutions:
     @cached_property
     def solution(self) -> np.ndarray:
         """The 81 digits of each puzzle with one solution, even if the ladder did not reach it."""
-        solutions = np.array(grid_texts(self._results.records["solution"]), str)
-        return np.where(self._results.faulty, "", solutions)
+        solutions = grid_array(self._results.solutions)
+        solutions[self._results.faulty] = ""
+        return solutions
 
     @cached_property
     def note(self) -> np.ndarray:
@@ -56,6 +58,12 @@ class Solutions:
         """Return a DataFrame with the columns of `fastchain solve`, and a pandas input's index."""
         columns = {name: getattr(self, name) for name in ("puzzle", "status", "solution", "note")}
         return require("pandas", "to_pandas", "pandas").DataFrame(columns, self._index)
+
+    def to_arrow(self) -> Any:
+        """Return a pyarrow Table with the columns of `fastchain solve`."""
+        from fastchain.api.arrow_tables import result_table
+
+        return result_table(self._results)
 
     def to_rows(self) -> list[Row]:
         """Return a dictionary for each puzzle, as `fastchain solve --to jsonl` writes it."""

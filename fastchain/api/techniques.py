@@ -9,7 +9,7 @@ from fastchain.api.listed import Listed
 from fastchain.finders.catalogue import CATALOGUE, Technique
 from fastchain.io.write.outputs import write_output
 from fastchain.jit.sources import source_file
-from fastchain.render.summaries import techniques_markdown, techniques_text
+from fastchain.render.technique_lists import techniques_markdown, techniques_text
 from fastchain.scales.ladder import Ladder, LadderOptions, TechniqueInfo
 from fastchain.scales.lookup import LadderSource, load
 

@@ -19,7 +19,7 @@ def grade(parser: ArgumentParser) -> None:
     group = options.add_row_output(parser, "{puzzle} ED={rating}/{pearl}/{diamond}")
     options.add_columns(parser)
     for flag, text in (
-        ("--steps", "also write every placement and elimination, as CSV or Parquet"),
+        ("--steps", "also write every placement and elimination, as CSV, Parquet or Arrow"),
         ("--paths", "also write each solve path with its proofs, as JSON Lines; far slower"),
     ):
         group.add_argument(flag, metavar="FILE", help=text)
@@ -50,13 +50,18 @@ def stats(parser: ArgumentParser) -> None:
 
 
 def coverage(parser: ArgumentParser) -> None:
-    options.add_report(parser, (*_COVERAGE_CHARTS, *_CHARTS))
+    options.add_report(parser, (*_COVERAGE_CHARTS, "overlap", "greedy", *_CHARTS))
     parser.add_argument(
         "--base",
         default="basics",
         metavar="NAMES",
         help="what each technique is added to, besides the singles (default: basics)",
     )
+    for flag, text in (
+        ("--overlap", "where the base stalls, how many of each technique's removals another makes"),
+        ("--greedy", "the order in which to learn techniques: each time, the one that solves most"),
+    ):
+        parser.add_argument(flag, action="store_true", help=text)
     parser.add_argument(
         "--stuck",
         metavar="FILE",
@@ -65,7 +70,7 @@ def coverage(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--needed",
         metavar="FILE",
-        help="write each puzzle's needed techniques, as .csv, .tsv, .jsonl or .parquet",
+        help="write each puzzle's needed techniques, as .csv, .tsv, .jsonl, .parquet or .arrow",
     )
 
 

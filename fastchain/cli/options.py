@@ -15,7 +15,7 @@ from fastchain.io.write.formats import form_of
 from fastchain.scales.registry import BUILT_IN
 from fastchain.system.messages import say
 
-_TABLES = ("csv", "tsv", "jsonl", "parquet", "csv.gz", "tsv.gz", "jsonl.gz")
+_TABLES = ("csv", "tsv", "jsonl", "parquet", "arrow", "csv.gz", "tsv.gz", "jsonl.gz")
 Options = argparse.ArgumentParser | argparse._ArgumentGroup  # noqa: SLF001
 
 
@@ -202,6 +202,12 @@ def add_notation(parser: argparse.ArgumentParser) -> None:
 
 def add_format(group: Options) -> None:
     group.add_argument("--to", choices=_TABLES, metavar="FORMAT", help=", ".join(_TABLES))
+    group.add_argument(
+        "--columns",
+        action="append",
+        metavar="NAMES",
+        help="write only these, in this order, separated by commas: puzzle,rating,solution",
+    )
 
 
 def add_columns(group: Options) -> None:
@@ -213,7 +219,8 @@ def add_columns(group: Options) -> None:
         help="add a column with the rating on each of these whole ladders, separated by commas;"
         " or with a measure: open (the cells left), minimal (1 or 0), backdoor (the fewest true"
         " placements after which singles finish), seconds (how long a person will need), steps"
-        " (those of the short path that are not singles)",
+        " (those of the short path that are not singles), expand (the puzzle with its singles"
+        " filled in)",
     )
     for flag, text in (
         ("--counts", "add a column for each technique, with its rounds"),
@@ -247,6 +254,11 @@ def add_row_output(parser: argparse.ArgumentParser, template: str) -> Options:
         metavar="FILE",
         help="drop the puzzles of FILE and all their morphs; may be repeated",
     )
+    group.add_argument(
+        "--same",
+        choices=("puzzle", "expand", "solution"),
+        help="what must be a morph, for those three options (default: puzzle)",
+    )
     group.add_argument("--limit", type=int, metavar="N", help="stop once N rows are written")
     return group
 
@@ -269,6 +281,16 @@ def add_report(parser: argparse.ArgumentParser, charts: Sequence[str]) -> None:
     )
     parser.add_argument(
         "--by", metavar="NAME", help="also count by clues, band, file or a column of the input"
+    )
+    parser.add_argument(
+        "--weights",
+        metavar="COLUMN|minimal",
+        help="weight each puzzle by a column, or by its clues so as to stand for all minimal ones",
+    )
+    parser.add_argument(
+        "--all",
+        action="store_true",
+        help="in the text, also unused techniques, the intervals, and each group's details",
     )
     add_inputs(parser)
     add_threads(parser, cluster=True)

@@ -12,7 +12,7 @@ from fastchain.engine.tasks import Task, run_alone
 from fastchain.scales.layouts import STUCK
 from fastchain.scales.plan import load_kernels
 from fastchain.scales.scale import Driven
-from fastchain.scales.searches.table import SECONDS, ExtraColumn, Measure, driven_for
+from fastchain.scales.searches.table import EXPAND, SECONDS, ExtraColumn, Measure, driven_for
 from fastchain.sudoku.puzzles import Puzzles
 from fastchain.system.memory import share_heap_if_capped
 from fastchain.system.resources import thread_count
@@ -39,7 +39,8 @@ class Engine:
         share_heap_if_capped()
         later = driven_for(also)
         players = [SECONDS.search] if "seconds" in scale.bands.scores else []
-        measures = [each.name for each in also if isinstance(each, Measure) and not each.make]
+        fields = (each for each in also if isinstance(each, Measure) and not each.make)
+        measures = [each.name for each in fields if each != EXPAND]
         load_kernels(scale, *players, *later)
         self.driver = LoadedDriver(scale, counted, logged=logged, measures=measures)
         self._later = [LoadedDriver(each, False) for each in later]
@@ -85,14 +86,14 @@ class Engine:
             results = job.result()
             if self._is_all_quick or STUCK not in results.records["status"].tobytes():
                 return results
-        return self._finish(self.job(puzzles, lengths), len(puzzles))
+        return self.finish(self.job(puzzles, lengths), len(puzzles))
 
     def job_again(self, valid: Results) -> Job:
         """Return a job for puzzles that another scale has solved, none of them faulty."""
         return later_job(self.driver, valid)
 
     def grade_again(self, valid: Results) -> Results:
-        return self._finish(self.job_again(valid), len(valid))
+        return self.finish(self.job_again(valid), len(valid))
 
-    def _finish(self, job: Task[Results], rows: int) -> Results:
+    def finish(self, job: Task[Results], rows: int) -> Results:
         return run_tasks([job], self.threads)[0] if rows > self._few_rows else run_alone(job)

@@ -76,8 +76,10 @@ class Log:
         return [(rungs[start:end], ratings[start:end]) for start, end in pairwise(starts)]
 
 
-def count_named(numbers: np.ndarray, names: tuple[str, ...]) -> Counter[str]:
-    return +Counter(dict(zip(names, np.bincount(numbers).tolist(), strict=False)))
+def count_named(
+    numbers: np.ndarray, names: tuple[str, ...], weights: np.ndarray | None = None
+) -> Counter[str]:
+    return +Counter(dict(zip(names, np.bincount(numbers, weights).tolist(), strict=False)))
 
 
 @dataclass
@@ -159,6 +161,11 @@ class Results:
         numbers = self.records["hardest"].astype(np.intp)
         numbers[~self.scale.took_steps(self.records)] = -1
         return self._if_solved(numbers, -1)
+
+    @property
+    def solutions(self) -> np.ndarray:
+        """The digits of each row that is not faulty."""
+        return self.records["solution"]
 
     @property
     def counts(self) -> np.ndarray:

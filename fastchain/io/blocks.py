@@ -1,9 +1,6 @@
-"""The data that readers produce: a source yields blocks of rows, and a block holds columns.
+"""The data that readers produce: a source yields blocks of rows, and a block holds columns."""
 
-The helpers for Arrow are here too, because a column from Parquet keeps its Arrow array.
-"""
-
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,53 +9,15 @@ import numpy as np
 from fastchain.errors import FastchainError
 from fastchain.io.layouts import MISSING
 from fastchain.sudoku.puzzles import Puzzles
-from fastchain.system.resources import require
+from fastchain.system.arrow import python_values
 
 FORMAT = 1
 # A table of format 1 starts with these columns, after `file` if it has one.
 LEADING = ("line", "puzzle", "clues", "status", "rating", "band", "hardest")
 SOLVED_COLUMNS = ("line", "puzzle", "status", "solution")  # what `solve` has instead
-METADATA_KEY = b"fastchain"  # of the record that fastchain leaves in a Parquet file
+METADATA_KEY = b"fastchain"  # of the record that fastchain leaves in a Parquet or Arrow file
 BLOCK_ROWS = 16384
 UNREAD = "not in a form that is read"  # part of every message about cells that no reader knows
-
-
-def arrow() -> Any:
-    """Return pyarrow, with its Parquet module loaded."""
-    require("pyarrow.parquet", "Parquet", "pyarrow")
-    return require("pyarrow", "Parquet", "pyarrow")
-
-
-def _with_leaves(kind: Any, change: Callable[[Any], Any]) -> Any:
-    """Return an Arrow type without dictionaries or list views, with `change` run on each leaf."""
-    pa = arrow()
-    if pa.types.is_dictionary(kind):
-        return _with_leaves(kind.value_type, change)
-    if pa.types.is_map(kind):
-        return pa.map_(_with_leaves(kind.key_type, change), _with_leaves(kind.item_type, change))
-    if pa.types.is_struct(kind):
-        return pa.struct([field.with_type(_with_leaves(field.type, change)) for field in kind])
-    if hasattr(kind, "value_field"):
-        inner = kind.value_field.with_type(_with_leaves(kind.value_type, change))
-        is_plain = inner == kind.value_field and "view" not in str(kind)
-        return kind if is_plain else pa.list_(inner)
-    return change(kind)
-
-
-def plain_type(kind: Any) -> Any:
-    """Return an Arrow type without dictionaries or views, which Arrow cannot cut or stream."""
-    views = {"string_view": arrow().string(), "binary_view": arrow().binary()}
-    return _with_leaves(kind, lambda leaf: views.get(str(leaf), leaf))
-
-
-def python_values(values: Any) -> list[Any]:
-    """Return an Arrow array as a list. Times in nanoseconds need pandas, or else become text."""
-    try:
-        return values.to_pylist()
-    except ValueError:
-        text = arrow().string()
-        kind = _with_leaves(values.type, lambda leaf: text if "[ns" in str(leaf) else leaf)
-        return values.cast(kind).to_pylist()
 
 
 def unguarded(text: str) -> str:
@@ -87,7 +46,7 @@ class Column:
     """Text fields as (n, 2) int32 spans of a UTF-8 buffer, which columns may share.
 
     `typed` has the values themselves where the input has more than text: a list from JSON, or an
-    Arrow array from Parquet.
+    Arrow array.
     """
 
     text: np.ndarray
@@ -147,12 +106,12 @@ class Column:
             typed = [typed[row] for row in rows] if isinstance(typed, list) else typed.take(rows)
         return Column(self.text, self.spans.take(rows, axis=0), typed)
 
-    def replaced(self, fields: dict[int, str]) -> "Column":
+    def replaced(self, fields: Mapping[int, str | None]) -> "Column":
         """Return the column with new text in the given rows, leaving this one unchanged."""
         if not fields:
             return self
         new, spans = Column.of(fields.values()), self.spans.copy()
-        spans[list(fields)] = new.spans + len(self.text)
+        spans[list(fields)] = np.where(new.spans == MISSING, MISSING, new.spans + len(self.text))
         return Column(np.concatenate([self.text, new.text]), spans)
 
 
@@ -237,7 +196,7 @@ class Source:
 
     columns: Sequence[str]
     blocks: Iterator[Block]
-    types: dict[str, Any] = field(default_factory=dict)  # Arrow types, from Parquet
+    types: dict[str, Any] = field(default_factory=dict)  # of Arrow
     rows: int | None = None
     metadata: tuple[bytes, ...] = ()  # what fastchain recorded in the files that it wrote
     name: str = ""

@@ -71,7 +71,7 @@ class Progress:
 def as_checked(block: Block) -> bytes:
     """Return the bytes that a block adds to the checksum of a pipe's rows."""
     parts: list[Piece | str] = [Piece(Numbers(block.lines.astype(np.int64)))]
-    for column in (puzzle_column(block), *block.columns.values()):
+    for column in (puzzle_column(block.puzzles, block.originals), *block.columns.values()):
         parts += ["\0", Piece(column)]
     return bytes(render(parts, len(block)))
 

@@ -14,8 +14,8 @@ import numpy as np
 from fastchain.analysis.facts import Fact, Facts
 from fastchain.analysis.stats import Stats
 from fastchain.render import figures
+from fastchain.render.coverage_text import curve_unit
 from fastchain.render.figures import Series, as_percent, legend, name_rows, percent, short
-from fastchain.render.summaries import curve_unit
 
 _BAND_COLORS = ("#e3c93a", "#5ec962", "#21918c", "#3b528b", "#440154")  # from light to dark
 _PANELS = 5  # side by side
@@ -25,6 +25,8 @@ _NO_BAR = Fact("", "", "", 0, 1 << 30)  # has no height and no whisker, but give
 _WHY_EMPTY = {
     "loop-lengths": "no loop was used, or the input is a graded file, which has no lengths",
     "also": "no puzzle is solved both by the ladder and by one of --also",
+    "overlap": "no technique removes anything where the base stalls",
+    "greedy": "the ladder solves no puzzle that the base does not",
     "loops": "the ladder has no loops beyond the base whose length can be bounded",
 }
 
@@ -146,7 +148,7 @@ def _loop_lengths(collections: Collections, figure: Any) -> bool:
         axes.set_xticks(seen[:: math.ceil(len(seen) / 11)])
         axes.set_xlim(seen[0] - 2, seen[-1] + 2)
         rounds = [sum(fact.hits for fact in own.values()) for own in series]
-        listed = ", ".join(f"{n:,}" for n in (rounds if len(rounds) < 4 else [sum(rounds)]))
+        listed = ", ".join(f"{n:,.0f}" for n in (rounds if len(rounds) < 4 else [sum(rounds)]))
         axes.set_xlabel(f"length (rounds: {listed})")
     legend(figure, figures.bars(axes, [{seen[0]: _NO_BAR} for _ in known]), collections)
     return True
@@ -174,7 +176,7 @@ def _also(collections: Collections, figure: Any) -> bool:
         axes.scatter(first, second, areas, color="#0072b2", alpha=0.6, linewidths=0)
         rho = correlations[label][name].value
         rank = "" if rho is None else f", rank correlation {rho:.3f}"
-        axes.set(title=f"{short(label)}: {int(puzzles.sum()):,} puzzles{rank}")
+        axes.set(title=f"{short(label)}: {puzzles.sum():,.0f} puzzles{rank}")
         axes.set(xlabel=_rating_label(collections), ylabel=short(name))
         axes.grid(True)
     return True
@@ -210,6 +212,53 @@ def _loops(collections: Collections, figure: Any) -> bool:
     return True
 
 
+def _overlap(collections: Collections, figure: Any) -> bool:
+    """Draw for each collection a square of shares, with a dot where a share is whole."""
+    every = {k: c.facts().select("overlap").by("name", "measure") for k, c in collections.items()}
+    if not (every := {label: shared for label, shared in every.items() if shared}):
+        return False
+    figure.set_figheight(sum(min(9.5, 2.6 + 0.4 * len(shared)) for shared in every.values()))
+    column = figure.subplots(len(every), squeeze=False)[:, 0]
+    for axes, (label, shared) in zip(column, every.items(), strict=True):
+        names = list(shared)
+        shares = np.array([[shared[name][other].share for other in names] for name in names])
+        edges = np.arange(len(names) + 1) - 0.5
+        mesh = axes.pcolormesh(
+            edges, edges, shares, cmap="Blues", vmin=0, vmax=1, edgecolors="white", linewidth=0.5
+        )
+        rows, columns = np.nonzero((shares == 1) & ~np.eye(len(names), dtype=bool))
+        axes.scatter(columns, rows, 14, color="white", linewidths=0)
+        axes.set_xticks(range(len(names)), list(map(short, names)), rotation=90)
+        axes.set(title=short(label), aspect=1, ylabel="the removals of this technique")
+        axes.set_xlabel("are also made by this one (a dot: all of them)")
+        axes.tick_params(length=0)
+        name_rows(axes, names)
+        bar = figure.colorbar(mesh, ax=axes, shrink=0.5, format=lambda share, _: f"{share:.0%}")
+        bar.solids.set_rasterized(False)
+    return True
+
+
+def _greedy(collections: Collections, figure: Any) -> bool:
+    """Draw a panel for each collection, since each has its own order."""
+    every = {label: each.facts() for label, each in collections.items()}
+    orders = {
+        k: [*f.select("base"), *f.select("greedy")] for k, f in every.items() if f.select("greedy")
+    }
+    if not orders:
+        return False
+    heights = [1.0 + 0.24 * len(steps) for steps in orders.values()]
+    figure.set_figheight(sum(heights))
+    column = figure.subplots(len(orders), squeeze=False, height_ratios=heights)[:, 0]
+    for axes, (label, steps) in zip(column, orders.items(), strict=True):
+        (bars,) = figures.bars(axes, [dict(enumerate(steps))], lying=True)
+        axes.bar_label(bars, [percent(step.share) for step in steps], padding=3, fontsize=8)
+        axes.set(title=short(label), xlim=(0, 1.08), xticks=np.linspace(0, 1, 6))
+        as_percent(axes.xaxis)
+        name_rows(axes, [step.name or "the base" for step in steps])
+    column[-1].set_xlabel("puzzles solved by this technique and those above it")
+    return True
+
+
 _OF_STATS: dict[str, Callable[..., bool]] = {
     "ratings": _ratings,
     "bands": _bands,
@@ -224,6 +273,8 @@ _OF_COVERAGE: dict[str, Callable[..., bool]] = {
     "family-cumulative": partial(_cumulative, "family"),
     "family-worth": partial(_measures, "family", _WORTH_TITLES),
     "loops": _loops,
+    "overlap": _overlap,
+    "greedy": _greedy,
 }
 
 

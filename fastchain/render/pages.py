@@ -10,8 +10,8 @@ from fastchain.errors import FastchainError
 from fastchain.render import charts, figures
 from fastchain.render.names import rating_name, title_of
 from fastchain.render.pictures import picture
+from fastchain.render.stats_text import band_rows
 from fastchain.render.step_text import describe, joined, verdict
-from fastchain.render.summaries import band_rows
 from fastchain.scales.path import Path
 from fastchain.sudoku.geometry import bit_list
 from fastchain.sudoku.notation import parse_position

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from fastchain.engine.positions import expands
 from fastchain.engine.results import Results
 from fastchain.io.blocks import LEADING, SOLVED_COLUMNS
 from fastchain.scales.layouts import MALFORMED, STATUSES
-from fastchain.scales.searches.table import ExtraColumn, is_whole
+from fastchain.scales.searches.table import EXPAND, ExtraColumn, is_whole
 from fastchain.sudoku.puzzles import grid_texts
 
 Row = dict[str, Any]
@@ -34,8 +35,12 @@ def _add_grades(rows: list[Row], results: Results, also: Sequence[ExtraColumn]) 
         for row, value in zip(rows, results.score(name).tolist(), strict=True):
             row[name] = _shown(value, score.whole)
     for column in also:
-        for row, value in zip(rows, results.also[column.name].tolist(), strict=True):
-            row[column.name] = _shown(value, is_whole(column))
+        if column == EXPAND:
+            values: list[Any] = [text or None for text in expands(results).texts()]
+        else:
+            values = [_shown(each, is_whole(column)) for each in results.also[column.name].tolist()]
+        for row, value in zip(rows, values, strict=True):
+            row[column.name] = value
 
 
 def result_rows(
@@ -61,6 +66,6 @@ def result_rows(
         for row, count in zip(rows, rounds.tolist(), strict=True):
             row[name] = count
     if solution:
-        for index, text in enumerate(grid_texts(results.records["solution"])):
+        for index, text in enumerate(grid_texts(results.solutions)):
             rows[index]["solution"] = text if statuses[index] < MALFORMED else None
     return rows

@@ -18,7 +18,12 @@ if TYPE_CHECKING:
     from fastchain.proofs.step import Step
 
 
-NO_SHORT_PATHS = "has no short paths, as it is not climbed by rounds; try --ladder standard"
+_BY_ROUNDS = "as it is not climbed by rounds; try --ladder standard"
+ONLY_BY_ROUNDS = {  # why any other ladder refuses these
+    "short": f"has no short paths, {_BY_ROUNDS}",
+    "check": f"checks no moves, {_BY_ROUNDS}",
+    "overlap": f"has no --overlap, {_BY_ROUNDS}",
+}
 
 
 class Score(NamedTuple):
@@ -131,6 +136,10 @@ class Scale(Driven):
     @abstractmethod
     def paths(self, climbs: Iterable[Climb]) -> "Iterator[list[PathSegment]]":
         """Yield for each climb the steps of its rounds, with their proofs."""
+
+    def short_path(self, start: Position) -> "list[PathSegment]":
+        """Return a path from which no step can be dropped, if the scale does not refuse `short`."""
+        raise NotImplementedError
 
     def hint_kernels(self) -> list[str]:
         """Return the entries that `hint_steps` calls."""

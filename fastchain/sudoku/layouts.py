@@ -7,6 +7,7 @@ from fastchain.sudoku.geometry import CELLS
 
 SOLVE = "fastchain.sudoku.entries:solve"  # loading this loads the module's other entries too
 MINIMISE = "fastchain.sudoku.minlex:minimise"
+MINIMISE_FULL = "fastchain.sudoku.solution_form:minimise"
 
 GRID = array(U8, 81)  # digits from 1, and 0 for an empty cell
 GRID_BANDS, GRID_BAND = array(U8, 3, 27), vector(U8, 27)  # a GRID, and one band of it as a vector

@@ -17,7 +17,7 @@ from fastchain.sudoku.layouts import GRIDS, MORPHS
 
 _NAMED = 40  # the bit of a morph's `labels` at which its count of names starts
 # The first one, two and six orders move only the first one, two and three items.
-_ORDERS = table(U8, sorted(permutations(range(3)), key=lambda order: order[::-1], reverse=True))
+ORDERS = table(U8, sorted(permutations(range(3)), key=lambda order: order[::-1], reverse=True))
 _ORDER_COUNT = table(U8, [1, 1, 2, 6])
 _TIES = record(least=I64, count=I64)
 _ROWS = array(U8, 18, 9)
@@ -48,7 +48,7 @@ def _arrange(
     stack = _stack_at(columns, slot)
     free = _free_columns(morph, stack)
     for choice in range(_ORDER_COUNT[free]):
-        order = _ORDERS[choice]
+        order = ORDERS[choice]
         labels, fixed, text, arranged = morph.labels, morph.fixed, 0, 0
         for place in range(3):
             column = stack >> 4 * order[place] & 15

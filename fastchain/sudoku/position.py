@@ -98,6 +98,15 @@ def read_row(givens: View, marks: View, out: View) -> tuple[Cells, Cells]:
 
 
 @kernel
+def unopposed(marks: View, cells: Cells) -> Cells:
+    """Return the cells, among `cells`, that share no candidate with a peer."""
+    for cell in members(cells):
+        for peer in members(PEERS[cell]):
+            cells &= ~CELL[cell] if marks[peer] & marks[cell] else cells
+    return cells
+
+
+@kernel
 def write_marks(position: Position, out: View) -> None:
     """Write the position as pencil marks with flags, from which `read_row` gets it back."""
     for cell in range(81):

@@ -18,10 +18,10 @@ from fastchain.sudoku.geometry import (
 from fastchain.sudoku.layouts import GIVEN, STILL_OPEN
 from fastchain.sudoku.notation import (
     BLANKS,
+    CELL_TEXTS,
     Position,
     bare_cells,
     is_library_line,
-    marks_text,
     parse_givens,
     parse_marks,
     parse_position,
@@ -34,6 +34,8 @@ DIGIT_OF_BYTE = bytes(
 _BYTE_OF_DIGIT = b".123456789".ljust(256)
 _DIGIT_OF_MASK = np.zeros(ALL_DIGITS + 1, np.uint8)  # 0 unless it has one candidate
 _DIGIT_OF_MASK[1 << np.arange(9)] = range(1, 10)
+_TEXT_OF_CELL = np.zeros(2 * GIVEN, "S9")  # by its mask and flags
+_TEXT_OF_CELL[list(CELL_TEXTS)] = list(CELL_TEXTS.values())
 _CELLS_OF, _HOUSES_OF = np.array(CELLS_OF), np.array(HOUSES_OF)
 _PEERS_OF = np.array([*map(sorted, PEERS_OF)])
 
@@ -45,7 +47,8 @@ class Puzzles:
     `marks` is None or (n, 81) MARKS; a row of it that is not all zeros is graded from those
     candidates. `faults` gives the reason for each malformed row, whose arrays hold zeros.
     `labels` is the index of the pandas object that the rows came from, if they did. `originals`
-    has each malformed string of a Python program as it was written.
+    has each malformed string of a Python program as it was written. `shape` is that of the array
+    of numbers that they came from, if they did.
     """
 
     givens: np.ndarray
@@ -53,6 +56,7 @@ class Puzzles:
     faults: dict[int, str] = field(default_factory=dict)
     labels: Any = field(default=None, kw_only=True, repr=False)
     originals: dict[int, str] = field(default_factory=dict, kw_only=True, repr=False)
+    shape: tuple[int, ...] = field(default=(), kw_only=True, repr=False)
 
     def __len__(self) -> int:
         return len(self.givens)
@@ -86,12 +90,24 @@ class Puzzles:
             }
         return Puzzles(self.givens[rows], None if self.marks is None else self.marks[rows], faults)
 
+    def put(self, rows: np.ndarray | range, others: "Puzzles") -> None:
+        """Write other puzzles into the rows with these indices, which must be blank so far."""
+        place = slice(rows.start, rows.stop) if isinstance(rows, range) else rows
+        self.givens[place] = others.givens
+        if others.marks is not None:
+            if self.marks is None:
+                self.marks = np.zeros(self.givens.shape, np.uint16)
+            self.marks[place] = others.marks
+        self.faults |= {int(rows[row]): fault for row, fault in others.faults.items()}
+        self.originals |= {int(rows[row]): text for row, text in others.originals.items()}
+
     def texts(self) -> list[str]:
         """Return each row as 81 characters, or 729 for a position, or "" if it is malformed."""
         texts = grid_texts(self.givens)
         if self.marks is not None:
-            for row in np.flatnonzero(self.marked).tolist():
-                texts[row] = marks_text(self.marks[row].tolist())
+            rows = np.flatnonzero(self.marked)
+            for row, text in zip(rows.tolist(), marks_texts(self.marks[rows]), strict=True):
+                texts[row] = text
         for row in self.faults:
             texts[row] = ""
         return texts
@@ -157,8 +173,23 @@ def grid_texts(grids: np.ndarray) -> list[str]:
     return [text[start : start + 81] for start in range(0, len(text), 81)]
 
 
-def from_texts(texts: Sequence[Any]) -> Puzzles:
-    """Parse a puzzle, position or HoDoKu line from each string. Malformed ones become faults."""
+def grid_array(grids: np.ndarray) -> np.ndarray:
+    """Return (n, 81) digits as an array of strings, with dots for blanks."""
+    text = np.frombuffer(grids.tobytes().translate(_BYTE_OF_DIGIT), np.uint8)
+    return text.astype(np.uint32).view("U81")
+
+
+def marks_texts(marks: np.ndarray) -> list[str]:
+    """Return (n, 81) MARKS as strings of 729 characters."""
+    text = _TEXT_OF_CELL.take(marks).tobytes().decode()
+    return [text[start : start + 729] for start in range(0, len(text), 729)]
+
+
+def from_texts(texts: Sequence[Any], as_played: bool = False) -> Puzzles:
+    """Parse a puzzle, position or HoDoKu line from each string. Malformed ones become faults.
+
+    A HoDoKu line stands for its givens, or with `as_played` for the game as it is.
+    """
     try:
         if set(map(len, texts)) <= {81}:
             digits = bytearray("".join(texts), "ascii").translate(DIGIT_OF_BYTE)
@@ -169,7 +200,7 @@ def from_texts(texts: Sequence[Any]) -> Puzzles:
     puzzles = Puzzles(np.zeros((len(texts), 81), np.uint8))
     for row, text in enumerate(texts):
         try:
-            parse_row(puzzles, row, text)
+            parse_row(puzzles, row, text, as_played)
         except FastchainError as error:
             puzzles.faults[row] = str(error)
         if row in puzzles.faults and isinstance(text, str):
@@ -177,7 +208,7 @@ def from_texts(texts: Sequence[Any]) -> Puzzles:
     return puzzles
 
 
-def parse_row(puzzles: Puzzles, row: int, text: Any) -> None:
+def parse_row(puzzles: Puzzles, row: int, text: Any, as_played: bool = False) -> None:
     """Fill in one row from its text, or raise the reason why it is malformed."""
     if isinstance(text, bytes):
         text = text.decode("latin-1")
@@ -186,8 +217,10 @@ def parse_row(puzzles: Puzzles, row: int, text: Any) -> None:
             "no puzzle" if text is None else f"{type(text).__name__} instead of text"
         )
     if not isinstance(text, Position) and is_library_line(text):
-        position = parse_position(text)  # a game in progress is graded from its givens
+        position = parse_position(text)
         puzzles.givens[row] = position.digits(position.given)
+        if as_played:
+            puzzles.set_marks(row, parse_marks(position))
     elif len(text := bare_cells(text)) == 729:
         puzzles.set_marks(row, parse_marks(text))
     else:

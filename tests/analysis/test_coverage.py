@@ -80,7 +80,7 @@ def test_the_curve_of_multi_colors(ladder_file, capsys):
             f'rungs = [{{ technique = "multi-colors", rating = 6.0, bound = {clusters} }}]'
         )
         assert curve[clusters] == solved(some, ladder, only="basics,multi-colors")
-    assert main(["coverage", some[0], "--ladder", "core"]) == 0
+    assert main(["coverage", some[0], "--ladder", "core", "--all"]) == 0
     assert "solved alone, by most clusters" in capsys.readouterr().out
 
 

@@ -66,7 +66,7 @@ def test_labels_from_python():
 
 
 def test_old_labels_against_the_bands(printed):
-    header, *rows = printed("stats", "in.csv", "--by", "level").split("\n\n")[-1].splitlines()
+    header, *rows = printed("stats", "in.csv", "--by", "level").split("\n\n")[1].splitlines()
     assert header.split() == "level rows easy medium hard expert extreme unrated".split()
     bands = fastchain.grade(SOME[::4]).band.tolist()
     counts = [len(bands), *map(bands.count, header.split()[2:])]

@@ -33,9 +33,13 @@ def test_help_imports_nothing_heavy(command):
 @pytest.mark.parametrize(
     ("command", "first"),
     [
-        ("grade", "--ladder --bands -o --to --format --also --counts --solution"),
-        ("solve", "-o --to --format"),
-        ("stats", "--ladder --bands -o --json --csv --html --svg --pdf --chart --by --also"),
+        ("grade", "--ladder --bands -o --to --columns --format --also --counts --solution"),
+        ("solve", "-o --to --columns --format"),
+        (
+            "stats",
+            "--ladder --bands -o --json --csv --html --svg --pdf --chart --by"
+            " --weights --all --also",
+        ),
         ("explain", "--ladder --bands -o --json --html --notation --short"),
         ("generate", "-n --seed --ladder --bands -o"),
         ("book", "-o --title --caption --per-page --sort --ladder --bands"),
@@ -128,8 +132,8 @@ def test_the_public_names_and_their_arguments():
     functions = {
         "grade": "puzzles ladder * threads candidates also",
         "Grader": "ladder * threads also",
-        "stats": "puzzles ladder * threads candidates by also",
-        "coverage": "puzzles ladder * threads base candidates by needed",
+        "stats": "puzzles ladder * threads candidates by weights also",
+        "coverage": "puzzles ladder * threads base candidates by weights needed overlap greedy",
         "paths": "puzzles ladder * threads candidates",
         "solve": "puzzles threads * candidates",
         "generate": "n seed ladder * near",
@@ -138,11 +142,13 @@ def test_the_public_names_and_their_arguments():
         "find": "position technique max_links ladder *",
         "techniques": "ladder *",
         "read": "path column encoding *",
-        "canonical_form": "puzzles *",
+        "canonical_form": "puzzles same *",
+        "morph": "puzzles seed * candidates",
+        "check": "positions moves ladder * threads candidates",
         "plot": "position digits after *",
         "compile_kernels": "ladder * threads",
     }
-    others = "Coverage FastchainError Grades Hint Paths PuzzleFile Solutions Stats Step"
+    others = "Checks Coverage FastchainError Grades Hint Paths PuzzleFile Solutions Stats Step"
     others += " UnsoundStepError __version__ coverage_files grade_files solve_files stats_files"
     assert set(fastchain.__all__) == {*functions, *others.split(), "write_book", "write_puzzles"}
     assert all(getattr(fastchain, name) for name in fastchain.__all__)

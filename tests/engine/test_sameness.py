@@ -5,7 +5,8 @@ import pytest
 
 import fastchain
 from fastchain.cli.main import main
-from fastchain.engine.morphs import SeenRows, canonical_forms, keys_of
+from fastchain.engine.morphs import canonical_forms
+from fastchain.engine.sameness import SeenRows, keys_of
 from fastchain.sudoku.notation import parse_position
 from fastchain.sudoku.puzzles import from_texts
 from tests.reference.grid import PEERS, Grid

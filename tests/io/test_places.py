@@ -132,7 +132,7 @@ def test_a_tar_archive_is_refused_wherever_it_is_cut(read):
     [
         (b"\x04\x22\x4d\x18", "LZ4"),
         (b"\x89HDF\r\n", "HDF5"),
-        (b"ARROW1", "Feather"),
+        (b"FEA1", "Feather"),
         (b"%PDF-1.7", "PDF"),
         (b"\x89PNG\r\n", "picture"),
         (pickle.dumps(ABC), "pickle"),

@@ -17,6 +17,8 @@ from fastchain.io.read.unsupported import SQLITE, refuse_unsupported
 PARQUET = b"PAR1"
 _OLD_EXCEL, _NUMPY = b"\xd0\xcf\x11\xe0", b"\x93NUMPY"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_ARROW_FILE, _ARROW_STREAM = b"ARROW1", b"\xff\xff\xff\xff"
+_ARROW = (_ARROW_FILE, _ARROW_STREAM)
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _TAR_MARK = slice(257, 262)
 
@@ -26,7 +28,7 @@ def is_text(start: bytes) -> bool:
     if start[_TAR_MARK] == b"ustar":
         return False
     refuse_unsupported(start)
-    return not start.startswith((*COMPRESSED, *_ZIP, _OLD_EXCEL, SQLITE, PARQUET, _NUMPY))
+    return not start.startswith((*COMPRESSED, *_ZIP, *_ARROW, _OLD_EXCEL, SQLITE, PARQUET, _NUMPY))
 
 
 def open_sources(
@@ -62,6 +64,11 @@ def open_sources(
         from fastchain.io.read.parquet import read_parquet
 
         yield read_parquet(stream.random_access(), name, read_options.column)
+    elif start.startswith(_ARROW):
+        from fastchain.io.read.arrow_files import read_arrow
+
+        is_file = start.startswith(_ARROW_FILE)
+        yield read_arrow(stream.random_access(), is_file, name, read_options.column)
     elif start.startswith(_NUMPY):
         from fastchain.io.read.arrays import read_array
 

@@ -13,7 +13,6 @@ from fastchain.io.layouts import CANDIDATES, NO_PUZZLE
 from fastchain.io.read.spellings import SHEET_ERROR, ZERO_FRACTION, plain, resembles_puzzle
 from fastchain.jit import native
 from fastchain.sudoku.geometry import cell_name
-from fastchain.sudoku.notation import parse_marks
 from fastchain.sudoku.puzzles import Puzzles, givens_among, parse_row
 
 as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
@@ -52,9 +51,6 @@ def scan_puzzles(column: Column, fields: int = 1) -> tuple[Puzzles, np.ndarray]:
     if not may_have_marks or CANDIDATES not in kinds:
         return Puzzles(givens), kinds
     marked = np.flatnonzero(kinds == CANDIDATES)
-    for row, text in zip(marked.tolist(), column.take(marked).texts(), strict=True):
-        if "0" in text and "." in text:  # to the kernel all blanks are alike
-            marks[row] = parse_marks(re.sub(r"[^\d._*-]", "", text) if len(text) > 729 else text)
     givens[marked] = givens_among(marks[marked])
     return Puzzles(givens, marks), kinds
 

@@ -1,7 +1,7 @@
 """Compares the solutions that a file gives with the true ones."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
@@ -31,14 +31,13 @@ def _is_plainly_fine(name: str, column: Column, rows: np.ndarray, solutions: np.
 
 
 def _wrong_in_column(
-    name: str, column: Column, givens: np.ndarray, solutions: np.ndarray, valid: np.ndarray
+    name: str, column: Column, givens: np.ndarray, solutions: np.ndarray, is_long: np.ndarray
 ) -> Iterator[tuple[int, str]]:
-    """Yield each row whose field is a wrong solution, with a note.
+    """Yield each row of a mask whose field is a wrong solution, with a note.
 
     Each row is judged alone, so that no note depends on how a file is cut into blocks.
     """
-    is_long = (column.lengths >= _LEAST_LENGTH) & valid
-    if not is_long.any() or _is_plainly_fine(name, column, np.flatnonzero(is_long), solutions):
+    if _is_plainly_fine(name, column, np.flatnonzero(is_long), solutions):
         return
     grids, kinds = scan_puzzles(column)
     if names_solutions(name):
@@ -66,14 +65,19 @@ def _wrong_in_column(
 
 
 def wrong_solutions(
-    columns: Mapping[str, Column], givens: np.ndarray, solutions: np.ndarray, valid: np.ndarray
+    columns: Mapping[str, Column],
+    givens: np.ndarray,
+    solve: Callable[[], np.ndarray],
+    valid: np.ndarray,
 ) -> dict[int, str]:
     """Return a note for each valid row that gives a wrong solution.
 
     A field counts as a solution if its column has a name like `solution`, or if it is a full grid
-    that either has no column name or agrees with most of the givens.
+    that either has no column name or agrees with most of the givens. `solve` returns the true
+    solutions, and is called only if a field is long enough to be one.
     """
     notes: dict[int, str] = {}
     for name, column in columns.items():
-        notes = dict(_wrong_in_column(name, column, givens, solutions, valid)) | notes
+        if (is_long := (column.lengths >= _LEAST_LENGTH) & valid).any():
+            notes = dict(_wrong_in_column(name, column, givens, solve(), is_long)) | notes
     return notes

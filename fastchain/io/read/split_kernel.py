@@ -15,7 +15,8 @@ from fastchain.jit.decorators import entry, inline, kernel
 from fastchain.jit.layout import I64, U8, View, array, table, vector
 from fastchain.jit.vectors import count, lowest, spread, where, which
 from fastchain.jit.views import address_of, clear, local, store, view_as
-from fastchain.sudoku.layouts import GRIDS, MARK_GRIDS
+from fastchain.sudoku.geometry import ALL_DIGITS
+from fastchain.sudoku.layouts import GIVEN, GRIDS, MARK_GRIDS, STILL_OPEN
 from fastchain.sudoku.notation import BLANKS
 from fastchain.sudoku.position import clue_cells
 
@@ -172,7 +173,7 @@ def split(scan: View, room: int, spans: View, lines: View, counts: View, openers
 
 @kernel
 def _gather(text: View, start: int, end: int, cells: View, filled: int) -> int:
-    """Add a field's cells to `cells`, and return how many there now are, or -1.
+    """Add the bytes of a field's cells to `cells`, and return how many there now are, or -1.
 
     Gaps may divide the cells, but only into segments of one size.
     """
@@ -182,7 +183,7 @@ def _gather(text: View, start: int, end: int, cells: View, filled: int) -> int:
         if digit == _OTHER or (digit < _GAP and filled == 729):
             return -1
         if digit < _GAP:
-            cells[filled] = digit
+            cells[filled] = text[at]
             filled += 1
             run += 1
         elif run:
@@ -210,7 +211,7 @@ def _gather_fields(text: View, spans: View, first: int, fields: int, cells: View
         written += end - start
         before, filled = filled, _gather(text, start, end, cells, filled)
         if fields == 81 and filled == before:
-            cells[filled] = 0
+            cells[filled] = _DOT
             filled += 1
         if fields > 1 and filled != before + 81 // fields:
             return -1
@@ -250,14 +251,27 @@ def _kind_of(grid: View) -> int:
 
 @kernel
 def _read_marks(cells: View, marks: View) -> bool:
-    """Read 729 cells into `marks`. Return False if there is no candidate at all."""
-    seen = 0
+    """Read 729 bytes into `marks`, as `parse_marks` does. Return False if there is no candidate."""
+    seen = any_dots = 0
+    is_own_spelling = True
     for cell in range(81):
-        mask = 0
+        mask = dots = zeros = in_place = 0
         for place in range(9):
-            mask |= 1 << cells[9 * cell + place] >> 1
+            byte = cells[9 * cell + place]
+            mask |= 1 << _DIGIT[byte] >> 1
+            dots |= (byte == _DOT) << place
+            zeros |= (byte == _ZERO) << place
+            in_place |= (byte == _ZERO + 1 + place) << place
+        blanks = ALL_DIGITS & ~mask
+        seen, any_dots = seen | mask, any_dots | dots
+        is_own_spelling &= in_place | dots | zeros == ALL_DIGITS
+        if zeros:
+            is_own_spelling &= count(mask) == 1 and (zeros == blanks or zeros == blanks & -blanks)
+            mask |= STILL_OPEN if zeros == blanks else GIVEN
         marks[cell] = mask
-        seen |= mask
+    if not (is_own_spelling and any_dots):
+        for cell in range(81):
+            marks[cell] &= ALL_DIGITS
     return seen != 0
 
 
@@ -285,7 +299,7 @@ def parse(
         filled = _gather_fields(text, spans, row * stride, fields, cells)
         if filled == 81:
             for cell in range(81):
-                grid[cell] = cells[cell]
+                grid[cell] = _DIGIT[cells[cell]]
             kinds[row] = _kind_of(grid)
         elif filled == 729 and _read_marks(cells, marks[row]):
             kinds[row] = CANDIDATES

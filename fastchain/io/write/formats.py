@@ -18,13 +18,17 @@ KINDS = {
     ".ndjson": "jsonl",
     ".parquet": "parquet",
     ".pq": "parquet",
+    ".arrow": "arrow",
+    ".feather": "arrow",
+    ".ipc": "arrow",
 }
+BINARY = ("parquet", "arrow")  # the kinds that are finished at the end, and so need a file
 LIST_EXTENSIONS = (".txt", ".csv", ".tsv")  # those that fit one puzzle a line
 # Extensions that promise a format. A name with any other gets a command's usual output.
 _TEXTS = (*KINDS, ".json", ".xml", ".html", ".htm", ".svg", ".yaml", ".yml", ".toml", ".sql")
 _BINARIES = (
-    *".parquet .pq .arrow .feather .npy .npz .pkl .h5 .db .sqlite .xlsx .xls .ods .docx".split(),
-    *".pdf .png .jpg .jpeg .gif .zip .tar .tgz .bz2 .xz .zst .7z".split(),
+    *".parquet .pq .arrow .feather .ipc .npy .npz .pkl .h5 .db .sqlite .xlsx .xls .ods".split(),
+    *".docx .pdf .png .jpg .jpeg .gif .zip .tar .tgz .bz2 .xz .zst .7z".split(),
 )
 ANY_TEXT = [suffix for suffix in _TEXTS if suffix not in _BINARIES]  # what a template may make
 
@@ -55,24 +59,26 @@ class OutputFormat(NamedTuple):
         gzip = is_gzip(path) or is_gzip(to)
         kind = to.removesuffix(".gz") if to else KINDS.get(extension(path))
         if not kind:
-            advice = "name the file .csv, .tsv, .jsonl or .parquet, or use --to"
+            advice = "name the file .csv, .tsv, .jsonl, .parquet or .arrow, or use --to"
             check_extension(path, ANY_TEXT if is_template else (), advice)
         if kind == "parquet" and gzip:
             raise FastchainError("Parquet is compressed already; leave out .gz")
+        if kind == "arrow" and gzip:
+            raise FastchainError("Arrow takes no gzip; leave out .gz, or write .parquet")
         return cls(kind, gzip)
 
     def check_target(self, path: str | None) -> None:
-        """Refuse Parquet for a stream, or for a path of None, which is standard output."""
-        if self.kind == "parquet" and (path is None or is_stream(path)):
-            raise FastchainError("Parquet needs a file: give -o FILE")
+        """Refuse a binary kind for a stream, or for a path of None, which is standard output."""
+        if self.kind in BINARY and (path is None or is_stream(path)):
+            raise FastchainError(f"{self.kind.title()} needs a file: give -o FILE")
 
 
 def side_format(path: str, option: str) -> OutputFormat:
     """Return the format that the name of a further table asks for, or raise FastchainError."""
-    check_extension(path, KINDS, f"{option} writes .csv, .tsv, .jsonl or .parquet")
+    check_extension(path, KINDS, f"{option} writes .csv, .tsv, .jsonl, .parquet or .arrow")
     chosen = OutputFormat.of(path, None, False)
-    if chosen.kind == "parquet" and is_stream(path):
-        raise FastchainError(f"Parquet needs a file, and {path} is none")
+    if chosen.kind in BINARY and is_stream(path):
+        raise FastchainError(f"{chosen.kind.title()} needs a file, and {path} is none")
     return chosen
 
 

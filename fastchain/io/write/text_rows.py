@@ -1,16 +1,15 @@
 """Prints rows of text from columns, through the kernels of `print_kernel.py`."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from fastchain.io.blocks import Block, Column
+from fastchain.io.blocks import Column
 from fastchain.io.layouts import INTEGER, MISSING, PIECE, RAW, TENTHS
 from fastchain.jit import native
-from fastchain.sudoku.notation import marks_text
-from fastchain.sudoku.puzzles import Puzzles
+from fastchain.sudoku.puzzles import Puzzles, marks_texts
 
 _KERNELS = "fastchain.io.write.print_kernel"
 
@@ -26,6 +25,18 @@ class Numbers:
 
     def __len__(self) -> int:
         return len(self.values)
+
+
+@dataclass(slots=True, kw_only=True)
+class Choices(Column):
+    """Text that comes from a few words. `numbers` has each row's, or -1 where there is none."""
+
+    numbers: np.ndarray
+
+    @classmethod
+    def among(cls, words: Column, numbers: np.ndarray) -> "Choices":
+        """The last of the `words` is missing, and so stands for -1."""
+        return cls(words.text, words.spans.take(numbers, axis=0), numbers=numbers)
 
 
 Field = Column | Numbers
@@ -90,12 +101,12 @@ def grid_column(digits: np.ndarray, present: np.ndarray | None = None) -> Column
     return Column(text, spans)
 
 
-def puzzle_column(block: Block) -> Column:
+def puzzle_column(puzzles: Puzzles, originals: Mapping[int, str | None]) -> Column:
     """Return each row's 81 or 729 characters, and a malformed puzzle as it was written."""
-    puzzles, others = block.puzzles, dict(block.originals)
+    others = dict(originals)
     if puzzles.marks is not None:
-        for row in np.flatnonzero(puzzles.marked).tolist():
-            others[row] = marks_text(puzzles.marks[row].tolist())
+        rows = np.flatnonzero(puzzles.marked)
+        others |= zip(rows.tolist(), marks_texts(puzzles.marks[rows]), strict=True)
     return grid_column(puzzles.givens).replaced(others)
 
 

@@ -2,46 +2,23 @@
 
 import json
 import string
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from fastchain.errors import FastchainError, naming, unknown
-from fastchain.io.blocks import FORMAT, METADATA_KEY, Column, arrow
-from fastchain.io.layouts import DELIMITED, JSON_STRING, MISSING, RAW
-from fastchain.io.write.formats import OutputFormat
+from fastchain.io.blocks import Column
+from fastchain.io.layouts import DELIMITED, JSON_STRING, RAW
+from fastchain.io.write.formats import BINARY, OutputFormat
 from fastchain.io.write.outputs import drafted
+from fastchain.io.write.tables import Table, batch_of, schema_of
 from fastchain.io.write.text_rows import Field, Numbers, Piece, render
+from fastchain.system.arrow import arrow
 from fastchain.system.files import drafting
-from fastchain.version import __version__
 
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 _GROUP_BYTES = 32 << 20  # of one of Parquet's row groups, before compression
-
-
-class Table(ABC):
-    """Some named columns. For Parquet, a column that is not in `numbers` or `types` is text."""
-
-    names: list[str]
-    types: dict[str, Any]  # of Arrow, or by its names
-
-    @abstractmethod
-    def fields(self, rows: Any, names: Iterable[str]) -> list[Field]:
-        """Return some columns of some rows, which come in the form that this table takes."""
-
-    @property
-    @abstractmethod
-    def numbers(self) -> Mapping[str, bool]:
-        """The columns that hold numbers, each with whether those are whole."""
-
-    @property
-    @abstractmethod
-    def recorded(self) -> dict[str, Any]:
-        """The facts about how the rows were made, which Parquet keeps."""
 
 
 class Writer:
@@ -137,52 +114,43 @@ class Template(Writer):
         return render([*parts, self._before[-1] + "\n"], len(rows))
 
 
-def _array(field: Field, kind: Any) -> Any:
-    pa = arrow()
-    if isinstance(field, Numbers):
-        values = field.values / 10 if field.tenths else field.values
-        return pa.array(values, mask=field.values < 0).cast(kind)
-    if kind != pa.string():
-        return pa.nulls(len(field), kind) if field.typed is None else field.typed
-    present = np.packbits(field.spans[:, 0] != MISSING, bitorder="little")
-    offsets = np.concatenate([[0], field.lengths.cumsum()]).astype(np.int32)
-    buffers = (present, offsets, bytes(render([Piece(field)], len(field))))
-    return pa.Array.from_buffers(kind, len(field), list(map(pa.py_buffer, buffers)))
-
-
-class ParquetWriter(Writer):
-    """Keeps rows as an Arrow stream, and packs that at the end: Parquet cannot be continued."""
+class ArrowWriter(Writer):
+    """Keeps rows as an Arrow stream, and packs that at the end: a file cannot be continued."""
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
-        pa = arrow()
-        kinds = dict.fromkeys(self.names, pa.string())
-        for name, whole in table.numbers.items():
-            kinds[name] = pa.int64() if whole else pa.float64()
-        recorded = {"format": FORMAT, "fastchain": __version__} | table.recorded
-        self._schema = pa.schema(kinds | table.types, {METADATA_KEY: json.dumps(recorded)})
+        self._schema = schema_of(table)
 
     def start(self) -> bytes:
         return self._schema.serialize().to_pybytes()
 
     def encode(self, rows: Any) -> memoryview:
-        arrays = map(_array, self.table.fields(rows, self.names), self._schema.types)
-        return memoryview(arrow().record_batch(list(arrays), schema=self._schema).serialize())
+        return memoryview(batch_of(self.table, rows, self._schema).serialize())
+
+    def _write(self, batches: Iterable[Any], file: Any) -> None:
+        with arrow().ipc.new_file(file, self._schema) as writer:
+            for batch in batches:
+                writer.write_batch(batch)
 
     def pack(self, written: Path) -> Path:
-        pa, packed = arrow(), written.with_suffix(".packing")
+        packed = written.with_suffix(".packing")
         with open(written, "rb") as stream, drafting(packed) as file:
-            with pa.parquet.ParquetWriter(file, self._schema) as parquet:
-                group, size = [], 0
-                for batch in pa.ipc.open_stream(stream):
-                    group.append(batch)
-                    size += batch.nbytes
-                    if size >= _GROUP_BYTES:
-                        parquet.write_table(pa.Table.from_batches(group))
-                        group, size = [], 0
-                if group:
-                    parquet.write_table(pa.Table.from_batches(group))
+            self._write(arrow().ipc.open_stream(stream), file)
         return packed
+
+
+class ParquetWriter(ArrowWriter):
+    def _write(self, batches: Iterable[Any], file: Any) -> None:
+        with arrow("parquet").ParquetWriter(file, self._schema) as parquet:
+            group, size = [], 0
+            for batch in batches:
+                group.append(batch)
+                size += batch.nbytes
+                if size >= _GROUP_BYTES:
+                    parquet.write_table(arrow().Table.from_batches(group))
+                    group, size = [], 0
+            if group:
+                parquet.write_table(arrow().Table.from_batches(group))
 
 
 def template_writer(table: Table, kind: str | None, template: str, possible: list[str]) -> Writer:
@@ -193,8 +161,8 @@ def template_writer(table: Table, kind: str | None, template: str, possible: lis
 
 
 def make_writer(table: Table, kind: str | None) -> Writer:
-    if kind == "parquet":
-        return ParquetWriter(table)
+    if kind in BINARY:
+        return ParquetWriter(table) if kind == "parquet" else ArrowWriter(table)
     return JsonLines(table) if kind == "jsonl" else Delimited(table, _SEPARATORS[kind or "csv"])
 
 

@@ -20,7 +20,7 @@ from fastchain.scales.berthier.layouts import (
 )
 from fastchain.scales.ladder import Rung
 from fastchain.scales.layouts import LANE_SINGLES, STUCK
-from fastchain.scales.scale import NO_SHORT_PATHS, Climb, Driver, Scale, Score, Shortcut, in_tenths
+from fastchain.scales.scale import ONLY_BY_ROUNDS, Climb, Driver, Scale, Score, Shortcut, in_tenths
 from fastchain.scales.short.layouts import FIND_WAY
 from fastchain.scales.short.scale import Shortener
 from fastchain.sudoku.notation import Position
@@ -47,7 +47,7 @@ class BerthierScale(Scale):
         "needs": f"takes no --needs, {_FIXED}; try --uses or --min-rating",
         "teaches": f"takes no --teaches, {_FIXED}; try --uses or --min-rating",
         "coverage": f"has no coverage, {_FIXED}; try stats",
-        "short": NO_SHORT_PATHS,
+        **ONLY_BY_ROUNDS,
         "max_links": "takes no --max-links; --max-rating bounds its search",
     }
 

@@ -44,9 +44,9 @@ from fastchain.scales.layouts import (
     Job,
 )
 from fastchain.scales.path_reuse_kernel import FOLLOWER, begin_following, follow
-from fastchain.sudoku.geometry import ALL_HOUSES, CELL, NO_CELLS, PEERS, Cells
+from fastchain.sudoku.geometry import ALL_HOUSES, NO_CELLS
 from fastchain.sudoku.layouts import GRIDS, MARKS, POSITION, Position
-from fastchain.sudoku.position import apply, read_row, seeing_any, set_up, write_marks
+from fastchain.sudoku.position import apply, read_row, seeing_any, set_up, unopposed, write_marks
 
 _ANY, _PEARLS, _DIAMONDS = range(3)
 _SLOW = 90  # from this rating up, a puzzle takes a millisecond or far more
@@ -229,20 +229,11 @@ def _finish(
 
 
 @kernel
-def _unopposed(marks: View, cells: Cells) -> Cells:
-    """Return the cells, among `cells`, that share no candidate with a peer."""
-    for cell in members(cells):
-        for peer in members(PEERS[cell]):
-            cells &= ~CELL[cell] if marks[peer] & marks[cell] else cells
-    return cells
-
-
-@kernel
 def _grade(job: Job, found: Findings, row: int, wanted: int) -> None:
     position, marks = local(POSITION), local(MARKS)
     placed, given = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), marks)
     if has_marks(job, row) and view_as(job.plan, PLAN).setting & AS_DRAWN:
-        placed = _unopposed(marks, placed)
+        placed = unopposed(marks, placed)
     set_up(position, marks, placed, placed & given if given else placed)
     position.from_candidates, repeated = not given, NO_CELLS
     for digit in range(9):

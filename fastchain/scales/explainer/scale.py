@@ -20,7 +20,7 @@ from fastchain.scales.explainer.rungs import (
 )
 from fastchain.scales.ladder import Rung
 from fastchain.scales.registry import EXPLAINERS
-from fastchain.scales.scale import NO_SHORT_PATHS, Climb, Driver, Scale, Score, Shortcut, in_tenths
+from fastchain.scales.scale import ONLY_BY_ROUNDS, Climb, Driver, Scale, Score, Shortcut, in_tenths
 from fastchain.sudoku.notation import Position, parse_position
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class ExplainerScale(Scale):
     }
     refused: ClassVar[Mapping[str, str]] = {
         "max_links": "has no bound on links to set",
-        "short": NO_SHORT_PATHS,
+        **ONLY_BY_ROUNDS,
     }
     turn = "step"
 

@@ -51,6 +51,11 @@ class RoundsScale(Scale):
     def shortener(self) -> Shortener:
         return Shortener.of(self.name, self)
 
+    def short_path(self, start: Position) -> "list[PathSegment]":
+        from fastchain.scales.short.path import short_path
+
+        return short_path(self.shortener, start)
+
     def hint_kernels(self) -> list[str]:
         return [FIND_WAY, *self.path_finders()]
 

@@ -100,12 +100,14 @@ class Measure(NamedTuple):
 
 SOLVER = _Solver("solve", 1, ())
 SECONDS = Measure("seconds", _player)
+EXPAND = Measure("expand")  # the one that is text; it is worked out when it is written
 _MEASURES = [
     Measure("open"),
     Measure("minimal", _by_kernel("minimal")),
     Measure("backdoor", _by_kernel("backdoor")),
     SECONDS,
     Measure("steps", Shortener.of, by_rungs=True),
+    EXPAND,
 ]
 MEASURES = {measure.name: measure for measure in _MEASURES}
 ExtraColumn = Scale | Measure  # what `--also` names

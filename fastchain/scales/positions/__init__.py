@@ -1,0 +1,1 @@
+"""Kernels that work at given positions, without climbing a ladder."""
