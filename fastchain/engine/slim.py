@@ -12,7 +12,7 @@ from fastchain.engine.results import Results
 from fastchain.scales.searches.table import SOLVER
 from fastchain.sudoku.puzzles import Puzzles
 
-_BLOCK_ROWS = 8192
+_BLOCK_ROWS = 4096
 _FEW_ROWS = 1 << 16  # a batch up to this size keeps everything
 _DROPPED = ("row", "logged", "rounds", "removed", "solution")
 

@@ -62,12 +62,20 @@ def number_array(values: np.ndarray, present: np.ndarray | None = None) -> Any:
     return from_buffers(arrow().from_numpy_dtype(values.dtype), present, np.ascontiguousarray(data))
 
 
+def choice_type(words: Sequence[str]) -> Any:
+    """Return the type of a dictionary of some words, with the narrowest indices that fit."""
+    pa = arrow()
+    return pa.dictionary(pa.from_numpy_dtype(np.min_scalar_type(-1 - len(words))), pa.string())
+
+
 def choice_array(numbers: np.ndarray, words: Sequence[str]) -> Any:
     """Return a dictionary array of the words with some numbers, which is null for -1."""
     pa, coded = arrow(), [word.encode(errors="replace") for word in words]
     offsets = np.cumsum([0, *map(len, coded)], dtype=np.int32)
     texts = from_buffers(pa.string(), np.ones(len(words), bool), offsets, b"".join(coded))
-    indices = number_array(np.maximum(numbers, 0, dtype=np.int32, casting="unsafe"), numbers >= 0)
+    indices = number_array(
+        numbers.clip(0).astype(np.min_scalar_type(-1 - len(words))), numbers >= 0
+    )
     return pa.DictionaryArray.from_arrays(indices, texts, safe=False)
 
 

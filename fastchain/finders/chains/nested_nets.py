@@ -167,10 +167,14 @@ def nested_net(position: Position, found: Findings, bound: int) -> None:
     constraints = links.constraints
     clear(struck)
     clear(safe)
+    # What plain nets strike in turn, they strike under any assumption too. Finding that once makes
+    # `coverage --overlap` three times as fast. On a path, those nets have failed already.
+    _strike_by_nets(links, struck)
     for candidate in range(constraints.count):
+        digit, cell = constraints.digit[candidate], constraints.cell[candidate]
         if found.overflow:  # set from outside, after Ctrl-C
             return
-        if not safe[candidate] and _refuted(links, struck, candidate, bound, safe):
-            eliminate(
-                position, found, constraints.digit[candidate], CELL[constraints.cell[candidate]]
-            )
+        if struck[candidate] or (
+            not safe[candidate] and _refuted(links, struck, candidate, bound, safe)
+        ):
+            eliminate(position, found, digit, CELL[cell])

@@ -10,7 +10,7 @@ import numpy as np
 from fastchain.io.blocks import FORMAT, METADATA_KEY, Column
 from fastchain.io.layouts import MISSING
 from fastchain.io.write.text_rows import Choices, Field, Numbers, Piece, render
-from fastchain.system.arrow import arrow, choice_array, from_buffers, number_array
+from fastchain.system.arrow import arrow, choice_array, choice_type, from_buffers, number_array
 from fastchain.version import __version__
 
 
@@ -40,8 +40,8 @@ def schema_of(table: Table, with_dictionaries: bool = False) -> Any:
     pa, kinds = arrow(), dict(table.types)
     for name, whole in table.numbers.items():
         kinds.setdefault(name, pa.int64() if whole else pa.float64())
-    for name in table.words if with_dictionaries else ():
-        kinds[name] = pa.dictionary(pa.int32(), pa.string())
+    if with_dictionaries:
+        kinds |= {name: choice_type(words) for name, words in table.words.items()}
     recorded = {"format": FORMAT, "fastchain": __version__} | table.recorded
     metadata = {METADATA_KEY: json.dumps(recorded)} if table.recorded else None
     return pa.schema({name: kinds.get(name, pa.string()) for name in table.names}, metadata)

@@ -35,6 +35,15 @@ def _note(position: Position, found: Findings, gone: View) -> None:
         gone[digit] |= (found.remove[digit] | cleared) & position.places[digit]
 
 
+@kernel
+def _leaves_nothing(position: Position, found: Findings, gone: View) -> bool:
+    """Return whether `gone` has every false candidate."""
+    left = NO_CELLS
+    for digit in range(9):
+        left |= position.places[digit] & ~found.solution[digit] & ~gone[digit]
+    return not left
+
+
 @entry(JOB, FINDINGS)
 def try_all(job: Job, found: Findings) -> None:
     """Try every rung at each row's position, which is valid and has its solution."""
@@ -47,8 +56,10 @@ def try_all(job: Job, found: Findings) -> None:
         position.from_candidates = not given
         learn_solution(found, result.solution, not job.thorough)
         start_afresh(found)
-        for index in range(plan.count):
+        for index in range(plan.count - 1, -1, -1):  # the strongest first, to spare weaker ones
             rung = plan.rungs[index]
+            if _leaves_nothing(position, found, result.gone[rung.technique]):
+                continue
             try_rung(rung, position, found, EVERYTHING)
             if found.overflow or not is_sound(position, found):
                 result.status = OVERFLOW if found.overflow else UNSOUND
