@@ -21,7 +21,6 @@ def main() -> int:
     benchmarks = {
         "scales": [a.puzzles, a.peers],
         "headline": [a.puzzles, a.peers],
-        "release": [random, hard, extreme, "--pairs", "3"],
         "targets": [random],
         "data_sets": [random],
         "studies": [random],
@@ -30,6 +29,7 @@ def main() -> int:
         "solving": [random],
         "exotic": [random, positions],
         "files": [],
+        "release": [random, hard, extreme, "--pairs", "3"],
     }
     environment = os.environ | {"PATH": f"{a.peers}{os.pathsep}{os.environ['PATH']}"}
     for name, words in benchmarks.items():

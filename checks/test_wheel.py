@@ -23,11 +23,11 @@ RANDOM, OWN_LADDER = ROOT / "corpora/random.txt", ROOT / "docs/examples/aligned_
 FIRST_RUNS = [
     f"grade {RANDOM}",
     f"grade {HARD} --also se,minimal,backdoor --unique --paths paths.jsonl --steps steps.csv",
-    f"grade {HARD} --also seconds,steps",
+    f"grade {HARD} --also seconds,steps,expand --same solution --canonical",
     *(f"grade {HARD} --ladder {name}" for name in BUILT_IN),
     f"solve {RANDOM}",
     f"stats {RANDOM}",
-    f"coverage {HARD} --csv",
+    f"coverage {HARD} --overlap --greedy --csv",
     *(f"explain {HARD} --ladder {name}" for name in ("standard", "se", "whips")),
     f"find singles {EASY}",
     f"hint {HARD}",

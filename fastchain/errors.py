@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from numbers import Integral
 
 # Control characters, and those that turn the direction of text round.
 _CONTROLS = [*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)]
@@ -42,3 +43,9 @@ def unknown(kind: str, name: str, valid: Iterable[str]) -> str:
     """Return the message for a misspelt name, which suggests the nearest valid one."""
     nearest = difflib.get_close_matches(name, list(valid), n=1, cutoff=0)
     return f"unknown {kind} '{name}'" + (f"; the nearest is '{nearest[0]}'" if nearest else "")
+
+
+def check_whole(value: object, what: str) -> None:
+    """Raise FastchainError unless a value is None, or a whole number of 0 or more."""
+    if value is not None and (not isinstance(value, Integral) or int(value) < 0):
+        raise FastchainError(f"{what} must be a whole number of 0 or more, not {value!r}")

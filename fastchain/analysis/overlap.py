@@ -24,7 +24,7 @@ def overlap_engine(scale: Scale, base: Ladder, threads: int | None) -> Engine:
     ]
     longest = {rung.technique: rung for rung in sorted(rungs, key=lambda rung: rung.bound)}
     kept = tuple(r for r in rungs if r.technique.unit != "links" or r == longest[r.technique])
-    return Engine(EveryRung.of(replace(scale, rungs=kept)), threads)
+    return Engine(EveryRung.of(scale.name, replace(scale, rungs=kept)), threads)
 
 
 class Removals:

@@ -122,5 +122,5 @@ def check(
         raise FastchainError(f"there are {len(puzzles):,} positions for {len(made):,} moves")
     rows, columns, digits, placed = made.T
     known = {"cell": 9 * (rows - 1) + columns - 1, "digit": digits - 1, "placed": placed}
-    engine = Engine(Referee.of(scale), threads)
+    engine = Engine(Referee.of(scale.name, scale), threads)
     return Checks(engine.finish(Job(engine.driver, puzzles, known=known), len(puzzles)))

@@ -1,12 +1,11 @@
 """`morph`, which disguises puzzles, and `canonical_form`, which all their disguises share."""
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from fastchain.engine.sameness import check_same, compared
-from fastchain.errors import FastchainError
+from fastchain.errors import FastchainError, check_whole
 from fastchain.io.read.in_memory import as_puzzles
 from fastchain.jit import native
 from fastchain.sudoku.puzzles import Puzzles, grid_array
@@ -43,8 +42,7 @@ def morph(puzzles: Any = None, seed: int | None = None, *, candidates: Any = Non
     positions follow their puzzles. Numbers come back as numbers in the same shape, and text as an
     array of strings. A malformed string stays as it was; malformed numbers are an error.
     """
-    if seed is not None and (not isinstance(seed, Integral) or seed < 0):
-        raise FastchainError(f"the seed must be a whole number of 0 or more, not {seed!r}")
+    check_whole(seed, "the seed")
     key = int(np.random.SeedSequence(seed).generate_state(1, np.uint64).view(np.int64)[0])
     block = as_puzzles(puzzles, candidates, as_played=True)
     morphed = Puzzles(_morphed("morph_digits", block.givens, key), faults=block.faults)

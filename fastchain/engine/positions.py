@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fastchain.engine.results import Results
+from fastchain.engine.results import Results, opens_round
 from fastchain.jit import native
 from fastchain.sudoku.puzzles import Puzzles, givens_among
 
@@ -29,8 +29,7 @@ def expands(results: Results) -> Puzzles:
 
 def round_positions(starts: Puzzles, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return as MARKS the position at which each round of a log began, and each entry's round."""
-    is_first = np.ones(len(entries), bool)
-    is_first[1:] = (np.diff(entries["row"]) != 0) | (np.diff(entries["round"]) != 0)
+    is_first = opens_round(entries)
     marks = np.empty((is_first.sum(), 81), np.uint16)
     native.function("fastchain.scales.positions.replay:replay")(
         starts.givens, _marks(starts), entries, len(entries), marks

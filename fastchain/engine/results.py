@@ -34,6 +34,14 @@ def _taken(entries: np.ndarray, places: np.ndarray) -> np.ndarray:
     return entries.view(f"V{entries.itemsize}").take(places).view(entries.dtype)
 
 
+def opens_round(entries: np.ndarray) -> np.ndarray:
+    """Return a mask of the entries that are the first of their rounds."""
+    rows, rounds = entries["row"], entries["round"]
+    is_first = np.ones(len(rows), bool)
+    is_first[1:] = (rows[1:] != rows[:-1]) | (rounds[1:] != rounds[:-1])
+    return is_first
+
+
 @dataclass(slots=True)
 class Log:
     """The placements and eliminations that a driver made in a block of puzzles.
@@ -63,10 +71,7 @@ class Log:
 
     def round_starts(self) -> np.ndarray:
         """Return the first entry of each round."""
-        rows, rounds = self.entries["row"], self.entries["round"]
-        is_first = np.ones(len(rows), bool)
-        is_first[1:] = (rows[1:] != rows[:-1]) | (rounds[1:] != rounds[:-1])
-        return _taken(self.entries, np.flatnonzero(is_first))
+        return _taken(self.entries, np.flatnonzero(opens_round(self.entries)))
 
     def rounds(self) -> list[tuple[list[int], list[int]]]:
         """Return for each row the rungs of its rounds, and their ratings."""

@@ -1,17 +1,15 @@
 """A request for new puzzles, and the generator that carries it out."""
 
-import numbers
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from fastchain.engine.filters import Filter, FilterOptions, searches_for
-from fastchain.errors import FastchainError
+from fastchain.errors import FastchainError, check_whole
 from fastchain.generator.layouts import COMPLETE, MAKE, RESIST
 from fastchain.generator.search import Search
 from fastchain.generator.shape import Shape
@@ -23,11 +21,6 @@ from fastchain.scales.registry import BUILT_IN
 from fastchain.scales.scale import Driven, Scale
 from fastchain.sudoku.layouts import MINIMISE
 from fastchain.system.resources import thread_count
-
-
-def _check_whole(value: Any, what: str) -> None:
-    if value is not None and (not isinstance(value, numbers.Integral) or value < 0):
-        raise FastchainError(f"{what} must be a whole number of 0 or more, not {value!r}")
 
 
 @dataclass(frozen=True)
@@ -47,8 +40,8 @@ class Request:
     changes: int | None = None
 
     def __post_init__(self) -> None:
-        _check_whole(self.n, "n")
-        _check_whole(self.seed, "the seed")
+        check_whole(self.n, "n")
+        check_whole(self.seed, "the seed")
         if self.timeout is not None and not self.timeout > 0:
             raise FastchainError(f"the timeout must be more than 0 seconds, not {self.timeout!r}")
         if not self.near and (self.changes is not None or self.shape.stays):

@@ -23,8 +23,8 @@ from fastchain.sudoku.geometry import (
     NO_CELLS,
     SPOT_BITS,
 )
-from fastchain.sudoku.layouts import GRID, MARK_GRIDS, MARKS, Position
-from fastchain.sudoku.position import MARKS_OF, constraint_at, write_marks
+from fastchain.sudoku.layouts import GRID, GRIDS, MARK_GRIDS, MARKS, Position
+from fastchain.sudoku.position import MARKS_OF, constraint_at, read_row, set_up, write_marks
 from fastchain.sudoku.solver import count_solutions
 
 EVERYTHING = ALL_DIGITS << 32 | ALL_HOUSES  # all digits and houses changed, as `apply` would say
@@ -49,6 +49,15 @@ def has_marks(job: Job, row: int) -> bool:
     for cell in range(81):
         seen |= marks[cell]
     return seen != 0
+
+
+@kernel
+def set_up_row(job: Job, row: int, position: Position) -> None:
+    """Set up a row's position. Pencil marks that flag no givens take all placed cells for those."""
+    marks = local(MARKS)
+    placed, given = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), marks)
+    set_up(position, marks, placed, given if given else placed)
+    position.from_candidates = not given
 
 
 @inline

@@ -110,6 +110,22 @@ class Driven(Ladder, ABC):
         return {}
 
 
+class RungSearch(Driven):
+    """The rungs of a ladder, with a driver that uses them for something other than a grade."""
+
+    scores: ClassVar[Mapping[str, Score]] = {}
+    entry: ClassVar[str]
+    result: ClassVar[Layout]
+
+    @classmethod
+    def of(cls, name: str, ladder: Ladder) -> Self:
+        return cls(name, 1, ladder.rungs, limit=ladder.limit)
+
+    @cached_property
+    def driver(self) -> Driver:
+        return Driver(self.entry, self.result, [technique.finder for technique in self.techniques])
+
+
 class Scale(Driven):
     """A ladder and the driver that climbs it. Each driver has a subclass, in its own folder."""
 

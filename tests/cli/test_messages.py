@@ -69,7 +69,7 @@ def test_an_empty_file_of_stuck_positions_is_explained(folder, capsys):
 
 def test_the_text_of_stats_compares_two_ladders(capsys):
     assert main("stats in.txt --also se".split()) == 0
-    title, _, *rows = capsys.readouterr().out.splitlines()[-4:]
+    title, _, _, *rows = capsys.readouterr().out.splitlines()[2:7]
     assert title.endswith("with se, over 2 puzzles: 1.0000")
     assert [row.split()[:3] for row in rows] == [["2.3", "2.3", "1"], ["5.5", "6.6", "1"]]
 

@@ -11,15 +11,15 @@ from fastchain.scales.driver_kernels import (
     is_sound,
     learn_solution,
     leave_unsolved,
-    marks_of,
+    set_up_row,
     start_afresh,
     try_rung,
 )
 from fastchain.scales.layouts import JOB, MAX_TECHNIQUES, OVERFLOW, PLAN, UNSOUND, Job
 from fastchain.scales.positions.scale import REMOVALS
 from fastchain.sudoku.geometry import NO_CELLS
-from fastchain.sudoku.layouts import GRIDS, MARKS, POSITION, Position
-from fastchain.sudoku.position import read_row, seeing_any, set_up
+from fastchain.sudoku.layouts import POSITION, Position
+from fastchain.sudoku.position import seeing_any
 
 _RESULTS = array(REMOVALS, 0)
 
@@ -47,13 +47,11 @@ def _leaves_nothing(position: Position, found: Findings, gone: View) -> bool:
 @entry(JOB, FINDINGS)
 def try_all(job: Job, found: Findings) -> None:
     """Try every rung at each row's position, which is valid and has its solution."""
-    plan, marks, position = view_as(job.plan, PLAN), local(MARKS), local(POSITION)
+    plan, position = view_as(job.plan, PLAN), local(POSITION)
     row, found.overflow = claim(job, 1), False
     while row < job.count and not job.cancelled:
         result = view_as(job.results, _RESULTS)[row]
-        placed, given = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), marks)
-        set_up(position, marks, placed, given if given else placed)
-        position.from_candidates = not given
+        set_up_row(job, row, position)
         learn_solution(found, result.solution, not job.thorough)
         start_afresh(found)
         for index in range(plan.count - 1, -1, -1):  # the strongest first, to spare weaker ones

@@ -1,13 +1,8 @@
 """The searches at given positions, in the form that the engine runs."""
 
-from collections.abc import Mapping
-from functools import cached_property
-from typing import ClassVar, Self
-
-from fastchain.jit.layout import I16, U8, Layout, array, record
-from fastchain.scales.ladder import Ladder
+from fastchain.jit.layout import I16, U8, array, record
 from fastchain.scales.layouts import MAX_TECHNIQUES
-from fastchain.scales.scale import Driven, Driver, Score
+from fastchain.scales.scale import RungSearch
 from fastchain.sudoku.layouts import GRID, PLANES
 
 # The move is given beforehand. `rung` is the first that makes it, counted from 1, or else 0.
@@ -21,25 +16,9 @@ REMOVALS = record(
 )
 
 
-class _AtPositions(Driven):
-    """Some rungs, and a driver that tries them at the position of each row."""
-
-    scores: ClassVar[Mapping[str, Score]] = {}
-    entry: ClassVar[str]
-    result: ClassVar[Layout]
-
-    @classmethod
-    def of(cls, ladder: Ladder) -> Self:
-        return cls(ladder.name, 1, ladder.rungs, limit=ladder.limit)
-
-    @cached_property
-    def driver(self) -> Driver:
-        return Driver(self.entry, self.result, [technique.finder for technique in self.techniques])
-
-
-class Referee(_AtPositions):
+class Referee(RungSearch):
     entry, result = "fastchain.scales.positions.referee:check", VERDICT
 
 
-class EveryRung(_AtPositions):
+class EveryRung(RungSearch):
     entry, result = "fastchain.scales.positions.overlap:try_all", REMOVALS

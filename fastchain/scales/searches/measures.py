@@ -5,7 +5,7 @@ from fastchain.jit.decorators import entry, inline, kernel
 from fastchain.jit.layout import I64, View, array, record
 from fastchain.jit.vectors import lowest, members
 from fastchain.jit.views import clear, copy, local, view_as
-from fastchain.scales.driver_kernels import claim, has_marks, marks_of
+from fastchain.scales.driver_kernels import claim, has_marks, set_up_row
 from fastchain.scales.layouts import JOB, STUCK, Job
 from fastchain.scales.searches.filling import fill_singles
 from fastchain.scales.searches.table import RESULT
@@ -13,11 +13,9 @@ from fastchain.sudoku.clues import ask_if_differs
 from fastchain.sudoku.geometry import CELL, CELLS, NO_CELLS
 from fastchain.sudoku.lane_solver import SOLVER, Solver, begin, run
 from fastchain.sudoku.lane_sweep import LANE_COUNT
-from fastchain.sudoku.layouts import GRIDS, MARKS, POSITION
+from fastchain.sudoku.layouts import GRIDS, POSITION
 from fastchain.sudoku.position import (
     clue_cells,
-    read_row,
-    set_up,
 )
 
 _RESULTS = array(RESULT, 0)
@@ -81,11 +79,10 @@ def _has_backdoor(job: Job, levels: View, solution: View, size: int) -> bool:
 @entry(JOB, FINDINGS)
 def backdoor(job: Job, found: Findings) -> None:
     """Rate by the fewest true placements after which singles finish."""
-    marks, levels, row = local(MARKS), local(_LEVELS), claim(job, 1)
+    levels, row = local(_LEVELS), claim(job, 1)
     while row < job.count and not job.cancelled:
         result, start = view_as(job.results, _RESULTS)[row], levels[0].position
-        placed, _ = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), marks)
-        set_up(start, marks, placed, placed)
+        set_up_row(job, row, start)
         fill_singles(start, NO_CELLS, result.solution)
         size = 1 if start.open else 0
         while size and not job.cancelled and not _has_backdoor(job, levels, result.solution, size):

@@ -3,21 +3,20 @@
 from fastchain.finders.layouts import FINDINGS, Findings
 from fastchain.jit.decorators import entry
 from fastchain.jit.layout import I64, View, array
-from fastchain.jit.views import address_of, copy, local, view_as
+from fastchain.jit.views import address_of, copy, view_as
 from fastchain.scales.driver_kernels import (
     check_givens,
     claim,
     has_marks,
     learn_solution,
     leave_unsolved,
-    marks_of,
+    set_up_row,
 )
 from fastchain.scales.layouts import JOB, PLAN, SINGLE, STUCK, Job
 from fastchain.scales.short.layouts import RESULT, SEARCH
 from fastchain.scales.short.offers import rung_at
 from fastchain.scales.short.search import add_singles, shorten
-from fastchain.sudoku.layouts import GRID, GRIDS, MARKS, POSITION, Position
-from fastchain.sudoku.position import read_row, set_up
+from fastchain.sudoku.layouts import GRID, POSITION, Position
 
 _RESULTS = array(RESULT, 0)
 
@@ -25,13 +24,12 @@ _RESULTS = array(RESULT, 0)
 @entry(JOB, FINDINGS)
 def count_steps(job: Job, found: Findings) -> None:
     """Rate each row, which is valid and has its solution, by the steps of its short path."""
-    search, marks, row = view_as(found.way, SEARCH), local(MARKS), claim(job, 1)
+    search, row = view_as(found.way, SEARCH), claim(job, 1)
     search.plan, search.job, found.overflow = job.plan, address_of(job), False
     while row < job.count and not job.cancelled:
         result = view_as(job.results, _RESULTS)[row]
-        placed, given = read_row(view_as(job.givens, GRIDS)[row], marks_of(job, row), marks)
-        set_up(search.start, marks, placed, given if given else placed)
-        search.start.from_candidates, search.goal = not given, 0
+        set_up_row(job, row, search.start)
+        search.goal = 0
         if has_marks(job, row):
             check_givens(search.start, result.solution)
         learn_solution(found, result.solution, not job.thorough)
