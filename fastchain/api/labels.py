@@ -59,7 +59,8 @@ def mislabelled(block: Block, results: Results, column: str) -> np.ndarray:
 
 def in_blocks(puzzles: Any, candidates: Any = None) -> Iterable[Puzzles]:
     """Cut what `grade` accepts into pieces, so that an iterator of any length fits in memory."""
-    if candidates is None and isinstance(puzzles, Iterator):
+    is_lazy = isinstance(puzzles, Iterator) and not hasattr(puzzles, "__arrow_c_stream__")
+    if candidates is None and is_lazy:
         return map(as_puzzles, iter(lambda: list(islice(puzzles, _BLOCK)), []))
     whole = as_puzzles(puzzles, candidates)
     starts = range(0, len(whole), _BLOCK)
@@ -67,6 +68,7 @@ def in_blocks(puzzles: Any, candidates: Any = None) -> Iterable[Puzzles]:
 
 
 def _text(label: Any) -> str:
+    label = label.as_py() if hasattr(label, "as_py") else label  # from Arrow
     try:
         return "" if label is None or label != label else str(label)
     except TypeError:  # pandas' missing value has no truth

@@ -171,7 +171,8 @@ class ResultTable(InputTable):
     @property
     def recorded(self) -> dict[str, Any]:
         also = [scale.describe() for scale in scales_among(self.also.values())]
-        ladder = {"ladder": self.ladder.describe(), "counts": list(self.counted)}
+        counts = self.ladder.names if self.counted else ()  # so that `stats` misses any left out
+        ladder = {"ladder": self.ladder.describe(), "counts": list(counts)}
         return ladder | ({"also": also} if also else {})
 
     def _extra(self, name: str) -> ExtraColumn | None:

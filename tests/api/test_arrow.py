@@ -99,6 +99,12 @@ def test_a_table_with_no_clear_column_is_refused():
     assert fastchain.grade(pl.DataFrame(digits)).puzzle.tolist() == [EASY, HARD]
 
 
+def test_counts_take_a_reader_and_columns_of_arrow():
+    table = pa.table({"puzzle": [EASY, HARD, EXPERT], "level": ["a", None, "a"], "w": [1, 2, 3]})
+    stats = fastchain.stats(table.to_reader(2), by=table["level"], weights=table["w"])
+    assert {label: own.valid_weight for label, own in stats.groups.items()} == {"a": 2, "": 1}
+
+
 def test_a_files_columns_keep_their_types(tmp_path):
     given = pa.table({"id": [7, None], "p": [EASY, "x"], "rating": [1.5, 2.5], "tags": [[1], []]})
     pa.feather.write_feather(given, tmp_path / "in.feather")

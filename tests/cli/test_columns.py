@@ -51,3 +51,11 @@ def test_solve_and_generate_take_it_too(capsys):
 def test_a_bad_choice_is_refused(capsys, words, message):
     assert main(["grade", "in.csv", *words]) == 2
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["some.parquet", "some.arrow"])
+def test_some_of_the_counts_are_not_taken_for_all(capsys, name):
+    columns = "puzzle,status,rating,band,hardest,naked-single"
+    assert main(["grade", EASY, "--columns", columns, "-o", name]) == 0
+    assert main(["stats", name]) == 2
+    assert "lacks the column full-house" in capsys.readouterr().err
