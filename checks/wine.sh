@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 
 export WINEPREFIX=$home/prefix WINEDEBUG=-all
 export WINEDLLOVERRIDES='mscoree=;mshtml=;ucrtbase=n,b' # numpy needs Microsoft's C library
-export FASTCHAIN_CACHE_DIR=Z:$home/kernels PYTHONPYCACHEPREFIX=Z:$home/bytecode
+export PYTHONPATH=Z:$PWD FASTCHAIN_CACHE_DIR=Z:$home/kernels PYTHONPYCACHEPREFIX=Z:$home/bytecode
 
 if [ ! -e "$home/ready" ]; then
   micromamba create -q -y -p "$home/python" -c conda-forge --platform win-64 python=3.12

@@ -19,12 +19,14 @@ from fastchain.io.read.in_memory import as_puzzles
 from tests.support import EASY, EXPERT, HARD, after_a_removal, puzzles
 
 ODD = [EASY, None, "", "word", EASY.replace(".", "0"), f" {HARD}\n", "11" + EASY[2:], "é" * 81]
+needs_polars = pytest.mark.skipif(not pl.__version__, reason="polars does not load under Wine")
 
 
 def rows_of(result):
     return pa.table(result).to_pylist()
 
 
+@needs_polars
 def test_a_stuck_puzzle_has_no_rating_in_any_library():
     grades = fastchain.grade([EASY, HARD, EXPERT, "x"], only="basics")
     assert grades.status.tolist() == ["solved", "stuck", "stuck", "malformed"]
@@ -44,6 +46,7 @@ def test_the_table_has_the_rows_of_json_lines(ladder):
     assert grades.to_arrow(True, True).to_pylist() == grades.to_rows(True, True)
 
 
+@needs_polars
 def test_the_other_results_are_streams_too():
     solutions, paths = fastchain.solve(ODD), fastchain.paths([EASY, "x", HARD])
     assert rows_of(solutions) == solutions.to_rows()
@@ -69,9 +72,12 @@ def test_no_puzzles_give_an_empty_table():
         lambda texts: pa.array(texts).dictionary_encode(),
         lambda texts: pa.table({"id": [*map(str, texts)], "puzzle": texts}),
         lambda texts: pa.table({"quizzes": texts}).to_reader(2),
-        pl.Series,
-        lambda texts: pl.Series(texts, dtype=pl.Categorical),
-        lambda texts: pl.DataFrame({"puzzle": texts, "n": range(len(texts))}),
+        pytest.param(pl.Series, marks=needs_polars),
+        pytest.param(lambda texts: pl.Series(texts, dtype=pl.Categorical), marks=needs_polars),
+        pytest.param(
+            lambda texts: pl.DataFrame({"puzzle": texts, "n": range(len(texts))}),
+            marks=needs_polars,
+        ),
         lambda texts: duckdb.from_arrow(pa.table({"p": texts})),
         lambda texts: pd.Series(texts, dtype="string[pyarrow]"),
         lambda texts: pd.DataFrame({"puzzle": texts, "n": 1}),
@@ -92,6 +98,7 @@ def test_the_kernel_reads_flags_as_python_does():
     assert together[:4] == [base, *[base.replace("0", ".")] * 3]
 
 
+@needs_polars
 def test_a_table_with_no_clear_column_is_refused():
     with pytest.raises(FastchainError, match="give the one column"):
         fastchain.grade(pl.DataFrame({"a": [EASY], "b": [HARD]}))
@@ -145,7 +152,7 @@ def test_an_ipc_file_is_written_and_read_back(tmp_path, name):
     for output in (name, "out.jsonl"):
         fastchain.grade_files(tmp_path / "in.txt", output=tmp_path / output, counts=True)
     rows = [json.loads(line) for line in (tmp_path / "out.jsonl").read_text().splitlines()]
-    assert pl.read_ipc(tmp_path / name).to_dicts() == rows
+    assert pa.feather.read_table(tmp_path / name).to_pylist() == rows
     assert list(fastchain.read(tmp_path / name)) == puzzles()[:30]
     stats = fastchain.stats_files(tmp_path / name)
     assert (stats.ladder["name"], stats.loop_lengths) == ("standard", None)
@@ -172,6 +179,7 @@ def test_no_row_of_a_stream_is_lost(tmp_path):
             fastchain.read(path)
 
 
+@needs_polars
 def test_polars_writes_files_that_are_read(tmp_path):
     frame = pl.DataFrame(
         {"puzzle": [EASY, HARD], "kind": pl.Series(["a", None], dtype=pl.Categorical)}
@@ -184,6 +192,7 @@ def test_polars_writes_files_that_are_read(tmp_path):
 
 
 @pytest.mark.parametrize("write", [pl.DataFrame.write_ipc, pl.DataFrame.write_parquet])
+@needs_polars
 def test_files_end_to_end_are_refused(tmp_path, write):
     write(pl.DataFrame({"puzzle": [EASY]}), tmp_path / "one")
     (tmp_path / "two").write_bytes((tmp_path / "one").read_bytes() * 2)
