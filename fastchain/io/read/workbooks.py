@@ -221,10 +221,12 @@ def _sheets(file: Any) -> Iterator[tuple[str, Rows]]:
         file.seek(0)
         workbook = calamine.CalamineWorkbook.from_filelike(file)
         for name in workbook.sheet_names:
-            yield name, workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            yield name, sheet.to_python(skip_empty_area=False)
     except BaseException as error:
         # A damaged file can make the library panic, and that exception has no importable class.
-        if not isinstance(error, calamine.CalamineError) and "Panic" not in type(error).__name__:
+        is_panic = "Panic" in type(error).__name__
+        if not (isinstance(error, calamine.CalamineError | OSError) or is_panic):
             raise
         raise FastchainError(f"not a readable workbook: {error}") from None
 
