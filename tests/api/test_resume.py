@@ -297,7 +297,8 @@ def test_two_stopped_runs_that_share_their_steps(folder, capsys, steps, edit):
 def test_a_run_without_checksums_resumes_if_its_files_are_its_own(folder, capsys, steps):
     unbroken(folder, "out.csv", "--limit", "800", "--steps", f"whole-{steps}")
     words = ["in.csv", "-o", "out.csv", "--limit", "800", "--steps", steps, "--resume"]
-    run_out_of_room(size(folder / f"whole-{steps}") - 99 if "gz" in steps else 10**6, *words)
+    # A gzip file's size varies a little with the blocks, which are cut by the clock.
+    run_out_of_room(size(folder / f"whole-{steps}") * 9 // 10 if "gz" in steps else 10**6, *words)
     edit_record(folder, as_in_0_2_0)
     assert main(["grade", *words]) == 1
     messages = capsys.readouterr().err
